@@ -1,0 +1,1 @@
+"""Shipped and downloaded sets, synthetic functions, and users' tables."""

@@ -1,0 +1,1 @@
+"""The thesis's method: sensitivity, allocation and granular models."""

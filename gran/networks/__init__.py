@@ -1,0 +1,1 @@
+"""Perceptrons and radial basis networks, their trainers and estimators."""

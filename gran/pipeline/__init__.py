@@ -1,0 +1,1 @@
+"""Chapters to papermill to Jupyter Book. Knows no science."""

@@ -1,0 +1,1 @@
+"""What notebooks and commands show. Figures draw tables and compute nothing."""

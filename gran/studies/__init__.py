@@ -1,0 +1,1 @@
+"""Experiments: parameters and a seed in, a DataFrame out."""
