@@ -1,0 +1,42 @@
+"""Match names as people type them, and quote them in messages."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from gran.errors import InputError
+
+
+def fold(text: str) -> str:
+    """Remove differences of case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def quote(*texts: str) -> str:
+    """List texts from a file on one line of bounded length, free of control characters."""
+    shown = [repr(text if len(text) <= 60 else text[:57] + "...") for text in texts[:10]]
+    return ", ".join(shown) + (", ..." if len(texts) > 10 else "")
+
+
+def find_column(name: str, columns: Sequence[str]) -> str:
+    """Find a column by its name, else ignoring case and stray spaces, else by position from 1."""
+    return find_name(name, columns, "column")
+
+
+def find_name(name: str, names: Sequence[str], what: str) -> str:
+    """Do as `find_column` does among any names; `what` is their noun in messages."""
+    if name in names:
+        return name
+    key = fold(name)
+    matches = [other for other in names if fold(other) == key]
+    if len(matches) > 1:
+        raise InputError(f"{quote(name)} fits the {what}s {quote(*matches)}; give the exact name.")
+    if matches:
+        return matches[0]
+    if re.fullmatch(r"[0-9]{1,9}", key) and 1 <= int(key) <= len(names):
+        return names[int(key) - 1]
+    folded = {fold(other): other for other in names}
+    close = difflib.get_close_matches(key, folded, n=1)
+    hint = f"Did you mean {quote(folded[close[0]])}? " if close else ""
+    raise InputError(f"There is no {what} {quote(name)}. {hint}The {what}s are {quote(*names)}.")
