@@ -11,6 +11,7 @@ import pandas as pd
 from gran.datasets.tables.names import fold, quote
 from gran.datasets.tables.numerals import (
     choose_mark,
+    common_unit,
     evident_mark,
     is_number,
     strip_unit,
@@ -83,11 +84,11 @@ def _holds_numbers(cells: Sequence[str]) -> bool:
 
 
 def _without_unit(column: Column, notes: list[str]) -> Column:
-    cells, unit = strip_unit(blank(column.cells, MISSING_NUMBER))
-    if not unit:
+    unit = common_unit(sample(column.cells))
+    if unit is None:
         return column
     notes.append(f"Read column {quote(column.name)} as numbers, without the unit {quote(unit)}.")
-    return replace(column, cells=cells)
+    return replace(column, cells=[strip_unit(cell, unit) for cell in column.cells])
 
 
 def _without_codes(column: Column, missing: set[str], mark: str) -> Column:

@@ -71,9 +71,9 @@ def _detect_separator(lines: list[str], skip: int) -> str:
         sample = list(islice(rows, limits.HEAD_ROWS))
         if sample and median_high(map(len, _lower_half(sample))) > 1:
             samples[separator] = sample
-    # Commas that occur only inside numbers are decimal or thousands marks.
-    if any(_commas_in_numbers(sample) for other, sample in samples.items() if other != ","):
-        samples.pop(",", None)
+    for other in samples.keys() - {","}:
+        if "," in samples and _commas_in_numbers(samples[","], samples[other]):
+            del samples[","]
     if "\t" in samples and SPACE in samples and _tabs_only_align(samples["\t"], samples[SPACE]):
         del samples["\t"]
     visible = [separator for separator in SEPARATORS if separator in samples]
@@ -91,11 +91,12 @@ def _evenness(sample: Sequence[list[str]]) -> float:
     return sum(len(cells) == usual for cells in sample) / len(sample)
 
 
-def _commas_in_numbers(sample: Sequence[list[str]]) -> bool:
-    usual = mode(map(len, _lower_half(sample)))
-    cells = [cell for cells in _lower_half(sample) for cell in cells]
-    header_fits = any(len(cells) == usual for cells in sample[:1]) or "," not in "".join(sample[0])
-    return header_fits and all(is_number(cell) for cell in cells if "," in cell)
+def _commas_in_numbers(by_comma: Sequence[list[str]], by_other: Sequence[list[str]]) -> bool:
+    """Whether the commas are decimal or thousands marks in columns that something else separates."""
+    # If commas split every row alike, even the first rows must agree; else those may be titles.
+    rows = by_other if _evenness(by_comma) == 1 else _lower_half(by_other)
+    marked = [cell for cells in rows for cell in cells if "," in cell]
+    return all(is_number(cell) and not cell.endswith(",") for cell in marked)
 
 
 def _tabs_only_align(by_tab: Sequence[list[str]], by_space: Sequence[list[str]]) -> bool:

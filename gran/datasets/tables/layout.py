@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 from statistics import mode
 from typing import NamedTuple
 
@@ -104,10 +105,13 @@ def _find_start(
         return full[0], False
     if named := [i for i in rows if names_target(i)]:
         return max(named, key=lambda i: (i in full, head[i].filled)), True
+    # Of the rows above the data, the header is the fullest.
+    above = takewhile(lambda i: not is_data(head[i]), full)
+    start = max(above, key=lambda i: head[i].filled, default=full[0])
     if header:
-        return full[0], True
+        return start, True
 
-    first = head[full[0]]
+    first = head[start]
     numbers, words = _count(first, numeric)
     counts_up = first.cells[:3] == ["0", "1", "2"]  # the names that pandas gives by default
     if (numbers and words) or counts_up or (not numeric and repeats(first) and not is_data(first)):
@@ -115,7 +119,7 @@ def _find_start(
             f"Line {first.line} may be a header or data, and does not name {quote(target)}; "
             "settle it with --header, --no-header or --skip-rows."
         )
-    return full[0], words > 0 if numeric else not is_data(first)
+    return start, words > 0 if numeric else not is_data(first)
 
 
 def _fits(row: Row, width: int) -> bool:

@@ -60,17 +60,19 @@ def to_numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
     return np.array([values[cell] for cell in cells])
 
 
-def strip_unit(cells: Sequence[str]) -> tuple[Sequence[str], str]:
-    """Split off a unit or currency sign that every cell has: 5 kg, 12%, $3."""
-    numbers, unit = [], ""
-    for cell in cells:
-        match = WITH_UNIT.fullmatch(cell)
-        own = match[2] + match[4] if match else ""
-        if cell and (not own or unit not in ("", own)):
-            return cells, ""
-        numbers.append(match[1] + match[3] if match else "")
-        unit = unit or own
-    return numbers, unit
+def common_unit(cells: Sequence[str]) -> str | None:
+    """The unit or currency sign of cells such as 5 kg, 12% or $3, if nearly all share one."""
+    matches = [match for match in map(WITH_UNIT.fullmatch, cells) if match]
+    unit = mode([match[2] + match[4] for match in matches] or [""])
+    values = [match[3] for match in matches if match[2] + match[4] == unit]
+    # Exceptions among few values suggest codes: 3rd, 3rd, 3rd, 1st.
+    nearly_all = len(values) >= 0.8 * len(cells) and len(set(values)) > 3
+    return unit if unit and (nearly_all or len(values) == len(cells)) else None
+
+
+def strip_unit(cell: str, unit: str) -> str:
+    match = WITH_UNIT.fullmatch(cell)
+    return match[1] + match[3] if match and match[2] + match[4] == unit else cell
 
 
 def evident_mark(cells: Sequence[str]) -> str | None:
