@@ -1,0 +1,26 @@
+"""Argument checks that the numerics share."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+
+import numpy as np
+
+from gran.errors import InputError
+
+Seed = int | np.random.Generator | np.random.RandomState | None
+
+
+def count(name: str, value: object, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def between(name: str, value: object, low: float, high: float = np.inf) -> None:
+    """Both ends are excluded, so NaN and infinity never pass."""
+    if not isinstance(value, Real) or not low < float(value) < high:
+        raise InputError(f"{name} must be a number above {low:g} and below {high:g}, not {value!r}")
+
+
+def choice(name: str, value: object, options: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in options:
+        raise InputError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}")

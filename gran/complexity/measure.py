@@ -1,0 +1,107 @@
+"""Generalization complexity of a discretised table."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from joblib import effective_n_jobs
+from numpy.typing import ArrayLike
+
+from gran import checks
+from gran.complexity.labels import class_numbers
+from gran.errors import InputError
+
+ROWS_PER_CALL = 2048  # Ctrl-C is heard between calls of the kernel
+
+
+@dataclass(frozen=True)
+class Complexity:
+    skip: float  # the paper's rule
+    keep: float
+    rows_with_twin: int
+
+
+def generalization_complexity(
+    codes: ArrayLike, y: ArrayLike, twins: str = "skip", *, n_jobs: int | None = None
+) -> float:
+    """The mean, over rows, of the share of a row's nearest neighbours that have another label.
+
+    Distance is the number of inputs that differ, and all rows at the least distance count.
+    Memory is linear in the rows, and time quadratic in the distinct rows.
+
+    Parameters
+    ----------
+    codes
+        Bits or integer codes, as (rows, inputs).
+    y
+        Labels of any kind, in two or more classes.
+    twins
+        Twins are rows with identical codes. "skip" looks past them, as the paper does;
+        "keep" makes them each other's nearest neighbours. Skipping calls easy tables with
+        few inputs hard, so prefer "keep" for judging a new problem.
+    n_jobs
+        Threads; −1 uses every core. The result does not depend on it.
+    """
+    checks.choice("twins", twins, ("skip", "keep"))
+    return getattr(measure(codes, y, n_jobs), twins)
+
+
+def measure(codes: ArrayLike, y: ArrayLike, n_jobs: int | None = None) -> Complexity:
+    """Both rules from one search."""
+    from gran.complexity.kernels import opposed_shares  # the compiler loads on first use
+
+    planes = _bit_planes(_levels(codes))
+    labels = class_numbers(y, planes.shape[-1])
+    cells = _cell_numbers(planes)
+    if not cells.any():
+        raise InputError("all rows are alike after discretising, so there is nothing to compare")
+    # Rows with the same codes and label are searched for once.
+    _, kept, counts = np.unique(
+        cells * (labels.max() + 1) + labels, return_index=True, return_counts=True
+    )
+    planes, labels, cells = np.ascontiguousarray(planes[..., kept]), labels[kept], cells[kept]
+
+    def search(first: int) -> np.ndarray:
+        return opposed_shares(planes, labels, counts, first, min(first + ROWS_PER_CALL, len(kept)))
+
+    with ThreadPoolExecutor(effective_n_jobs(n_jobs)) as pool:
+        skip = np.concatenate(list(pool.map(search, range(0, len(kept), ROWS_PER_CALL))))
+    in_cell = np.bincount(cells, counts)[cells]
+    keep = np.where(in_cell > 1, (in_cell - counts) / np.maximum(in_cell - 1, 1), skip)
+    return Complexity(
+        skip=float(np.average(skip, weights=counts)),
+        keep=float(np.average(keep, weights=counts)),
+        rows_with_twin=int(counts[in_cell > 1].sum()),
+    )
+
+
+def _levels(codes: ArrayLike) -> np.ndarray:
+    """The codes as small whole numbers from 0."""
+    table = np.asarray(codes)
+    if table.ndim != 2 or table.size == 0:
+        raise InputError(f"codes must be a table of (rows, inputs), not shape {table.shape}")
+    if table.dtype.kind in "biu" and table.min() >= 0 and table.max() < 256:
+        return table.astype(np.uint8)
+    if pd.isna(table).any():
+        raise InputError("codes has missing values")
+    if table.dtype.kind == "f" and not (np.isfinite(table) & (table == table.round())).all():
+        raise InputError("codes must be bits or whole numbers; discretise real inputs first")
+    return np.column_stack([pd.factorize(column)[0] for column in table.T])
+
+
+def _bit_planes(levels: np.ndarray) -> np.ndarray:
+    rows, inputs = levels.shape
+    depth = max(1, int(levels.max()).bit_length())
+    packed = np.zeros((depth, rows, 8 * -(-inputs // 64)), np.uint8)
+    for bit in range(depth):
+        packed[bit, :, : -(-inputs // 8)] = np.packbits(levels & (1 << bit), axis=1)
+    return packed.view(np.uint64).transpose(2, 0, 1)
+
+
+def _cell_numbers(planes: np.ndarray) -> np.ndarray:
+    """Twins, and only twins, get the same number."""
+    cells = np.zeros(planes.shape[-1], int)
+    for word in planes.reshape(-1, len(cells)):
+        cells = pd.factorize(cells * len(cells) + pd.factorize(word)[0])[0]
+    return cells

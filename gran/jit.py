@@ -1,0 +1,21 @@
+"""Compile a kernel with numba, and keep the machine code wherever it may be written."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+
+# Sums may be reordered, which lets loops vectorise; NaN and infinity keep their meaning.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz"},
+}
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """numba watches only a kernel's own file for changes, so kernels call none elsewhere."""
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither the install nor the user's cache can be written
+        return numba.njit(**_OPTIONS)(function)

@@ -1,0 +1,178 @@
+"""The classifier's loss and gradient in one compiled float32 pass.
+
+Rows come in blocks of (inputs, rows), so that every loop runs along rows and a block's
+activations stay in the cache. The two matrix products work on tiles of 2 units × 6 inputs,
+which fill the vector registers; at these sizes BLAS spends as long packing as multiplying.
+Class 0 scores zero and each other class has an output. Weights are laid out as in `perceptron`.
+"""
+
+import numpy as np
+
+from gran.jit import kernel
+
+f32 = np.float32
+Six = tuple[np.float32, ...]
+BLOCK_ROWS = 512
+PADDING = -1  # the label of the rows that fill up the last block
+TANH_TOP = tuple(map(f32, (0, 78, 75075, 18378360, 1571349780, 45831035250, 316234143225)))
+TANH_BOTTOM = tuple(map(f32, (1, 3003, 1351350, 192972780, 9820936125, 151242416325, 316234143225)))
+
+
+def blocks(X: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows and labels in equal blocks, with ones for the biases and zeros up to a whole tile."""
+    m, n = X.shape
+    count = -(-m // BLOCK_ROWS)
+    rows, width = 32 * -(-m // (32 * count)), 6 * (n // 6 + 1)
+    inputs, padded = np.zeros((count * rows, width), f32), np.full(count * rows, PADDING, np.int32)
+    inputs[:m, :n], inputs[:m, n], padded[:m] = X, 1, labels
+    by_block = inputs.reshape(count, rows, width).transpose(0, 2, 1)
+    return np.ascontiguousarray(by_block), padded.reshape(count, rows)
+
+
+@kernel
+def tanh(x: np.float32) -> np.float32:
+    """Lambert's continued fraction to 12 terms: within 1e-6, and unlike libm's it vectorises."""
+    x = min(max(x, f32(-8.25)), f32(8.25))
+    s, top, bottom = x * x, f32(0), f32(0)
+    for k in range(len(TANH_TOP)):
+        top, bottom = top * s + TANH_TOP[k], bottom * s + TANH_BOTTOM[k]
+    return x * top / bottom
+
+
+@kernel
+def exp_negative(x: float) -> float:
+    """exp(x) for x ≤ 0 as exp(x/256)²⁵⁶, which vectorises. Below e⁻⁴⁰ nothing counts."""
+    t = max(x, -40.0) / 256
+    e = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24 + t * (1 / 120)))))
+    for _ in range(8):
+        e *= e
+    return e
+
+
+@kernel
+def _six(A: np.ndarray, i: int, k: int) -> Six:
+    return A[i, k], A[i + 1, k], A[i + 2, k], A[i + 3, k], A[i + 4, k], A[i + 5, k]
+
+
+@kernel
+def _dot(a: Six, x: Six) -> np.float32:
+    return a[0] * x[0] + a[1] * x[1] + a[2] * x[2] + a[3] * x[3] + a[4] * x[4] + a[5] * x[5]
+
+
+@kernel
+def _add_multiple(a: Six, d: np.float32, x: Six) -> Six:
+    first = a[0] + d * x[0], a[1] + d * x[1], a[2] + d * x[2]
+    return first[0], first[1], first[2], a[3] + d * x[3], a[4] + d * x[4], a[5] + d * x[5]
+
+
+@kernel
+def _net_inputs(W: np.ndarray, X: np.ndarray, H: np.ndarray) -> None:
+    """H = WᵀX."""
+    H[:] = 0
+    for tile in range(len(X) // 6):
+        for pair in range(len(H) // 2):
+            i, j = 6 * tile, 2 * pair
+            a, b, h, k = _six(W, i, j), _six(W, i, j + 1), H[j], H[j + 1]
+            for r in range(len(h)):
+                x = _six(X, i, r)
+                h[r] += _dot(a, x)
+                k[r] += _dot(b, x)
+
+
+@kernel
+def _add_weight_gradient(X: np.ndarray, D: np.ndarray, dW: np.ndarray) -> None:
+    """dW += XDᵀ."""
+    for tile in range(len(X) // 6):
+        for pair in range(len(D) // 2):
+            i, j = 6 * tile, 2 * pair
+            a, b = _six(dW, i, j), _six(dW, i, j + 1)
+            for r in range(D.shape[1]):
+                x = _six(X, i, r)
+                a, b = _add_multiple(a, D[j, r], x), _add_multiple(b, D[j + 1, r], x)
+            for k in range(6):
+                dW[i + k, j], dW[i + k, j + 1] = a[k], b[k]
+
+
+@kernel
+def _forward(V: np.ndarray, H: np.ndarray, S: np.ndarray) -> None:
+    """Turn the net inputs H into activations, and put the class scores into S."""
+    flat = H.reshape(-1)
+    for i in range(flat.size):
+        flat[i] = tanh(flat[i])
+    units, rows = V.shape[1] - 1, H.shape[1]
+    S[0] = 0
+    for c in range(len(V)):
+        score = S[c + 1]
+        score[:] = V[c, units]
+        for j in range(units):
+            v, h = V[c, j], H[j]
+            for r in range(rows):
+                score[r] += v * h[r]
+
+
+@kernel
+def _cross_entropy(S: np.ndarray, y: np.ndarray, top: np.ndarray, total: np.ndarray) -> float:
+    """The block's summed loss. S is overwritten by the loss's derivative by each score."""
+    classes, rows = S.shape
+    top[:], total[:], loss = 0, 0, 0.0
+    for c in range(1, classes):
+        for r in range(rows):
+            top[r] = max(top[r], S[c, r])
+    for c in range(classes):
+        for r in range(rows):
+            shifted = np.float64(S[c, r] - top[r])
+            loss -= shifted if y[r] == c else 0.0
+            e = exp_negative(shifted)
+            S[c, r] = e
+            total[r] += e
+    for c in range(1, classes):
+        for r in range(rows):
+            S[c, r] = f32(y[r] != PADDING) * S[c, r] / f32(total[r]) - f32(y[r] == c)
+    for start in range(0, rows, 16):  # each total is in [1, classes]: one log serves 16 rows
+        product = 1.0
+        for r in range(start, start + 16):
+            product *= total[r] if y[r] != PADDING else 1.0
+        loss += np.log(product)
+    return loss
+
+
+@kernel
+def _backward(V: np.ndarray, H: np.ndarray, S: np.ndarray, D: np.ndarray, dV: np.ndarray) -> None:
+    """Add to the output layer's gradient dV, and put the hidden units' deltas into D."""
+    units, rows = V.shape[1] - 1, H.shape[1]
+    for c in range(len(V)):
+        error, keep = S[c + 1], f32(c > 0)
+        dV[c, units] += error.sum()
+        for j in range(units):
+            v, h, d, dot = V[c, j], H[j], D[j], f32(0)
+            for r in range(rows):
+                dot += error[r] * h[r]
+                d[r] = keep * d[r] + v * error[r] * (f32(1) - h[r] * h[r])
+            dV[c, j] += dot
+
+
+@kernel
+def mean_loss(
+    w: np.ndarray, inputs: int, units: int, X: np.ndarray, y: np.ndarray, gradient: np.ndarray
+) -> float:
+    """Mean cross-entropy over the blocks. Fills in `gradient` unless that is empty."""
+    count, width, rows = X.shape
+    split, even = units * (inputs + 1), units + units % 2
+    W, V = np.zeros((width, even), f32), w[split:].reshape(-1, units + 1)
+    for j in range(units):
+        for i in range(inputs + 1):
+            W[i, j] = w[j * (inputs + 1) + i]
+    H, D = np.empty((even, rows), f32), np.zeros((even, rows), f32)
+    S, top, total = np.empty((len(V) + 1, rows), f32), np.empty(rows, f32), np.empty(rows)
+    dW, dV = np.zeros_like(W), np.zeros_like(V)
+    loss, m = 0.0, np.count_nonzero(y != PADDING)
+    for b in range(count):
+        _net_inputs(W, X[b], H)
+        _forward(V, H, S)
+        loss += _cross_entropy(S, y[b], top, total)
+        if gradient.size:
+            _backward(V, H, S, D, dV)
+            _add_weight_gradient(X[b], D, dW)
+    if gradient.size:
+        np.divide(np.concatenate((dW[: inputs + 1, :units].T.ravel(), dV.ravel())), m, gradient)
+    return loss / m

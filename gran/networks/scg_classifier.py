@@ -1,0 +1,165 @@
+"""The paper's network, as a scikit-learn estimator."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from gran import checks
+from gran.errors import InputError
+from gran.networks import perceptron
+from gran.networks.scaling import Scaling
+from gran.networks.scg import scaled_conjugate_gradient
+from gran.networks.training import Solution, check_stopping, hold_out, train
+
+
+@dataclass(frozen=True)
+class Task:
+    """Scaled rows, packed once for the kernel: a sweep trains many networks on the same ones."""
+
+    inputs: int
+    classes: int
+    training: tuple[np.ndarray, np.ndarray]
+    validation: tuple[np.ndarray, np.ndarray] | None
+
+    @classmethod
+    def of(cls, X: np.ndarray, y: np.ndarray, fitted: np.ndarray, held: np.ndarray) -> "Task":
+        from gran.networks.kernels import blocks  # the compiler loads on first use
+
+        validation = blocks(X[held], y[held]) if len(held) else None
+        return cls(X.shape[1], int(y.max()) + 1, blocks(X[fitted], y[fitted]), validation)
+
+    def sizes(self, units: int) -> tuple[int, int, int]:
+        return self.inputs, units, self.classes - 1
+
+
+def train_network(
+    task: Task,
+    units: int,
+    rng: np.random.Generator,
+    max_epochs: int,
+    min_gradient: float,
+    patience: int | None,
+) -> Solution:
+    """One training from a Nguyen-Widrow start, in float32."""
+    from gran.networks.kernels import mean_loss
+
+    def objective(w: np.ndarray) -> tuple[float, np.ndarray]:
+        gradient = np.empty_like(w)
+        return mean_loss(w, task.inputs, units, *task.training, gradient), gradient
+
+    start = perceptron.nguyen_widrow(task.sizes(units), rng).astype(np.float32)
+    iterates = scaled_conjugate_gradient(objective, start, min_gradient)
+    if (held := task.validation) is None:
+        return train(iterates, max_epochs)
+
+    def validation_loss(w: np.ndarray) -> float:
+        return mean_loss(w, task.inputs, units, *held, start[:0])
+
+    return train(iterates, max_epochs, validation_loss, patience)
+
+
+def class_scores(w: np.ndarray, sizes: tuple[int, int, int], X: np.ndarray) -> np.ndarray:
+    """Log-odds against class 0, as (rows, classes)."""
+    outputs = perceptron.activations(w, sizes, X)[-1]
+    return np.column_stack([np.zeros(len(X)), outputs.T])
+
+
+class SCGClassifier(ClassifierMixin, BaseEstimator):
+    """One tanh hidden layer and a softmax, trained by Møller's scaled conjugate gradient.
+
+    The loss is cross-entropy. Inputs are scaled to [−1, 1] inside, and the weights with the
+    least validation loss are kept.
+
+    Parameters
+    ----------
+    hidden_units
+        Units in the hidden layer.
+    max_iter
+        The most epochs.
+    min_gradient
+        Stop once the gradient is no longer than this.
+    patience
+        Stop after this many epochs with a worse validation loss; None never stops early.
+    validation_fraction
+        The share of each class held out, unless `fit` is given validation rows.
+    random_state
+        Seeds the held-out rows and the start.
+
+    Attributes
+    ----------
+    n_iter_ : int
+        Epochs run.
+    stop_reason_ : str
+        "patience", "epochs", "gradient" or "stalled".
+    """
+
+    def __init__(
+        self,
+        hidden_units: int = 8,
+        *,
+        max_iter: int = 5000,
+        min_gradient: float = 1e-5,
+        patience: int | None = 6,
+        validation_fraction: float = 0.15,
+        random_state: checks.Seed = None,
+    ) -> None:
+        self.hidden_units = hidden_units
+        self.max_iter = max_iter
+        self.min_gradient = min_gradient
+        self.patience = patience
+        self.validation_fraction = validation_fraction
+        self.random_state = random_state
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        X_val: ArrayLike | None = None,
+        y_val: ArrayLike | None = None,
+    ) -> Self:
+        """Train on `X`, validating on `X_val` if it is given and on a share of `X` if not."""
+        checks.count("hidden_units", self.hidden_units)
+        if self.min_gradient != 0:
+            checks.between("min_gradient", self.min_gradient, 0)
+        check_stopping(self.max_iter, self.patience, self.validation_fraction)
+        if (X_val is None) != (y_val is None):
+            raise InputError("give both X_val and y_val, or neither")
+        rows, labels = validate_data(self, X, y, dtype=float)
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise InputError("y holds one class only; a classifier needs two or more")
+        self.scaling_ = Scaling.of(rows)
+
+        rng = np.random.default_rng(self.random_state)
+        if X_val is None:
+            fitted, held = hold_out(codes, self.validation_fraction, rng)
+        else:
+            more_rows, more_labels = validate_data(self, X_val, y_val, dtype=float, reset=False)
+            if not np.isin(more_labels, self.classes_).all():
+                raise InputError("y_val holds a class that y does not")
+            fitted, held = np.arange(len(rows)), len(rows) + np.arange(len(more_rows))
+            rows = np.vstack([rows, more_rows])
+            codes = np.concatenate([codes, np.searchsorted(self.classes_, more_labels)])
+        task, units = Task.of(self.scaling_.apply(rows), codes, fitted, held), int(self.hidden_units)
+        best = train_network(task, units, rng, self.max_iter, self.min_gradient, self.patience)
+        self.sizes_ = task.sizes(units)
+        self.weights_, self.n_iter_, self.stop_reason_ = best.weights, best.epochs, best.reason
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """Each class's probability, in the order of `classes_`."""
+        check_is_fitted(self)
+        scaled = self.scaling_.apply(validate_data(self, X, dtype=float, reset=False))
+        return softmax(class_scores(self.weights_, self.sizes_, scaled), axis=1)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The most probable class of each row."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
