@@ -74,7 +74,10 @@ def blank(cells: Sequence[str], markers: set[str]) -> Sequence[str]:
 
 def sample(cells: Sequence[str]) -> list[str]:
     """A few hundred filled cells from all over a column: enough to tell what most are."""
-    filled = [cell for cell in blank(cells, MISSING_NUMBER) if cell]
+    for part in cells[:: len(cells) // 1000 + 1], cells:  # all of it only if it is sparse
+        filled = [cell for cell in part if cell and cell not in MISSING_NUMBER]
+        if len(filled) >= 200:
+            break
     return filled[:: len(filled) // 200 + 1]
 
 

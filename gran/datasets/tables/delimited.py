@@ -72,7 +72,7 @@ def _detect_separator(lines: list[str], skip: int) -> str:
         if sample and median_high(map(len, _lower_half(sample))) > 1:
             samples[separator] = sample
     for other in samples.keys() - {","}:
-        if "," in samples and _commas_in_numbers(samples[","], samples[other]):
+        if "," in samples and _commas_are_content(samples, other):
             del samples[","]
     if "\t" in samples and SPACE in samples and _tabs_only_align(samples["\t"], samples[SPACE]):
         del samples["\t"]
@@ -91,12 +91,18 @@ def _evenness(sample: Sequence[list[str]]) -> float:
     return sum(len(cells) == usual for cells in sample) / len(sample)
 
 
-def _commas_in_numbers(by_comma: Sequence[list[str]], by_other: Sequence[list[str]]) -> bool:
-    """Whether the commas are decimal or thousands marks in columns that something else separates."""
-    # If commas split every row alike, even the first rows must agree; else those may be titles.
-    rows = by_other if _evenness(by_comma) == 1 else _lower_half(by_other)
-    marked = [cell for cells in rows for cell in cells if "," in cell]
-    return all(is_number(cell) and not cell.endswith(",") for cell in marked)
+def _commas_are_content(samples: dict[str, list[list[str]]], other: str) -> bool:
+    """Whether, with the `other` separator, commas occur only in numbers and quoted phrases."""
+    rows, by_comma = samples[other], _evenness(samples[","])
+    fits_better = _evenness(rows) > by_comma
+    # If commas split every row alike, the first rows must agree too, unless they are prose.
+    is_prose = other != SPACE and ", " in "".join(rows[0])
+    return all(
+        (is_number(cell) and not cell.endswith(",")) or (fits_better and other in cell)
+        for cells in (rows if by_comma == 1 and not is_prose else _lower_half(rows))
+        for cell in cells
+        if "," in cell
+    )
 
 
 def _tabs_only_align(by_tab: Sequence[list[str]], by_space: Sequence[list[str]]) -> bool:
@@ -107,4 +113,5 @@ def _tabs_only_align(by_tab: Sequence[list[str]], by_space: Sequence[list[str]])
     )
     if several_numbers:
         return _evenness(by_space) >= _evenness(by_tab)
-    return _evenness(by_space) == 1 > _evenness(by_tab)
+    repeated = any("" in cells for cells in by_tab)
+    return repeated and _evenness(by_space) == 1 > _evenness(by_tab)

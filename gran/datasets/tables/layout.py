@@ -32,7 +32,7 @@ def arrange(
     body = head[len(head) // 2 :]  # surely data, whatever stands above
     width = mode(len(row.cells) for row in body)
     for row in head:  # "# x y", as NumPy and gnuplot write a header
-        if row.cells[0] == "#" and len(row.cells) == width + 1:
+        if row.cells[0] == "#" and row.filled > 1 and len(row.cells) == width + 1:
             del row.cells[0]
     numeric = _numeric_columns(body, width)
 
@@ -105,9 +105,10 @@ def _find_start(
         return full[0], False
     if named := [i for i in rows if names_target(i)]:
         return max(named, key=lambda i: (i in full, head[i].filled)), True
-    # Of the rows above the data, the header is the fullest.
+    # The header is the fullest row above the data; a blank line parts it from an equal title.
     above = takewhile(lambda i: not is_data(head[i]), full)
-    start = max(above, key=lambda i: head[i].filled, default=full[0])
+    gaps = {i for i in rows[1:] if head[i].line > head[i - 1].line + 1}
+    start = max(above, key=lambda i: (head[i].filled, i in gaps), default=full[0])
     if header:
         return start, True
 

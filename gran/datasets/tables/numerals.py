@@ -55,7 +55,8 @@ def to_numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
     # Plain columns are the rule, and `float` reads them ten times faster than the patterns do.
     if re.fullmatch(rf"[0-9eE+{mark}-]*", "".join(cells)):
         with suppress(ValueError):
-            return np.array([float(cell.replace(mark, ".") or "nan") for cell in cells])
+            plain = cells if mark == "." else [cell.replace(mark, ".") for cell in cells]
+            return np.array([float(cell or "nan") for cell in plain])
     values = {cell: to_number(cell, mark) for cell in set(cells)}
     return np.array([values[cell] for cell in cells])
 
@@ -93,7 +94,7 @@ def choose_mark(
 ) -> str:
     """Choose a column's decimal mark. `evident` holds the marks that the file's columns show."""
     own = evident_mark(cells)
-    doubtful = next(filter(None, map(EITHER_WAY.fullmatch, cells)), None)
+    doubtful = next(filter(None, (EITHER_WAY.fullmatch(c) for c in cells if 4 < len(c) < 9)), None)
     if doubtful is None:
         return own or "."
     example, written = doubtful[0], doubtful[1]

@@ -64,7 +64,7 @@ def decode_lines(data: bytes, encoding: str | None, notes: list[str]) -> list[st
     except LookupError as error:
         raise InputError(f"--encoding {encoding!r} is unknown; try utf-8 or cp1252.") from error
     except ValueError as error:
-        raise InputError(f"The file is not valid {encoding} text; set --encoding.") from error
+        raise InputError(f"The file is not valid {encoding!r} text; set --encoding.") from error
     if "\0" in text:
         raise InputError("The file holds NUL bytes: it is not text, or it needs --encoding.")
     # Ctrl-Z ends files written by DOS programs.

@@ -42,6 +42,7 @@ FORMS = {
     "CR": CLEAN.replace("\n", "\r"),
     "blank rows": CLEAN.replace("\n", "\n\n,,\n"),
     "title": "Report, 2024\n\n" + GERMAN,
+    "title as wide as the table": "Trial 4, Bonn, May\n\n" + CLEAN,
     "padded title": "y,,\nYear,2024,\n" + CLEAN,
     "separator hint": "sep=;\n" + GERMAN,
     "units": f"{HEADER}\nK,,kg\n{BODY}",
