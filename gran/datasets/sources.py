@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -67,12 +68,12 @@ def locate(source: Source) -> Path:
         raise InputError(f"{file} from {source.url} is corrupt (wrong SHA-256)") from error
 
 
-def missing_sets() -> dict[str, str]:
+def missing_sets(names: Iterable[str] = SOURCES) -> dict[str, str]:
     """Fetch what can be fetched; for each set that cannot, say how to get it."""
     missing = {}
-    for source in SOURCES.values():
+    for name in names:
         try:
-            locate(source)
+            locate(SOURCES[name])
         except MissingDataError as error:
-            missing[source.name] = str(error)
+            missing[name] = str(error)
     return missing

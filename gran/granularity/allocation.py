@@ -1,0 +1,123 @@
+"""How much uncertainty each input may have: the thesis's σ*, with bounds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from gran import checks
+from gran.errors import InputError
+from gran.granularity import water_filling
+from gran.granularity.per_input import PerInput, per_input
+
+SLACK = 1e-12  # a budget that misses its limit only by rounding is on the limit
+
+
+@dataclass(frozen=True)
+class Allocation:
+    """Each input's `sigma`, the output `variance` I = Σ a_i σ_i², and `epsilon` = Σ ln σ_i."""
+
+    sigma: Any  # an array, or a Series if `a` was one
+    variance: float
+    epsilon: float
+
+
+def allocate(
+    a: ArrayLike,
+    epsilon: float | None = None,
+    *,
+    output_std: float | None = None,
+    lower: PerInput = None,
+    upper: PerInput = None,
+    fixed: PerInput = None,
+) -> Allocation:
+    """The σ that minimises I = Σ a_i σ_i² under Σ ln σ_i = ε.
+
+    Without bounds, ln σ_i = ε/n + (mean ln a − ln a_i) / 2, the thesis's (3.31). Bounds are
+    met exactly, by water-filling.
+
+    Parameters
+    ----------
+    a
+        Each input's mean squared slope, from `sensitivity`. A Series keeps its names.
+    epsilon
+        The total uncertainty Σ ln σ_i.
+    output_std
+        Instead of `epsilon`: the √I to reach, with as much total uncertainty as that allows.
+    lower, upper
+        Bounds on σ: one number, one for each input, or a mapping by name or position.
+    fixed
+        Inputs whose σ is given, in the same forms. These override the bounds.
+
+    Returns
+    -------
+    Allocation
+        With fields `sigma`, `variance` and `epsilon`.
+    """
+    slopes = np.asarray(a, float)
+    if slopes.ndim != 1 or not slopes.size or not (np.isfinite(slopes) & (slopes >= 0)).all():
+        raise InputError("a must be a list of finite numbers, none negative")
+    names = a.index if isinstance(a, pd.Series) else pd.RangeIndex(len(slopes))
+    pinned = per_input("fixed", fixed, names, np.nan)
+    least = np.where(np.isnan(pinned), per_input("lower", lower, names, 0), pinned)
+    most = np.where(np.isnan(pinned), per_input("upper", upper, names, np.inf), pinned)
+    for faulty, fault in (
+        (least > most, "has its lower bound above its upper bound"),
+        ((most == 0) | np.isinf(least), "needs a σ that is above 0 and finite"),
+        ((slopes == 0) & np.isinf(most), "has a = 0, so it would take the whole budget: "
+            "give it an upper bound, or leave it out"),
+    ):  # fmt: skip
+        if faulty.any():
+            i = int(faulty.argmax())
+            raise InputError(f"input {repr(names[i]) if isinstance(names[i], str) else i + 1} {fault}")
+
+    with np.errstate(divide="ignore", over="ignore"):
+        logs = np.log(slopes), np.log(least), np.log(most)
+        if epsilon is not None and output_std is None:
+            log_sigma = _spend_entropy(*logs, epsilon)
+        elif output_std is not None and epsilon is None:
+            log_sigma = _reach_std(*logs, output_std)
+        else:
+            raise InputError("give either epsilon or output_std")
+        sigma = np.clip(np.exp(log_sigma), least, most)
+        variance = float(np.exp(logs[0] + 2 * log_sigma).sum())
+    if not (sigma.min() > 0 and np.isfinite([sigma.max(), variance]).all()):
+        raise InputError("this budget puts σ or the output variance beyond floating point")
+    sigma.flags.writeable = False
+    named = pd.Series(sigma, names, name="sigma") if isinstance(a, pd.Series) else sigma
+    return Allocation(named, variance, float(log_sigma.sum()))
+
+
+def _spend_entropy(
+    log_a: np.ndarray, low: np.ndarray, high: np.ndarray, epsilon: float
+) -> np.ndarray:
+    checks.between("epsilon", epsilon, -np.inf)
+    _within_reach("epsilon", epsilon, low.sum(), high.sum(), SLACK * (1 + abs(epsilon)))
+    # Unused inputs cost nothing, so they fill up first and give way last.
+    used, log_sigma = np.isfinite(log_a), high.copy()
+    for_used = max(epsilon - high[~used].sum(), low[used].sum())
+    log_sigma[used] = water_filling.for_entropy(log_a[used], low[used], high[used], for_used)
+    if for_used == low[used].sum():
+        alike = np.zeros(np.count_nonzero(~used))
+        rest = epsilon - for_used
+        log_sigma[~used] = water_filling.for_entropy(alike, low[~used], high[~used], rest)
+    return log_sigma
+
+
+def _reach_std(log_a: np.ndarray, low: np.ndarray, high: np.ndarray, std: float) -> np.ndarray:
+    checks.between("output_std", std, 0)
+    used, log_sigma = np.isfinite(log_a), high.copy()
+    least, most = (np.sqrt(np.exp(log_a + 2 * bound).sum()) for bound in (low, high))
+    _within_reach("output_std", std, least, most, SLACK * std)
+    log_variance = 2 * np.log(std)
+    log_sigma[used] = water_filling.for_variance(log_a[used], low[used], high[used], log_variance)
+    return log_sigma
+
+
+def _within_reach(name: str, budget: float, least: float, most: float, slack: float) -> None:
+    if not least - slack <= budget <= most + slack:
+        raise InputError(
+            f"{name} = {budget:g} is impossible: the bounds on σ allow {least:.6g} to {most:.6g}"
+        )

@@ -1,0 +1,130 @@
+"""A numeric model with granular inputs."""
+
+from dataclasses import dataclass, field, replace
+from math import ceil
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from gran import checks
+from gran.errors import InputError
+from gran.granularity.black_box import BlackBox
+from gran.granularity.granules import half_width, unit_granule
+from gran.granularity.per_input import per_input
+from gran.granularity.sensitivity import gradients
+
+ROWS_PER_CALL = 4096  # small enough for a network's activations to stay in the cache
+
+
+@dataclass(frozen=True, eq=False)
+class GranularModel:
+    """Y = g(x + σ·Z): a fitted model whose inputs are independent random variables.
+
+    Parameters
+    ----------
+    model
+        Anything that `sensitivity` takes.
+    sigma
+        Each numeric input's standard deviation. A Series is matched to a DataFrame by name,
+        and the columns that it leaves out stay exact.
+    distribution
+        "normal", "uniform" or "laplace".
+    intervals
+        How `predict_interval` works: "sampled" takes quantiles of draws through the model,
+        "linear" takes g(x) ± z·`output_std` with the normal quantile z.
+    confidence
+        The default for `predict_interval`.
+    """
+
+    model: Any
+    sigma: Any
+    distribution: str = "normal"
+    intervals: str = field(default="sampled", kw_only=True)
+    confidence: float = field(default=0.95, kw_only=True)
+
+    def __post_init__(self) -> None:
+        unit_granule(self.distribution)
+        checks.choice("intervals", self.intervals, ("sampled", "linear"))
+        checks.between("confidence", self.confidence, 0, 1)
+        sigma = np.array(self.sigma, float)
+        if sigma.ndim > 1 or not (np.isfinite(sigma) & (sigma >= 0)).all():
+            raise InputError("sigma must be a list of finite numbers, none negative")
+        own_copy = self.sigma.copy() if isinstance(self.sigma, pd.Series) else sigma
+        object.__setattr__(self, "sigma", own_copy)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The numeric model's g(x)."""
+        box, _ = self._bind(X)
+        return box.predict(box.values)
+
+    def sample(self, X: Any, n_samples: int = 1000, random_state: checks.Seed = None) -> np.ndarray:
+        """Draws of the output granule, as (rows, `n_samples`)."""
+        checks.count("n_samples", n_samples)
+        box, sigma = self._bind(X)
+        granule, rng = unit_granule(self.distribution), np.random.default_rng(random_state)
+        rows, n = box.values.shape
+        draws, batch = np.empty((n_samples, rows)), max(1, ROWS_PER_CALL // rows)
+        for start in range(0, n_samples, batch):
+            part = draws[start : start + batch]
+            noisy = box.values + sigma * granule.rvs((len(part), rows, n), random_state=rng)
+            part[:] = box.predict(noisy.reshape(-1, n)).reshape(part.shape)
+        return draws.T
+
+    def output_std(self, X: Any) -> np.ndarray:
+        """s(x) = √(Σ (∂g/∂x_i)² σ_i²) for each row: the first-order estimate (3.3)."""
+        box, sigma = self._bind(X)
+        return np.linalg.norm(gradients(box)[0] * sigma, axis=1)
+
+    def predict_interval(
+        self,
+        X: Any,
+        confidence: float | None = None,
+        *,
+        n_samples: int = 2000,
+        random_state: checks.Seed = 0,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The lower and upper ends of each row's central output interval.
+
+        It covers the noise of the inputs. To make it cover true targets, `calibrate` first.
+        """
+        confidence = self.confidence if confidence is None else confidence
+        z = half_width("normal", confidence)
+        if self.intervals == "linear":
+            centre, reach = self.predict(X), z * self.output_std(X)
+            return centre - reach, centre + reach
+        draws, tail = self.sample(X, n_samples, random_state), (1 - confidence) / 2
+        lower, upper = np.quantile(draws, [tail, 1 - tail], axis=1)
+        return lower, upper
+
+    def calibrate(self, X: Any, y: ArrayLike, coverage: float = 0.9) -> "GranularModel":
+        """A copy with every σ scaled alike, whose intervals cover that share of new targets.
+
+        This is split-conformal prediction with the score |y − g(x)| / s(x). The rows must be
+        ones that the model was not trained on. Coverage holds on average over rows and over
+        calibration sets, not for each row.
+        """
+        centre, std, target = self.predict(X), self.output_std(X), np.asarray(y, float).ravel()
+        if target.shape != centre.shape or not np.isfinite(target).all():
+            raise InputError(f"y must hold one finite number for each of the {len(centre)} rows")
+        scores = np.divide(abs(target - centre), std, out=np.full(len(std), np.inf), where=std > 0)
+        scale = conformal_quantile(scores, coverage) / half_width("normal", coverage)
+        if np.isinf(scale):
+            raise InputError("too many rows have an output granule of no width to be covered")
+        return replace(self, sigma=self.sigma * scale, intervals="linear", confidence=coverage)
+
+    def _bind(self, X: Any) -> tuple[BlackBox, np.ndarray]:
+        named = isinstance(self.sigma, pd.Series) and isinstance(X, pd.DataFrame)
+        box = BlackBox.of(self.model, X, self.sigma.index if named else None)
+        return box, per_input("sigma", np.asarray(self.sigma), box.names, 0)
+
+
+def conformal_quantile(scores: np.ndarray, coverage: float) -> float:
+    """The ⌈(m + 1)·coverage⌉-th smallest of m scores."""
+    checks.between("coverage", coverage, 0, 1)
+    rank = ceil((len(scores) + 1) * coverage - 1e-9)
+    if rank > len(scores):
+        needed = ceil(coverage / (1 - coverage) - 1e-9)
+        raise InputError(f"coverage {coverage:g} needs {needed} rows or more, not {len(scores)}")
+    return float(np.sort(scores)[rank - 1])

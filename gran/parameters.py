@@ -1,0 +1,16 @@
+"""Types for notebook parameters. `gran run` checks values against them before anything runs."""
+
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Gt, Lt, MinLen
+
+Seed = Annotated[int, Ge(0)]
+Count = Annotated[int, Ge(1)]
+Counts = Annotated[list[Count], MinLen(1)]
+Folds = Annotated[int, Ge(3)]
+Positive = Annotated[float, Gt(0)]
+Positives = Annotated[list[Positive], MinLen(1)]
+Share = Annotated[float, Gt(0), Lt(1)]
+Names = Annotated[list[str], MinLen(1)]
+Distribution = Literal["normal", "uniform", "laplace"]
+Discretizer = Literal["caim", "ew3", "ew5"]

@@ -1,0 +1,110 @@
+"""The output folder. Finished work is swapped in whole, and other people's files are kept.
+
+Each published folder lists the files that gran wrote in a manifest. Anything else found there
+is carried over into the new folder. OUT/.gran holds caches and drafts, and is gran's alone.
+"""
+
+import ctypes
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from gran.errors import InputError
+from gran.files import write_atomically
+
+WORK, MANIFEST = ".gran", ".gran-manifest"
+
+
+@contextmanager
+def claim(out: Path, kind: str) -> Iterator[Path]:
+    """Lock `out` for a "book" or a "run", and yield its work folder."""
+    work = out / WORK
+    marker = work / f"holds-a-{kind}"
+    if any((folder / MANIFEST).exists() for folder in (out, *out.parents)):
+        raise InputError(f"{out} is inside a built book; choose another folder")
+    if work.is_dir() and any(work.iterdir()) and not marker.exists():
+        raise InputError(f"{out} holds something other than a {kind}; choose another folder")
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+        marker.touch()
+    except OSError as error:
+        raise InputError(f"cannot write to {out}: {error.strerror}") from error
+    lock = FileLock(work / "lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise InputError(f"another build is writing to {out}") from error
+    try:
+        for old in work.glob("old-*"):  # left by a kill, on a system that cannot swap folders
+            if not (target := out / old.name.removeprefix("old-")).exists():
+                old.rename(target)
+        yield work
+    finally:
+        lock.release()
+
+
+def is_current(folder: Path, key: str) -> bool:
+    """Whether the folder was published under this key and still has all its files."""
+    manifest = _manifest(folder)
+    return manifest["key"] == key and all((folder / name).is_file() for name in manifest["files"])
+
+
+def publish(drafts: dict[Path, Path], key: str) -> None:
+    """Put each draft in the place of its target; afterwards the draft holds what was there."""
+    for draft, target in drafts.items():
+        draft.mkdir(parents=True, exist_ok=True)
+        files = sorted(p.relative_to(draft).as_posix() for p in draft.rglob("*") if p.is_file())
+        _carry_over(target, draft)
+        write_atomically(draft / MANIFEST, json.dumps({"key": key, "files": files}).encode())
+    for draft, target in drafts.items():
+        if not target.exists():
+            draft.rename(target)
+        elif not _exchange(draft, target):
+            old = target.parent / WORK / f"old-{target.name}"
+            shutil.rmtree(old, ignore_errors=True)
+            target.rename(old)
+            draft.rename(target)
+            old.rename(draft)
+
+
+def _manifest(folder: Path) -> dict:
+    try:
+        return json.loads((folder / MANIFEST).read_text("utf-8"))
+    except (OSError, ValueError):
+        return {"key": None, "files": []}
+
+
+def _carry_over(target: Path, draft: Path) -> None:
+    if target.is_symlink() or target.is_file():
+        raise InputError(f"{target} is in the way; move it or choose another folder")
+    ours = {Path(name) for name in (*_manifest(target)["files"], MANIFEST)}
+    our_folders = {folder for name in ours for folder in name.parents}
+    for path in sorted(target.rglob("*")):
+        name = path.relative_to(target)
+        copy, is_folder = draft / name, path.is_dir() and not path.is_symlink()
+        if name in (our_folders if is_folder else ours) or (is_folder and copy.is_dir()):
+            continue
+        if copy.exists():
+            raise InputError(f"{path} was not written by gran; move it or choose another folder")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if is_folder:
+            copy.mkdir()
+            continue
+        try:
+            os.link(path, copy, follow_symlinks=False)
+        except (OSError, NotImplementedError):
+            shutil.copy2(path, copy, follow_symlinks=False)
+
+
+def _exchange(first: Path, second: Path) -> bool:
+    """Swap two folders in one step, where the system can."""
+    if sys.platform != "linux" or not hasattr(libc := ctypes.CDLL(None), "renameat2"):
+        return False
+    here, exchange = -100, 2  # AT_FDCWD and RENAME_EXCHANGE
+    return libc.renameat2(here, bytes(first), here, bytes(second), exchange) == 0

@@ -1,0 +1,68 @@
+"""Run chapters side by side, and show what each is doing."""
+
+import multiprocessing
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+
+from gran.errors import RunError
+from gran.pipeline.execute import Job, execute, start_worker
+
+LOG_SECONDS = 10  # between status lines when standard error is not a terminal
+CLEAR_LINE = "\r\x1b[K"
+
+
+def say(message: str) -> None:
+    print(CLEAR_LINE * sys.stderr.isatty() + message, file=sys.stderr, flush=True)
+
+
+def run_jobs(jobs: Sequence[Job], workers: int, environment: dict[str, str]) -> None:
+    """Start jobs in order, each once those it comes after are done. A failure stops them all."""
+    waiting, running, finished = list(jobs), dict[Future[float], Job](), 0
+    spawn, others = multiprocessing.get_context("spawn"), set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(workers, spawn, start_worker, (environment,))
+    # Sockets need a short path, which the output folder may not have.
+    with tempfile.TemporaryDirectory(prefix="gran-", ignore_cleanup_errors=True) as name:
+        folder, logged = Path(name), time.monotonic()
+        try:
+            while waiting or running:
+                unfinished = {job.name for job in (*waiting, *running.values())}
+                ready = [job for job in waiting if unfinished.isdisjoint(job.after)]
+                if not ready and not running:
+                    raise RunError(f"these chapters wait for each other: {sorted(unfinished)}")
+                for job in ready[: workers - len(running)]:
+                    waiting.remove(job)
+                    running[pool.submit(execute, job, folder / job.name, folder)] = job
+                for future in wait(running, 0.5, FIRST_COMPLETED).done:
+                    seconds, finished = future.result(), finished + 1
+                    say(f"[{finished}/{len(jobs)}] {running.pop(future).name}, {seconds:.0f} s")
+                status = _status(folder, running.values())
+                if sys.stderr.isatty():
+                    width = shutil.get_terminal_size().columns - 1
+                    print(CLEAR_LINE + status[:width], end="", file=sys.stderr, flush=True)
+                elif running and time.monotonic() - logged > LOG_SECONDS:
+                    say(f"    {status}")
+                    logged = time.monotonic()
+        except BrokenProcessPool as error:
+            names = " or ".join(job.name for job in running.values())
+            raise RunError(f"the worker running {names} was killed") from error
+        finally:
+            if running:
+                for worker in set(multiprocessing.active_children()) - others:
+                    worker.kill()
+            pool.shutdown()
+
+
+def _status(folder: Path, jobs: Iterable[Job]) -> str:
+    def of(name: str) -> str:
+        try:
+            return f"{name}: {(folder / name).read_text('utf-8')}"
+        except OSError:
+            return f"{name}: running"
+
+    return "; ".join(of(job.name) for job in jobs)

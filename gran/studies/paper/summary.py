@@ -1,0 +1,90 @@
+"""From the sweep's trainings to one accuracy and one best size for each problem."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from gran.errors import InputError
+
+
+def by_size(
+    sweep: pd.DataFrame, column: str = "accuracy", seeds: str = "mode", folds: str = "median"
+) -> pd.DataFrame:
+    """Problems × sizes. The paper takes the mode over seeds, then the median over folds.
+
+    As in MATLAB, the mode of values that all differ is the smallest.
+    """
+    wide = sweep.pivot(index=["problem", "hidden", "fold"], columns="seed", values=column)
+    values = stats.mode(wide.to_numpy(), axis=1).mode if seeds == "mode" else wide.agg(seeds, axis=1)
+    per_size = pd.Series(values, wide.index).groupby(["problem", "hidden"]).agg(folds)
+    return per_size.unstack().loc[sweep["problem"].unique()]
+
+
+def best_size(scores: pd.DataFrame) -> pd.Series:
+    """The column with the highest score in each row, the smallest on a tie."""
+    return scores.round(12).idxmax(axis=1)
+
+
+def at_size(scores: pd.DataFrame, sizes: pd.Series) -> pd.Series:
+    return pd.Series({name: scores.loc[name, size] for name, size in sizes.items()})
+
+
+def best(sweep: pd.DataFrame, seeds: str = "mode", folds: str = "median") -> pd.DataFrame:
+    """A row a problem: the size and accuracy as the paper picks them, and by validation folds."""
+    test = by_size(sweep, "accuracy", seeds, folds)
+    on_validation = best_size(by_size(sweep, "validation_accuracy", seeds, folds))
+    return pd.DataFrame(
+        {
+            "size": best_size(test),
+            "accuracy": test.max(axis=1),
+            "size_by_validation": on_validation,
+            "accuracy_by_validation": at_size(test, on_validation),
+            "accuracy_nested": nested_accuracy(sweep),
+        },
+        index=test.index,
+    )
+
+
+def nested_accuracy(sweep: pd.DataFrame) -> pd.Series:
+    """Mean test accuracy when each fold picks its own size, never having seen its test rows."""
+    means = sweep.groupby(["problem", "fold", "hidden"])[["accuracy", "validation_accuracy"]].mean()
+    picked = at_size(means["accuracy"].unstack(), best_size(means["validation_accuracy"].unstack()))
+    return picked.groupby(level=0).mean().loc[sweep["problem"].unique()]
+
+
+@dataclass(frozen=True)
+class Line:
+    slope: float
+    intercept: float
+    r: float
+    residual: float  # the norm of the residuals, which MATLAB's plots print
+
+    def __call__(self, x: ArrayLike) -> np.ndarray:
+        return self.intercept + self.slope * np.asarray(x)
+
+
+def fit_line(x: ArrayLike, y: ArrayLike) -> Line:
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    if len(x) < 2 or not np.ptp(x):
+        raise InputError("a line needs problems of different complexity; name more problems")
+    dx, dy = x - x.mean(), y - y.mean()
+    slope = dx @ dy / (dx @ dx)
+    r = slope * np.sqrt(dx @ dx / (dy @ dy)) if np.ptp(y) else 0.0
+    return Line(slope, y.mean() - slope * x.mean(), r, float(np.linalg.norm(dy - slope * dx)))
+
+
+def lines(table: pd.DataFrame, xs: list[str], y: str) -> pd.DataFrame:
+    """A row for each column in `xs`, with the line of `y` on it."""
+    return pd.DataFrame({x: vars(fit_line(table[x], table[y])) for x in xs}).T
+
+
+def held_out(table: pd.DataFrame, x: str, y: str) -> pd.Series:
+    """Each problem's `y` as predicted by a line fitted without its family."""
+    predicted = pd.Series(np.nan, table.index)
+    for _, family in table.groupby("family"):
+        others = table.drop(family.index)
+        predicted[family.index] = fit_line(others[x], others[y])(family[x])
+    return predicted

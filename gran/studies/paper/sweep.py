@@ -1,0 +1,78 @@
+"""The paper's simulations: every hidden size on every fold, from several seeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gran.networks.scaling import Scaling
+from gran.networks.scg_classifier import Task, class_scores, train_network
+from gran.studies import tasks
+from gran.studies.paper.problems import Problem
+from gran.studies.seeds import stream
+
+COLUMNS = ["hidden", "fold", "seed", "accuracy", "validation_accuracy", "epochs", "stop"]
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """The paper's, but for `patience`: it names none, and None is its literal protocol."""
+
+    sizes: tuple[int, ...] = tuple(range(2, 31))
+    folds: int = 10
+    seeds: int = 5
+    patience: int | None = 6
+    seed: int = 0
+    max_epochs: int = 5000
+    min_gradient: float = 1e-5
+
+    @classmethod
+    def of(cls, sizes: Sequence[int] | None, *rest: int | float | None) -> "Protocol":
+        """From a notebook's parameters, in the order of the fields."""
+        return cls(tuple(sorted(set(sizes or cls.sizes))), *rest)  # type: ignore[arg-type]
+
+
+def run(
+    problems: Sequence[Problem], protocol: Protocol, first_folds: int | None = None
+) -> pd.DataFrame:
+    """A row a training. With `first_folds`, only that many folds take a turn as the test fold."""
+    folds, seeds = range(protocol.folds)[:first_folds], range(protocol.seeds)
+    # Problems take turns, so the time estimate is fair from the start.
+    pieces = [(p, protocol, fold, seed) for fold in folds for seed in seeds for p in problems]
+    label = f"{len(pieces) * len(protocol.sizes):,} trainings, in batches"
+    done = tasks.run(train_sizes, pieces, label, parallel=True)
+    rows = [(piece[0].name, *row) for piece, batch in zip(pieces, done, strict=True) for row in batch]
+    table = pd.DataFrame(rows, columns=["problem", *COLUMNS])
+    order = table["problem"].map({p.name: i for i, p in enumerate(problems)})
+    return table.iloc[np.lexsort([table["hidden"], order])].reset_index(drop=True)
+
+
+def fold_numbers(problem: Problem, folds: int, seed: int) -> np.ndarray:
+    """Stratified folds, dealt like cards, so a class may have fewer rows than there are folds."""
+    shuffled = stream(seed, problem.name, "folds").permutation(len(problem.y))
+    numbers = np.empty_like(shuffled)
+    numbers[shuffled[np.argsort(problem.y[shuffled], kind="stable")]] = np.arange(len(numbers))
+    return numbers % folds
+
+
+def train_sizes(problem: Problem, protocol: Protocol, fold: int, repeat: int) -> list[tuple]:
+    """Every size on one split: test on `fold`, validate on a random other, train on the rest."""
+    numbers, name = fold_numbers(problem, protocol.folds, protocol.seed), (problem.name, fold, repeat)
+    offset = stream(protocol.seed, *name).integers(1, protocol.folds)
+    test, held = numbers == fold, numbers == (fold + offset) % protocol.folds
+    fitted = np.flatnonzero(~test & ~held)
+    X, y = Scaling.of(problem.X[fitted]).apply(problem.X).astype(np.float32), problem.y
+    task = Task.of(X, y, fitted, np.flatnonzero(held))
+    judged, rows = [(X[test], y[test]), (X[held], y[held])], []
+    for units in protocol.sizes:
+        rng = stream(protocol.seed, *name, "size", units)
+        best = train_network(
+            task, units, rng, protocol.max_epochs, protocol.min_gradient, protocol.patience
+        )
+        accuracies = (
+            float(np.mean(class_scores(best.weights, task.sizes(units), x).argmax(axis=1) == labels))
+            for x, labels in judged
+        )
+        rows.append((units, fold, repeat, *accuracies, best.epochs, best.reason))
+    return rows

@@ -1,0 +1,42 @@
+"""Progress with a time estimate: to a build's terminal from inside a cell, or to standard error."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from gran.files import write_atomically
+
+T = TypeVar("T")
+
+
+class _StatusFile:
+    """A stream that keeps only the latest line, where the build reads it."""
+
+    def __init__(self, path: str) -> None:
+        self.path = Path(path)
+
+    def write(self, text: str) -> None:
+        if text.strip():
+            write_atomically(self.path, text.strip().encode())
+
+    def flush(self) -> None:
+        pass
+
+
+def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+    status = os.environ.get("GRAN_STATUS_FILE")
+    yield from tqdm(
+        items,
+        label,
+        total,
+        file=_StatusFile(status) if status else sys.stderr,
+        bar_format="{desc} |{bar:12}| {n_fmt}/{total_fmt}, {remaining} left",
+        leave=False,
+        delay=2,
+        mininterval=0.5,
+        smoothing=0,
+    )

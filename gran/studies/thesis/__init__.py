@@ -1,0 +1,1 @@
+"""The thesis's experiments, and the questions it left open."""

@@ -1,0 +1,65 @@
+"""How well the networks fit, beside the thesis's figures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import r2_score
+
+from gran.studies.thesis.design import published
+from gran.studies.thesis.fits import Fit
+
+
+def predictions(fits: Sequence[Fit]) -> pd.DataFrame:
+    return pd.concat(
+        pd.DataFrame({"observed": fit.target(rows), "predicted": fit.model.predict(fit.inputs(rows))})
+        .assign(**fit.key, part=part)
+        for fit in fits
+        for part, rows in (("training", fit.train), ("test", fit.test))
+    )  # fmt: skip
+
+
+def r_squared(fits: Sequence[Fit]) -> pd.DataFrame:
+    """A row a fit: R² as 1 − SSE/SST, and as the squared correlation the thesis may have meant."""
+    rows = []
+    for fit in fits:
+        y, g = fit.target(), fit.model.predict(fit.inputs())
+        size = fit.design.size(fit.network)
+        if fit.network == "rbf" and len(fit.model.centers_) < fit.design.centers:
+            size += f" ({len(fit.model.centers_)} used)"
+        rows.append(
+            fit.key
+            | {
+                "size": size,
+                "train": r2_score(y[fit.train], g[fit.train]),
+                "test": r2_score(y[fit.test], g[fit.test]),
+                "test_correlation": np.corrcoef(y[fit.test], g[fit.test])[0, 1] ** 2,
+            }
+        )
+    theirs = published()[["r2_train", "r2_test"]].set_axis(["thesis_train", "thesis_test"], axis=1)
+    return pd.DataFrame(rows).join(theirs, on=["dataset", "network"])
+
+
+def summary(scores: pd.DataFrame) -> pd.DataFrame:
+    """Medians over the repeats, the range of the test R², and the thesis's values."""
+    return scores.groupby(["dataset", "network"], sort=False).agg(
+        size=("size", "first"),
+        train=("train", "median"),
+        thesis_train=("thesis_train", "first"),
+        test=("test", "median"),
+        thesis_test=("thesis_test", "first"),
+        lowest=("test", "min"),
+        highest=("test", "max"),
+        test_correlation=("test_correlation", "median"),
+    )
+
+
+def doubtful(scores: pd.DataFrame) -> pd.DataFrame:
+    """Fits that look like a bad start, judged without the test rows.
+
+    They leave over half of the variance unexplained, or over 0.1 % and five times as much as
+    the same network usually does.
+    """
+    error = 1 - scores["train"]
+    usual = error.groupby([scores["dataset"], scores["network"]]).transform("median")
+    return scores[(error > 0.5) | (error > np.maximum(5 * usual, 1e-3))]
