@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
 from gran.errors import InputError
 from gran.granularity.black_box import BlackBox
+from gran.granularity.collinearity import collinearity_warning
 from gran.granularity.differences import slopes_along
 
 
@@ -18,7 +20,8 @@ def sensitivity(model: Any, X: Any, *, inputs: Sequence[Any] | None = None) -> A
 
     A model's own `gradient` is used if it has one, and finite differences if not. A model made
     of steps, such as a random forest, has no useful derivative: it gets a warning, and slopes
-    over a span as wide as the input's standard deviation.
+    over a span as wide as the input's standard deviation. Nearly collinear inputs of a
+    fitted estimator get a warning too.
 
     Parameters
     ----------
@@ -42,6 +45,9 @@ def sensitivity(model: Any, X: Any, *, inputs: Sequence[Any] | None = None) -> A
             "and is only a rough guide",
             stacklevel=2,
         )
+    names = list(box.names) if isinstance(X, pd.DataFrame) else [f"x{i + 1}" for i in box.varied]
+    if isinstance(model, BaseEstimator) and (caution := collinearity_warning(box.values, names)):
+        warnings.warn(caution, stacklevel=2)
     a = np.mean(slopes**2, axis=0)
     return pd.Series(a, box.names, name="a") if isinstance(X, pd.DataFrame) else a
 

@@ -35,10 +35,13 @@ def nguyen_widrow(sizes: Sequence[int], rng: np.random.Generator) -> np.ndarray:
 
 def activations(w: np.ndarray, sizes: Sequence[int], X: np.ndarray) -> list[np.ndarray]:
     """Every layer's values as (units, rows), from the inputs to the outputs."""
-    *hidden, output = layers(w, sizes)
+    from gran.networks.activation import tanh_in_place  # the compiler loads on first use
+
+    *hidden, output = layers(np.asarray(w, float), sizes)
     values = [X.T]
     for W in hidden:
-        values.append(np.tanh(W[:, :-1] @ values[-1] + W[:, -1:]))
+        values.append(W[:, :-1] @ values[-1] + W[:, -1:])
+        tanh_in_place(values[-1].reshape(-1, copy=False))
     return [*values, output[:, :-1] @ values[-1] + output[:, -1:]]
 
 

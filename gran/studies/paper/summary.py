@@ -28,6 +28,11 @@ def best_size(scores: pd.DataFrame) -> pd.Series:
     return scores.round(12).idxmax(axis=1)
 
 
+def nearest_size(scores: pd.DataFrame, proposed: pd.Series) -> pd.Series:
+    """For each problem, the size among those tried that is nearest to the one proposed."""
+    return proposed.map(lambda size: scores.columns[np.abs(scores.columns - size).argmin()])
+
+
 def at_size(scores: pd.DataFrame, sizes: pd.Series) -> pd.Series:
     return pd.Series({name: scores.loc[name, size] for name, size in sizes.items()})
 

@@ -62,7 +62,7 @@ def train_sizes(problem: Problem, protocol: Protocol, fold: int, repeat: int) ->
     offset = stream(protocol.seed, *name).integers(1, protocol.folds)
     test, held = numbers == fold, numbers == (fold + offset) % protocol.folds
     fitted = np.flatnonzero(~test & ~held)
-    X, y = Scaling.of(problem.X[fitted]).apply(problem.X).astype(np.float32), problem.y
+    X, y = Scaling.of(problem.X[fitted]).apply(problem.X), problem.y
     task = Task.of(X, y, fitted, np.flatnonzero(held))
     judged, rows = [(X[test], y[test]), (X[held], y[held])], []
     for units in protocol.sizes:

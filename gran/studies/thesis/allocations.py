@@ -8,7 +8,6 @@ import pandas as pd
 
 from gran.datasets.synthetic import FUNCTIONS
 from gran.granularity.allocation import allocate
-from gran.granularity.sensitivity import sensitivity
 from gran.studies.seeds import stream
 from gran.studies.thesis.design import Design
 from gran.studies.thesis.fits import Fit, fit_networks
@@ -22,7 +21,7 @@ def in_proportion(shape: np.ndarray, epsilon: float) -> np.ndarray:
 
 def optimum(fit: Fit, rows: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """a and σ*, from the training rows unless others are named."""
-    a = sensitivity(fit.model, fit.inputs(fit.train if rows is None else rows))
+    a = np.mean(fit.model.gradient(fit.inputs(fit.train if rows is None else rows)) ** 2, axis=0)
     return a, allocate(a, fit.design.epsilon).sigma
 
 

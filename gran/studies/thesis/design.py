@@ -12,6 +12,7 @@ from gran.errors import InputError
 NETWORKS = ("mlp1", "mlp2", "rbf")
 SYNTHETIC = tuple(FUNCTIONS)
 REAL = ("auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass")
+NOISE_FREE = (*SYNTHETIC, "mackey_glass")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ def as_published(dataset: str, effort: float = 1.0) -> Design:
         spread=float(row.spread["rbf"]),
         epsilon=float(row.epsilon["rbf"]),
         scale_inputs=dataset == "engine",  # a spread of 0.3 means nothing in its raw units
+        starts=2 if dataset in NOISE_FREE else 3,  # noise-free fits run long and rarely fail
     )
     one, two = (max(1, round(effort * epochs)) for epochs in (design.epochs_one, design.epochs_two))
     return replace(design, epochs_one=one, epochs_two=two)

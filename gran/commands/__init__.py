@@ -1,0 +1,1 @@
+"""What each command does, once `gran.cli` has parsed its arguments."""

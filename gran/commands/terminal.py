@@ -1,0 +1,21 @@
+"""Plain output: aligned tables and wrapped paragraphs, with no control characters."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from gran.text import shown
+
+
+def paragraphs(*texts: str) -> None:
+    width = min(100, shutil.get_terminal_size((100, 24)).columns)
+    for text in texts:
+        print(textwrap.fill(shown(text), width, break_long_words=False, break_on_hyphens=False), end="\n\n")
+
+
+def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> None:
+    lines = [[shown(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+    print()

@@ -1,0 +1,123 @@
+"""The few kinds of chart that most chapters need."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gran.report import style
+
+
+def dots(
+    axes: Axes,
+    table: pd.DataFrame,
+    value: str,
+    row: str,
+    series: str | None = None,
+    colour: str | None = None,
+) -> None:
+    """For each `row` and `series`, a mark at the median of `value` and a bar over its range."""
+    rows = table[row].unique()
+    groups = list(table.groupby(series, sort=False)) if series else [("", table)]
+    step = min(0.2, 0.75 / len(groups))
+    for k, (key, group) in enumerate(groups):
+        values = group.groupby(row)[value].agg(["min", "median", "max"]).reindex(rows)
+        y = np.arange(len(rows)) + step * (k - (len(groups) - 1) / 2)
+        ink = colour or style.COLOURS.get(key, style.SERIES[k % 5])
+        axes.hlines(y, values["min"], values["max"], ink, linewidth=1)
+        axes.plot(values["median"], y, style.MARKERS[k % 5], color=ink, label=style.name(key))
+    axes.set_yticks(range(len(rows)), [style.plain(name) for name in rows])
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    for band in range(0, len(rows), 2):
+        axes.axhspan(band - 0.5, band + 0.5, color="#F4F4F4", zorder=0, linewidth=0)
+
+
+def dot_chart(
+    table: pd.DataFrame,
+    values: Mapping[str, str],
+    row: str,
+    series: str | None = None,
+    *,
+    log: bool = False,
+    mark: float | None = None,
+) -> Figure:
+    """A panel of `dots` for each column in `values`, which also holds its axis label."""
+    alt = f"Dot chart by {row.replace('_', ' ')} of " + " and of ".join(values.values())
+    per_row = 0.2 + 0.06 * (table[series].nunique() if series else 1)
+    figure, panels = style.panels(alt, 1, len(values), 1.3 + per_row * table[row].nunique(), sharey=True)
+    for axes, (value, label) in zip(panels, values.items(), strict=True):
+        dots(axes, table, value, row, series)
+        axes.set_xlabel(label)
+        if mark is not None:
+            axes.axvline(mark, color=style.GREY, linestyle="--", linewidth=1)
+        if log:
+            style.log_axis(axes)
+    if series:
+        style.legend(figure, panels[0])
+    return figure
+
+
+def curves(
+    table: pd.DataFrame,
+    x: tuple[str, str],
+    y: tuple[str, str],
+    series: str,
+    panel: str | None = None,
+    *,
+    log: str = "",
+    marks: Sequence[float] = (),
+    columns: int = 3,
+    share: Mapping[str, Any] | None = None,
+) -> Figure:
+    """Median curves. `x` and `y` are (column, axis label); `marks` are horizontal guides."""
+    groups = list(table.groupby(panel, sort=False)) if panel else [("", table)]
+    columns = min(columns, len(groups))
+    rows = -(-len(groups) // columns)
+    alt = f"Curves of {y[1]} against {x[1]}" + (f", a panel for each {panel}" if panel else "")
+    height = 3.2 if rows == 1 else 0.8 + rows * 5.7 / columns
+    figure, panels = style.panels(alt, rows, columns, height, **(share or {"sharey": True}))
+    for axes, (title, group) in zip(panels, groups, strict=False):
+        for k, (key, curve) in enumerate(group.groupby(series, sort=False)):
+            points = curve.groupby(x[0])[y[0]].median()
+            look = {"color": style.COLOURS.get(key, style.SERIES[k % 5]), "linestyle": style.DASHES[k % 4]}
+            marker = style.MARKERS[k % 5] if len(points) < 16 else ""
+            axes.plot(points, marker=marker, markersize=3.5, label=style.name(key), **look)
+        for mark in marks:
+            axes.axhline(mark, color=style.PALE, zorder=0)
+        axes.set_title(style.name(title))
+    for axes in panels[: len(groups)]:
+        for which in log:
+            style.log_axis(axes, which)
+    for axes in panels[len(groups) :]:
+        axes.set_visible(False)
+    figure.supxlabel(x[1], fontsize="medium")
+    figure.supylabel(y[1], fontsize="medium")
+    style.legend(figure, panels[0])
+    return figure
+
+
+def label_points(axes: Axes, points: pd.DataFrame) -> None:
+    """Name each (x, y) row by its index, at the nearest spot that is free. Call after layout."""
+    size, per_point = 7.5, axes.figure.dpi / 72
+    spots = axes.transData.transform(points.to_numpy(float)) / per_point
+    corners = axes.bbox.get_points() / per_point
+    taken = [(*spot, 2.5, 2.5) for spot in spots]  # centres and half sizes, in points
+    turns = np.exp(2j * np.pi * np.arange(12) / 12)
+    for (name, point), spot in zip(points.iterrows(), spots, strict=True):
+        half = np.array([0.3 * size * len(str(name)) + 0.5, size / 2])
+        gaps = np.repeat([3, 9, 16, 24, 33], len(turns))
+        around = np.tile(np.column_stack([turns.real, turns.imag]), (5, 1))
+        centres, boxes = spot + around * (1.15 * half + gaps[:, None]), np.array(taken)
+        clash = (abs(centres[:, None] - boxes[:, :2]) < half + boxes[:, 2:]).all(axis=2).sum(axis=1)
+        outside = ((centres - half < corners[0]) | (centres + half > corners[1])).any(axis=1)
+        k = int(np.argmin(clash + 9 * outside))
+        taken.append((*centres[k], *half))
+        leader = {"arrowstyle": "-", "color": style.GREY, "lw": 0.4, "shrinkA": 0, "shrinkB": 1}
+        axes.annotate(
+            str(name), tuple(point), tuple(centres[k] - spot), textcoords="offset points",
+            ha="center", va="center", size=size, color="#555555", in_layout=False,
+            bbox={"pad": 0, "fc": "none", "ec": "none"}, arrowprops=leader if gaps[k] > 3 else None,
+        )  # fmt: skip

@@ -1,0 +1,98 @@
+"""One look for every figure: Okabe and Ito's colour-blind-safe colours, a shape for each too."""
+
+import warnings
+from typing import IO, Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from gran.text import shown
+
+BLUE, RED, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
+INK, GREY, PALE = "#222222", "#808080", "#DDDDDD"
+# Blue, red and green are kept for the architectures wherever those are compared.
+COLOURS = {"mlp1": BLUE, "mlp2": RED, "rbf": GREEN, "true": INK}
+SERIES = (INK, ORANGE, PURPLE, SKY, GREY)
+MARKERS = "os^Dv"
+DASHES = ("-", "--", ":", "-.")
+WIDTH = 7.0  # inches
+
+NAMES = {
+    "mlp1": "one hidden layer",
+    "mlp2": "two hidden layers",
+    "rbf": "RBF network",
+    "true": "the function itself",
+    "auto_mpg": "Auto MPG",
+    "boston": "Boston",
+    "bodyfat": "Body fat",
+    "servo": "Servo",
+    "engine": "Engine",
+    "mackey_glass": "Mackey-Glass",
+    "caim": "CAIM",
+    "ew3": "EW-3",
+    "ew5": "EW-5",
+    "ef3": "EF-3",
+    "ef5": "EF-5",
+    "ew3_column": "EW-3 by column",
+    "ew5_column": "EW-5 by column",
+    "laplace": "Laplace",
+}
+
+mpl.rcParams.update(
+    {
+        "font.size": 10,
+        "axes.titlesize": 10,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.prop_cycle": mpl.cycler(color=SERIES),
+        "axes.axisbelow": True,
+        "grid.color": "#EEEEEE",
+        "legend.frameon": False,
+        "lines.markersize": 4.5,
+    }
+)
+
+
+def name(key: Any) -> str:
+    """A network, data set or discretiser as the book calls it."""
+    key = str(key)
+    if key.startswith("keep_"):
+        return f"{name(key.removeprefix('keep_'))}, twins kept"
+    return NAMES.get(key.removeprefix("gc_"), key)
+
+
+def plain(text: Any, longest: int = 32) -> str:
+    """A user's text as a label: a dollar sign must not start a formula."""
+    label = shown(text)
+    return (label if len(label) <= longest else f"{label[: longest - 1]}…").replace("$", r"\$")
+
+
+def panels(alt: str, rows: int, columns: int, height: float, **options: Any) -> tuple[Figure, Any]:
+    """A figure and its flat array of axes. `alt` describes it for those who cannot see it."""
+    figure = Figure((WIDTH, height), layout="constrained")
+    figure.set_label(alt)
+    return figure, np.ravel(figure.subplots(rows, columns, squeeze=False, **options))
+
+
+def legend(figure: Figure, axes: Axes, columns: int = 4) -> None:
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=columns)
+
+
+def log_axis(axes: Axes, which: str = "x") -> None:
+    """Call after drawing. A short range gets labels at 2 and 5 too."""
+    axes.set(**{f"{which}scale": "log"})
+    axis = getattr(axes, f"{which}axis")
+    low, high = axis.get_view_interval()
+    axis.set_minor_formatter(NullFormatter())
+    if high / low < 60:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 5, 7)))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+
+
+def save(figure: Figure, file: IO[bytes]) -> None:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # a user's script may be missing from the font
+        figure.savefig(file, format="png", dpi=150, facecolor="white", metadata={"Software": None})

@@ -1,0 +1,129 @@
+"""How hard is this classification table, and how large a network does it need?"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gran import checks
+from gran.complexity.labels import class_numbers
+from gran.complexity.measure import Complexity, measure
+from gran.datasets.tables import Table
+from gran.errors import InputError
+from gran.studies.advice.intake import at_most
+from gran.studies.advice.surrogate import design_matrix
+from gran.studies.paper import summary, sweep
+from gran.studies.paper.problems import Problem, discretizer
+from gran.studies.progress import progress
+from gran.studies.seeds import stream
+
+# Users' columns have units of their own, so equal width goes by column.
+DISCRETIZERS = {"caim": "caim", "ew3": "ew3_column", "ew5": "ew5_column", "ef3": "ef3", "ef5": "ef5"}
+MOST_ROWS, LEAST_ROWS, SHUFFLES = 100_000, 30, 3
+SWEEP_ROWS, SWEEP_CELLS, SWEEP_SIZES = 20_000, 2_000_000, (2, 3, 4, 6, 8, 12, 16, 22, 30)
+# Upper limits of GC with twins kept, as a share of its value for shuffled labels.
+GRADES = {"easy": 0.25, "moderate": 0.6, "hard": 0.9, "near chance": np.inf}
+
+
+@dataclass(frozen=True)
+class Expectation:
+    accuracy: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    rows: int
+    classes: int
+    discretizer: str
+    gc: Complexity
+    shuffled: Complexity
+    majority: float
+    grade: str
+    expected: Expectation | None
+    withheld: str  # why there is no expectation
+    reference: pd.DataFrame  # the paper's problems, with `gc` for this discretiser
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Sizes:
+    table: pd.DataFrame  # by hidden size: validation accuracy, its standard error, test accuracy
+    chosen: int
+    notes: list[str]
+
+
+def reference() -> pd.DataFrame:
+    """Written by the chapter size_rule, and held to each full build by the tests."""
+    return pd.read_csv(Path(__file__).with_name("reference.csv"), index_col="problem")
+
+
+def advise(table: Table, name: str = "caim", seed: int = 0) -> Difficulty:
+    checks.choice("discretizer", name, DISCRETIZERS)
+    used = at_most(table, MOST_ROWS, seed, "GC uses")
+    y, notes = class_numbers(used.target, len(used.target)), list(used.notes)
+    gc, shuffled = _with_baseline(used.inputs, y, name, seed)
+    grade = _grade(gc, shuffled)
+    if grade == "near chance" and name == "caim" and used.inputs.select_dtypes("number").size:
+        # CAIM looks at one input at a time, so it misses classes that only a pair reveals.
+        finer, chance = _with_baseline(used.inputs, y, "ef5", seed)
+        if _grade(finer, chance) in ("easy", "moderate"):
+            notes.append("CAIM's cuts show no structure but equal-frequency ones do, so the figures are for ef5.")
+            name, gc, shuffled, grade = "ef5", finer, chance, _grade(finer, chance)
+    known = reference().assign(gc=lambda rows: rows[f"keep_{DISCRETIZERS[name]}"])
+    classes, majority = table.target.nunique(), table.target.value_counts(normalize=True).max()
+    reasons = {
+        "the fit knows two-class problems only": classes > 2,
+        f"there are fewer than {LEAST_ROWS} rows": len(y) < LEAST_ROWS,
+        f"GC is above the fit's range, which ends at {known['gc'].max():.2f}": gc.keep > known["gc"].max(),
+    }
+    withheld = next((reason for reason, applies in reasons.items() if applies), "")
+    expected = None if withheld else _expect(known, gc.keep, len(y))
+    return Difficulty(len(table.target), classes, name, gc, shuffled, majority, grade, expected, withheld, known, notes)
+
+
+def try_sizes(table: Table, seed: int = 0) -> Sizes:
+    """Cross-validate; choose the smallest size within a standard error of the best on validation."""
+    width = sum(c.nunique() if c.dtype == "category" else 1 for _, c in table.inputs.items())
+    used = at_most(table, min(SWEEP_ROWS, SWEEP_CELLS // width), seed, "The sweep uses")
+    if len(used.target) < LEAST_ROWS:
+        raise InputError(f"--sweep needs {LEAST_ROWS} rows or more, not {len(used.target)}")
+    problem = Problem("table", "", design_matrix(used.inputs), class_numbers(used.target, len(used.target)))
+    trainings = sweep.run([problem], sweep.Protocol(SWEEP_SIZES, seeds=2, patience=30, seed=seed))
+    folds = trainings.groupby(["hidden", "fold"])[["validation_accuracy", "accuracy"]].mean()
+    sizes = folds.groupby("hidden").agg(
+        validation=("validation_accuracy", "mean"), error=("validation_accuracy", "sem"), test=("accuracy", "mean")
+    )
+    best = sizes.loc[sizes["validation"].idxmax()]
+    enough = sizes["validation"] >= best["validation"] - best["error"]
+    return Sizes(sizes, int(enough.idxmax()), list(used.notes[len(table.notes) :]))
+
+
+def _with_baseline(inputs: pd.DataFrame, y: np.ndarray, name: str, seed: int) -> tuple[Complexity, Complexity]:
+    """GC, and its mean over shuffled labels. Cuts are fitted anew, since CAIM sees the labels."""
+    numeric = inputs.select_dtypes("number").to_numpy()
+    categories = [column.cat.codes for _, column in inputs.select_dtypes("category").items()]
+
+    def gc(labels: np.ndarray) -> Complexity:
+        cut = [discretizer(DISCRETIZERS[name]).fit_transform(numeric, labels)] if numeric.size else []
+        return measure(np.column_stack([*cut, *categories]), labels, n_jobs=-1)
+
+    shuffles = (stream(seed, "shuffle", k).permutation(y) for k in range(SHUFFLES))
+    real, *chance = (gc(labels) for labels in progress([y, *shuffles], "GC and its baseline"))
+    skip, keep = np.mean([(c.skip, c.keep) for c in chance], axis=0).tolist()
+    return real, Complexity(skip, keep, real.rows_with_twin)
+
+
+def _grade(gc: Complexity, shuffled: Complexity) -> str:
+    share = gc.keep / shuffled.keep if shuffled.keep else float(gc.keep > 0)
+    return next(grade for grade, most in GRADES.items() if share <= most)
+
+
+def _expect(known: pd.DataFrame, gc: float, rows: int) -> Expectation:
+    """The line's value, ± its worst miss on a held-out source and this table's sampling error."""
+    accuracy = float(np.clip(summary.fit_line(known["gc"], known["accuracy"])(gc), 0, 1))
+    miss = (summary.held_out(known, "gc", "accuracy") - known["accuracy"]).abs().max()
+    reach = np.hypot(miss, 2 * np.sqrt(accuracy * (1 - accuracy) / rows))
+    return Expectation(accuracy, max(0.0, accuracy - reach), min(1.0, accuracy + reach))
