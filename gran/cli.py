@@ -58,7 +58,9 @@ def _run(args: Namespace) -> None:
 
 
 def parser() -> ArgumentParser:
-    top = _Parser(prog="gran", description="Rerun two studies, or apply their methods to your data.")
+    top = _Parser(
+        prog="gran", description="Rerun two studies, or apply their methods to your data."
+    )
     top.add_argument("--version", action="version", version=f"gran {__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
@@ -69,8 +71,12 @@ def parser() -> ArgumentParser:
 
     build = command("build", ("book", "build"), "run what has changed, and write the book")
     build.add_argument("chapters", nargs="*", metavar="CHAPTER", help="run only these")
-    build.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR", help="default: _build")
-    build.add_argument("--force", action="store_true", help="run and train again, whatever is cached")
+    build.add_argument(
+        "--out", type=Path, default=Path("_build"), metavar="DIR", help="default: _build"
+    )
+    build.add_argument(
+        "--force", action="store_true", help="run and train again, whatever is cached"
+    )
     _execution(build)
 
     run = command("run", ("book", "run"), "run one chapter into a folder of its own")
@@ -92,12 +98,16 @@ def parser() -> ArgumentParser:
 
 def _execution(sub: ArgumentParser) -> None:
     sub.add_argument("--quick", action="store_true", help="small sizes, to test the machinery")
-    sub.add_argument("--jobs", type=_at_least(1), metavar="N", help="processes (default: every core)")
+    sub.add_argument(
+        "--jobs", type=_at_least(1), metavar="N", help="processes (default: every core)"
+    )
     _scheduler(sub)
 
 
 def _scheduler(sub: ArgumentParser) -> None:
-    sub.add_argument("--scheduler", metavar="ADDRESS", help="send the trainings to this Dask scheduler")
+    sub.add_argument(
+        "--scheduler", metavar="ADDRESS", help="send the trainings to this Dask scheduler"
+    )
 
 
 def _allocate(sub: ArgumentParser) -> None:
@@ -105,10 +115,20 @@ def _allocate(sub: ArgumentParser) -> None:
     goal = sub.add_mutually_exclusive_group().add_argument
     goal("--within", type=float, metavar="X", help="how far noise may move the prediction "
          "(default: a tenth of the target's standard deviation)")  # fmt: skip
-    goal("--epsilon", type=float, metavar="E", help="instead, the total uncertainty: the sum of ln sigma")
+    goal(
+        "--epsilon",
+        type=float,
+        metavar="E",
+        help="instead, the total uncertainty: the sum of ln sigma",
+    )
     add = sub.add_argument
     add("--confidence", type=float, default=0.95, metavar="P", help="how often (default: 0.95)")
-    add("--distribution", choices=("normal", "uniform", "laplace"), default="normal", help="of the noise")
+    add(
+        "--distribution",
+        choices=("normal", "uniform", "laplace"),
+        default="normal",
+        help="of the noise",
+    )
     for name, meaning in (
         ("lower", "the least sigma that an input can have"),
         ("upper", "the most that it may have"),
@@ -116,8 +136,16 @@ def _allocate(sub: ArgumentParser) -> None:
         ("current", "the sigma of your present sensor, to see its share"),
     ):
         add(f"--{name}", type=_pair, action="append", default=[], metavar="COL=SIGMA", help=meaning)
-    add("--no-cap", dest="cap", action="store_false", help="let sigma exceed the input's own spread")
-    add("--refits", type=_at_least(1), default=4, metavar="N", help="for the range of sigma (default: 4)")
+    add(
+        "--no-cap", dest="cap", action="store_false", help="let sigma exceed the input's own spread"
+    )
+    add(
+        "--refits",
+        type=_at_least(1),
+        default=4,
+        metavar="N",
+        help="for the range of sigma (default: 4)",
+    )
 
 
 def _complexity(sub: ArgumentParser) -> None:
@@ -131,7 +159,9 @@ def _complexity(sub: ArgumentParser) -> None:
 
 
 def _table(sub: ArgumentParser) -> None:
-    sub.add_argument("file", metavar="FILE", help="CSV, TSV, xlsx or PROBEN1, also gzipped; - for standard input")
+    sub.add_argument(
+        "file", metavar="FILE", help="CSV, TSV, xlsx or PROBEN1, also gzipped; - for standard input"
+    )
     sub.add_argument("--target", required=True, metavar="COL", help="the column to predict")
     sub.add_argument("--json", action="store_true", help="print one JSON object")
     sub.add_argument("--report", type=Path, metavar="DIR", help="also write a page with figures")
@@ -139,7 +169,9 @@ def _table(sub: ArgumentParser) -> None:
     add = sub.add_argument_group("reading the file").add_argument
     add("--ignore", action="append", default=[], metavar="COL", help="leave a column out")
     add("--categorical", action="append", default=[], metavar="COL", help="read a column as labels")
-    add("--missing", action="append", default=[], metavar="VALUE", help="a value that means missing")
+    add(
+        "--missing", action="append", default=[], metavar="VALUE", help="a value that means missing"
+    )
     add("--separator", metavar="CHAR", help="one character, tab or space")
     add("--decimal", metavar="MARK", help="the decimal mark, . or ,")
     add("--encoding", metavar="NAME", help="such as cp1250")

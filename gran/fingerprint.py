@@ -61,7 +61,9 @@ def imports(tree: ast.AST) -> set[str]:
 def _parse(source: str) -> tuple[str, set[str]]:
     tree = ast.parse(source)
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
             del node.body[0]
     return digest(ast.dump(tree)), imports(tree)
 

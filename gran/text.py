@@ -46,7 +46,9 @@ def escaped(value: object) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", shown(value))
 
 
-def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[bool] = ()) -> str:
+def markdown_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[bool] = ()
+) -> str:
     """The cells are Markdown already. `right` says which columns align to the right."""
     rule = ["--:" if flag else ":--" for flag in right or [False] * len(header)]
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))

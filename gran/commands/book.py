@@ -13,14 +13,22 @@ from gran.pipeline.parameters import as_text
 def build(args: Namespace) -> None:
     from gran.pipeline.build import build
 
-    page = build(args.chapters, args.out, quick=args.quick, jobs=args.jobs or cpu_count(), force=args.force)
+    page = build(
+        args.chapters, args.out, quick=args.quick, jobs=args.jobs or cpu_count(), force=args.force
+    )
     print(f"The book is at {page}")
 
 
 def run(args: Namespace) -> None:
     from gran.pipeline.build import run
 
-    page = run(args.chapter, dict(args.parameters), args.out, quick=args.quick, jobs=args.jobs or cpu_count())
+    page = run(
+        args.chapter,
+        dict(args.parameters),
+        args.out,
+        quick=args.quick,
+        jobs=args.jobs or cpu_count(),
+    )
     print(f"The page is at {page}")
 
 

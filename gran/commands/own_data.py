@@ -19,7 +19,17 @@ from gran.datasets.tables import read_source
 from gran.report import advice
 from gran.studies.advice import difficulty, intake, tolerances
 
-READING = ("ignore", "categorical", "missing", "separator", "decimal", "encoding", "header", "skip_rows", "sheet")
+READING = (
+    "ignore",
+    "categorical",
+    "missing",
+    "separator",
+    "decimal",
+    "encoding",
+    "header",
+    "skip_rows",
+    "sheet",
+)
 
 
 def allocate(args: Namespace) -> None:
@@ -29,7 +39,9 @@ def allocate(args: Namespace) -> None:
         **sigmas, cap=args.cap, refits=args.refits, seed=args.seed,
     )  # fmt: skip
     with _file(args) as file, threadpool_limits(1):  # one thread, as in the report's notebook
-        result = tolerances.advise(intake.read(file, args.target, "regression", _reading(args)), request)
+        result = tolerances.advise(
+            intake.read(file, args.target, "regression", _reading(args)), request
+        )
         if args.json:
             print(json.dumps(advice.tolerances_json(result), indent=2))
         else:

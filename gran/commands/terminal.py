@@ -10,7 +10,10 @@ from gran.text import shown
 def paragraphs(*texts: str) -> None:
     width = min(100, shutil.get_terminal_size((100, 24)).columns)
     for text in texts:
-        print(textwrap.fill(shown(text), width, break_long_words=False, break_on_hyphens=False), end="\n\n")
+        print(
+            textwrap.fill(shown(text), width, break_long_words=False, break_on_hyphens=False),
+            end="\n\n",
+        )
 
 
 def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> None:

@@ -71,7 +71,9 @@ def allocate(
     ):  # fmt: skip
         if faulty.any():
             i = int(faulty.argmax())
-            raise InputError(f"input {repr(names[i]) if isinstance(names[i], str) else i + 1} {fault}")
+            raise InputError(
+                f"input {repr(names[i]) if isinstance(names[i], str) else i + 1} {fault}"
+            )
 
     with np.errstate(divide="ignore", over="ignore"):
         logs = np.log(slopes), np.log(least), np.log(most)

@@ -12,9 +12,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 
-def for_entropy(
-    log_a: np.ndarray, low: np.ndarray, high: np.ndarray, epsilon: float
-) -> np.ndarray:
+def for_entropy(log_a: np.ndarray, low: np.ndarray, high: np.ndarray, epsilon: float) -> np.ndarray:
     """ln σ that sums to `epsilon`. With no bounds this is ε/n + (mean ln a − ln a_i) / 2."""
     log_sigma, free = _segment(log_a, low, high, lambda s: s.sum() >= epsilon)
     if free.any():

@@ -147,7 +147,10 @@ class SCGClassifier(ClassifierMixin, BaseEstimator):
             fitted, held = np.arange(len(rows)), len(rows) + np.arange(len(more_rows))
             rows = np.vstack([rows, more_rows])
             codes = np.concatenate([codes, np.searchsorted(self.classes_, more_labels)])
-        task, units = Task.of(self.scaling_.apply(rows), codes, fitted, held), int(self.hidden_units)
+        task, units = (
+            Task.of(self.scaling_.apply(rows), codes, fitted, held),
+            int(self.hidden_units),
+        )
         best = train_network(task, units, rng, self.max_iter, self.min_gradient, self.patience)
         self.sizes_ = task.sizes(units)
         self.weights_, self.n_iter_, self.stop_reason_ = best.weights, best.epochs, best.reason

@@ -84,7 +84,9 @@ def run(
         executed = work / "executed.ipynb"
         trainings = [user_cache() / "trainings", BOOK.resolve() / publish.WORK / "trainings"]
         run_jobs([_job(chapter, values, executed)], 1, _environment(jobs, trainings))
-        files = render.single_page_files(sources, _outcome(sources, chapter, values, executed), quick)
+        files = render.single_page_files(
+            sources, _outcome(sources, chapter, values, executed), quick
+        )
         _publish(files, out, {"results": ".csv", "notebook": ".ipynb"})
     return out / "html" / "index.html"
 
@@ -108,7 +110,9 @@ def _outcome(
     sources: Path, chapter: Chapter, values: dict[str, Any], executed: Path, excuse: str = ""
 ) -> Outcome:
     originals = {o.exhibit: o for o in read_catalogue(sources) if o.chapter == chapter.name}
-    outcome = Outcome(chapter, values, originals, None if excuse else nbformat.read(executed, 4), excuse)
+    outcome = Outcome(
+        chapter, values, originals, None if excuse else nbformat.read(executed, 4), excuse
+    )
     for warning in outcome.warnings():
         say(f"{chapter.name} warns: {warning}")
     return outcome

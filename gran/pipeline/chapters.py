@@ -24,7 +24,9 @@ from gran.pipeline.parameters import Parameter, declared, typed
 
 # A checkout has the sources beside the package, a wheel inside it.
 _CHECKOUT = fingerprint.ROOT.parent
-SOURCES = _CHECKOUT if (_CHECKOUT / "notebooks/granularity").is_dir() else _CHECKOUT / "gran/_sources"
+SOURCES = (
+    _CHECKOUT if (_CHECKOUT / "notebooks/granularity").is_dir() else _CHECKOUT / "gran/_sources"
+)
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,9 @@ class Chapter:
             for value in values.values()
             if isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113, any text will do
         ]
-        return fingerprint.digest(cells, code, fingerprint.versions(), values, files, sorted(missing))
+        return fingerprint.digest(
+            cells, code, fingerprint.versions(), values, files, sorted(missing)
+        )
 
 
 def title_of(markdown: str) -> str:

@@ -63,7 +63,11 @@ def execute(job: Job, status_file: Path, sockets: Path) -> float:
                 self.transport, self.ip = "ipc", str(Path(tempfile.mkdtemp(dir=sockets), "k"))
 
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in job.code])
-    notebook.metadata.kernelspec = {"name": "python3", "language": "python", "display_name": "Python 3"}
+    notebook.metadata.kernelspec = {
+        "name": "python3",
+        "language": "python",
+        "display_name": "Python 3",
+    }
     if job.parameters_cell is not None:
         notebook.cells[job.parameters_cell].metadata.tags = ["parameters"]
     os.environ["GRAN_STATUS_FILE"] = str(status_file)

@@ -95,14 +95,21 @@ def book_quotes(outcomes: Mapping[str, Outcome], rows: Sequence[Claim]) -> dict[
     quotes["catalogue"] = markdown_table(
         ("original", "shows", "chapter"),
         [
-            (f"[{o.label}](#{o.id})", o.shows, outcome.chapter.title + " (not run)" * (not outcome.executed))
+            (
+                f"[{o.label}](#{o.id})",
+                o.shows,
+                outcome.chapter.title + " (not run)" * (not outcome.executed),
+            )
             for o, outcome in originals
         ],
     )
     quotes["credits"] = markdown_table(
         ("set", "comes", "credit", "terms"),
         [
-            [escaped(x) for x in (s.title, "by download" if s.url else "with gran", s.credit, s.terms)]
+            [
+                escaped(x)
+                for x in (s.title, "by download" if s.url else "with gran", s.credit, s.terms)
+            ]
             for s in SOURCES.values()
         ],
     )

@@ -69,7 +69,9 @@ def _merged(outcome: Outcome, fill: Fill) -> Iterator[NotebookNode]:
         done, tags = ran.pop(0), cell.metadata.get("tags", [])
         outputs = [output for output in done.outputs if output.get("name") != "stderr"]
         count = done.execution_count
-        yield new_code_cell(cell.source, outputs=outputs, execution_count=count, metadata={"tags": tags})
+        yield new_code_cell(
+            cell.source, outputs=outputs, execution_count=count, metadata={"tags": tags}
+        )
         if ran and "injected-parameters" in ran[0].metadata.tags:
             yield new_code_cell(ran.pop(0).source, metadata={"tags": ["injected-parameters"]})
 
@@ -119,7 +121,9 @@ def _exhibit(outcome: Outcome, record: dict[str, Any]) -> str:
         body = f":::{{table}} {caption}\n\n{record['markdown']}\n:::"
     if name not in outcome.chapter.fold:
         return f"({anchor})=\n{body}"
-    summary = f"{original.label}: {original.shows}" if original else escaped(record.get("alt", name))
+    summary = (
+        f"{original.label}: {original.shows}" if original else escaped(record.get("alt", name))
+    )
     return f"::::{{dropdown}} {summary}\n:name: {anchor}\n\n{body}\n::::"
 
 
@@ -136,11 +140,17 @@ def _foot(outcome: Outcome) -> str:
     table = markdown_table(("parameter", "in this run", "meaning"), rows)
     parameters = f":::{{dropdown}} Parameters, to change with `-p NAME VALUE`\n{table}\n:::"
     indented = "\n".join(f"    {line}" for line in command.splitlines())  # no fence to break out of
-    return f"## Rerun this chapter\n\n{indented}\n\n{parameters if rows else ''}\n\nDownload: {links}"
+    return (
+        f"## Rerun this chapter\n\n{indented}\n\n{parameters if rows else ''}\n\nDownload: {links}"
+    )
 
 
 def _not_run(outcome: Outcome) -> Iterator[NotebookNode]:
     yield new_markdown_cell(f"# {outcome.chapter.title}")
-    yield new_markdown_cell(f":::{{admonition}} Not run\n:class: warning\n{escaped(outcome.excuse)}\n:::")
+    yield new_markdown_cell(
+        f":::{{admonition}} Not run\n:class: warning\n{escaped(outcome.excuse)}\n:::"
+    )
     for original in outcome.originals.values():
-        yield new_markdown_cell(f"({original.id})=\n**{original.label}** ({original.shows}): not run.")
+        yield new_markdown_cell(
+            f"({original.id})=\n**{original.label}** ({original.shows}): not run."
+        )

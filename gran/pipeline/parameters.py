@@ -32,7 +32,9 @@ def declared(cell: str) -> dict[str, Parameter]:
                 default = ast.literal_eval(value)
                 found[name] = Parameter(name, ast.unparse(kind), default, comment.strip(" #"))
             case _:
-                raise InputError(f"write parameters as 'name: type = value', not {ast.unparse(node)!r}")
+                raise InputError(
+                    f"write parameters as 'name: type = value', not {ast.unparse(node)!r}"
+                )
     return found
 
 

@@ -36,7 +36,9 @@ def book_files(sources: Path, outcomes: Mapping[str, Outcome], quick: bool) -> F
             files |= _chapter_files(path, outcome, claims, quotes, QUICK * quick)
         else:
             text = gather.fill((sources / "book" / f"{path}.md").read_text("utf-8"), path, quotes)
-            files[f"{path}.md"] = pages.with_notice(text, QUICK * quick + _absences(path, outcomes)).encode()
+            files[f"{path}.md"] = pages.with_notice(
+                text, QUICK * quick + _absences(path, outcomes)
+            ).encode()
     return files
 
 
@@ -44,7 +46,9 @@ def single_page_files(sources: Path, outcome: Outcome, quick: bool) -> Files:
     """A book of one chapter, in which links to other chapters become plain text."""
     name = outcome.chapter.name
     claims = gather.claims(sources, {name: outcome})
-    files = _chapter_files("index", outcome, claims, {name: gather.quotes_of(outcome)}, QUICK * quick)
+    files = _chapter_files(
+        "index", outcome, claims, {name: gather.quotes_of(outcome)}, QUICK * quick
+    )
     page = nbformat.reads(files["index.ipynb"].decode(), 4)
     prose = [cell for cell in page.cells if cell.cell_type == "markdown"]
     for cell in prose:

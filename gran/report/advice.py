@@ -49,7 +49,9 @@ def sensors(t: Tolerances) -> list[str]:
     return [
         f"Your present sensors give an output standard deviation of {number(std)}. The one most worth "
         f"improving is {worst}, with {percent(share)} of the variance: halving its σ would lower that "
-        f"to {number(std * np.sqrt(1 - 0.75 * share))}." + f" Taken as exact: {listed(exact)}." * (len(exact) > 0)
+        f"to {number(std * np.sqrt(1 - 0.75 * share))}."
+        + f" Taken as exact: {listed(exact)}."
+        * (len(exact) > 0)
     ]
 
 

@@ -47,7 +47,9 @@ def dot_chart(
     """A panel of `dots` for each column in `values`, which also holds its axis label."""
     alt = f"Dot chart by {row.replace('_', ' ')} of " + " and of ".join(values.values())
     per_row = 0.2 + 0.06 * (table[series].nunique() if series else 1)
-    figure, panels = style.panels(alt, 1, len(values), 1.3 + per_row * table[row].nunique(), sharey=True)
+    figure, panels = style.panels(
+        alt, 1, len(values), 1.3 + per_row * table[row].nunique(), sharey=True
+    )
     for axes, (value, label) in zip(panels, values.items(), strict=True):
         dots(axes, table, value, row, series)
         axes.set_xlabel(label)
@@ -82,7 +84,10 @@ def curves(
     for axes, (title, group) in zip(panels, groups, strict=False):
         for k, (key, curve) in enumerate(group.groupby(series, sort=False)):
             points = curve.groupby(x[0])[y[0]].median()
-            look = {"color": style.COLOURS.get(key, style.SERIES[k % 5]), "linestyle": style.DASHES[k % 4]}
+            look = {
+                "color": style.COLOURS.get(key, style.SERIES[k % 5]),
+                "linestyle": style.DASHES[k % 4],
+            }
             marker = style.MARKERS[k % 5] if len(points) < 16 else ""
             axes.plot(points, marker=marker, markersize=3.5, label=style.name(key), **look)
         for mark in marks:

@@ -22,7 +22,13 @@ def network(alt: str, layers: Mapping[str, Sequence[str]], weights: Sequence[str
         ys = (len(labels) - 1) / 2 - np.arange(len(labels))
         hidden = 0 < x < len(layers) - 1
         units.append([(x, y) for y, label in zip(ys, labels, strict=True) if label != "…"])
-        axes.scatter(*np.transpose(units[-1]), 800, "#DCEEF9" if hidden else "white", edgecolors=style.INK, zorder=3)
+        axes.scatter(
+            *np.transpose(units[-1]),
+            800,
+            "#DCEEF9" if hidden else "white",
+            edgecolors=style.INK,
+            zorder=3,
+        )
         for y, label in zip(ys, labels, strict=True):
             axes.text(x, y, "⋮" if label == "…" else label, ha="center", va="center", zorder=4)
         axes.text(x, 2.65, title, ha="center")
@@ -32,7 +38,14 @@ def network(alt: str, layers: Mapping[str, Sequence[str]], weights: Sequence[str
         if weights:
             named = np.array([left[1], right[min(1, len(right) - 1)]])
             axes.plot(*named.T, color=style.INK, linewidth=1.8)
-            axes.text(*named.mean(axis=0), weights[k], size=13, ha="center", va="center", bbox={"fc": "white", "ec": "none", "pad": 2})
+            axes.text(
+                *named.mean(axis=0),
+                weights[k],
+                size=13,
+                ha="center",
+                va="center",
+                bbox={"fc": "white", "ec": "none", "pad": 2},
+            )
     axes.set(xlim=(-0.3, len(layers) - 0.7), ylim=(-2.6, 3.1))
     axes.axis("off")
     return figure
@@ -44,9 +57,13 @@ def granules_through(draws: pd.DataFrame, contours: Sequence[np.ndarray]) -> Fig
     figure, (left, right) = style.panels(alt, 1, 2, 3.3)
     left.contour(*contours, levels=14, colors=style.PALE, linewidths=0.8)
     bins = np.histogram_bin_edges(draws["output"], 60)
-    for colour, (name, rows) in zip(style.SERIES, draws.groupby("allocation", sort=False), strict=False):
+    for colour, (name, rows) in zip(
+        style.SERIES, draws.groupby("allocation", sort=False), strict=False
+    ):
         left.scatter(rows["x1"][:700], rows["x2"][:700], 4, colour, alpha=0.5, linewidths=0)
-        right.hist(rows["output"], bins, density=True, histtype="step", color=colour, lw=1.6, label=name)
+        right.hist(
+            rows["output"], bins, density=True, histtype="step", color=colour, lw=1.6, label=name
+        )
     left.set(xlabel="x1", ylabel="x2", title="what goes in", aspect="equal")
     right.set(xlabel="the network's output", ylabel="density", title="what comes out")
     style.legend(figure, right)
@@ -59,7 +76,13 @@ def ellipses(covariances: Mapping[str, np.ndarray], labels: Sequence[str]) -> Fi
     for k, (name, covariance) in enumerate(covariances.items()):
         variances, directions = np.linalg.eigh(covariance)
         angle = np.degrees(np.arctan2(directions[1, 0], directions[0, 0]))
-        look = {"fill": False, "lw": 1.8, "ec": style.SERIES[k], "ls": style.DASHES[k], "label": name}
+        look = {
+            "fill": False,
+            "lw": 1.8,
+            "ec": style.SERIES[k],
+            "ls": style.DASHES[k],
+            "label": name,
+        }
         axes.add_patch(Ellipse((0, 0), *2 * np.sqrt(variances), angle=angle, **look))
     axes.autoscale_view()
     axes.set(xlabel=labels[0], ylabel=labels[1], aspect="equal")
@@ -79,7 +102,9 @@ def cube(corners: np.ndarray, outputs: np.ndarray) -> Figure:
                 axes.plot(*xy[[i, j]].T, color=style.ORANGE, linewidth=2.5, zorder=2)
             elif apart == 1:
                 axes.plot(*xy[[i, j]].T, color="#C4C4C4", linewidth=1, zorder=1)
-        axes.scatter(*xy.T, 520, np.where(outputs, style.INK, "white"), edgecolors=style.INK, zorder=3)
+        axes.scatter(
+            *xy.T, 520, np.where(outputs, style.INK, "white"), edgecolors=style.INK, zorder=3
+        )
         for point, bits, on in zip(xy, corners, outputs, strict=True):
             ink = "white" if on else style.INK
             axes.text(*point, "".join(map(str, bits)), ha="center", va="center", size=8, color=ink)

@@ -38,7 +38,9 @@ def table(
     markdown = markdown_table(list(map(escaped, text.columns)), text.map(escaped).to_numpy(), right)
     record = {"kind": "table", "name": name, "caption": caption, "markdown": markdown}
     view = text.to_html(index=False, classes="tex2jax_ignore mathjax_ignore")
-    _emit(record | {"csv": _csv(data)}, {"text/html": view, "text/plain": text.to_string(index=False)})
+    _emit(
+        record | {"csv": _csv(data)}, {"text/html": view, "text/plain": text.to_string(index=False)}
+    )
 
 
 def data(name: str, rows: pd.DataFrame) -> None:

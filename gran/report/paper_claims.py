@@ -27,9 +27,13 @@ def table_one(ours: pd.DataFrame, readings: pd.DataFrame) -> dict[str, Verdict]:
         "paper-table-values": judge(matches(ours[GC], theirs[GC]).stack()),
         "paper-caim-inputs": judge(ours["caim_inputs"] == theirs["caim_inputs"]),
         "paper-class-shares": judge((ours["percent_1"] - theirs["percent_1"]).abs() <= 0.5),
-        "paper-printed-formula": judge(literal["match"], f"The mean error is {number(errors.min(), 2)}"),
+        "paper-printed-formula": judge(
+            literal["match"], f"The mean error is {number(errors.min(), 2)}"
+        ),
         "paper-column-ranges": judge(matches(by_column, theirs[GC[1:]]).stack()),
-        "paper-discretisers-alike": judge(alike.mean() >= 0.8, f"They do on {alike.sum()} of {len(alike)}"),
+        "paper-discretisers-alike": judge(
+            alike.mean() >= 0.8, f"They do on {alike.sum()} of {len(alike)}"
+        ),
         "paper-unbalanced": judge(unbalanced[GC[1:]].min(axis=1) >= 1.25 * unbalanced["gc_caim"]),
     }
 
@@ -46,7 +50,9 @@ def figures(accuracy: pd.DataFrame, size: pd.DataFrame, lost: pd.Series) -> dict
         "paper-caim-accuracy": caim_best(accuracy["residual"]),
         "paper-small-differences": judge(ratio <= 1.25, f"The ratio is {number(ratio)}"),
         "paper-caim-size": caim_best(size["residual"]),
-        "paper-line-size-suffices": judge(small.mean() > 0.5, f"It does on {small.sum()} of {len(small)}"),
+        "paper-line-size-suffices": judge(
+            small.mean() > 0.5, f"It does on {small.sum()} of {len(small)}"
+        ),
     }
 
 
@@ -55,7 +61,9 @@ def trust(slopes: pd.DataFrame, errors: pd.Series) -> dict[str, Verdict]:
     rivals = errors[["minority share", "1-NN error", "logistic regression's error"]]
     measured = f"GC's error is {number(errors['gc_caim'])}, against {_each(rivals)}"
     return {
-        "paper-larger-networks": judge(slopes["low"] > 0, f"The intervals start at {_each(slopes['low'])}"),
+        "paper-larger-networks": judge(
+            slopes["low"] > 0, f"The intervals start at {_each(slopes['low'])}"
+        ),
         "paper-predicts-accuracy": judge(rivals > errors["gc_caim"], measured),
     }
 

@@ -14,7 +14,9 @@ from gran.text import number
 def against_gc(table: pd.DataFrame, lines: pd.DataFrame, y: str, label: str) -> Figure:
     """A panel for each row of `lines`: the problems, named, and the line through them."""
     alt = f"Scatter plots of {label} against GC, each with a fitted line"
-    figure, panels = style.panels(alt, len(lines), 1, 0.6 + 2.5 * len(lines), sharex=True, sharey=True)
+    figure, panels = style.panels(
+        alt, len(lines), 1, 0.6 + 2.5 * len(lines), sharex=True, sharey=True
+    )
     for axes, (x, line) in zip(panels, lines.iterrows(), strict=True):
         ends = table[x].agg(["min", "max"])
         axes.plot(ends, line["intercept"] + line["slope"] * ends, color=style.ORANGE)
@@ -48,13 +50,17 @@ def accuracy_by_size(scores: pd.DataFrame, table: pd.DataFrame) -> Figure:
     return figure
 
 
-def cuts(values: pd.DataFrame, found: Mapping[str, np.ndarray], scores: pd.DataFrame, label: str) -> Figure:
+def cuts(
+    values: pd.DataFrame, found: Mapping[str, np.ndarray], scores: pd.DataFrame, label: str
+) -> Figure:
     """One input's histogram by class under each discretiser's cuts, and CAIM's score below."""
     alt = "Histograms of one input by class, with each discretiser's cuts and CAIM's score curve"
     figure, panels = style.panels(alt, len(found) + 1, 1, 6, sharex=True)
     bins = np.histogram_bin_edges(values["x"], 40)
     for axes, (name, edges) in zip(panels, found.items(), strict=False):
-        for colour, (group, rows) in zip((style.SKY, style.ORANGE), values.groupby("class"), strict=True):
+        for colour, (group, rows) in zip(
+            (style.SKY, style.ORANGE), values.groupby("class"), strict=True
+        ):
             axes.hist(rows["x"], bins, color=colour, alpha=0.65, label=group)
         for edge in edges:
             axes.axvline(edge, color=style.INK)
@@ -71,7 +77,9 @@ def borders(points: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
     alt = "Two-class patterns, with lines between nearest neighbours of opposite class"
     figure, panels = style.panels(alt, 1, len(titles), 2.8)
     for axes, (pattern, rows) in zip(panels, points.groupby("pattern", sort=False), strict=True):
-        axes.scatter(rows["x1"], rows["x2"], 9, np.where(rows["class"], style.ORANGE, style.SKY), lw=0)
+        axes.scatter(
+            rows["x1"], rows["x2"], 9, np.where(rows["class"], style.ORANGE, style.SKY), lw=0
+        )
         pairs = rows.loc[rows["opposed"], ["x1", "x2", "near_x1", "near_x2"]].to_numpy()
         axes.add_collection(LineCollection(list(pairs.reshape(-1, 2, 2)), color=style.INK))
         axes.set(title=titles[pattern], xlabel="x1", xticks=[], yticks=[], aspect="equal")
@@ -81,16 +89,22 @@ def borders(points: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
 
 def inversion(points: pd.DataFrame, edges: list[np.ndarray], widths: pd.DataFrame) -> Figure:
     """An easy table under its cuts, and both rules' GC as such a table gets more inputs."""
-    alt = "Two separate clusters under CAIM's cuts, and GC by both rules against the number of inputs"
+    alt = (
+        "Two separate clusters under CAIM's cuts, and GC by both rules against the number of inputs"
+    )
     figure, (left, right) = style.panels(alt, 1, 2, 3.1)
-    left.scatter(points["x1"], points["x2"], 7, np.where(points["class"], style.ORANGE, style.SKY), lw=0)
+    left.scatter(
+        points["x1"], points["x2"], 7, np.where(points["class"], style.ORANGE, style.SKY), lw=0
+    )
     for draw, positions in zip((left.axvline, left.axhline), edges, strict=True):
         for position in positions:
             draw(position, color=style.INK, linewidth=1)
     left.set(xlabel="x1", ylabel="x2", title="two inputs: one full cell for each class")
     right.plot(widths["inputs"], widths["skip"], "o-", color=style.INK, label="the paper's rule")
     right.plot(widths["inputs"], widths["keep"], "s--", color=style.PURPLE, label="twins kept")
-    right.set(xlabel="inputs (all but two are noise)", ylabel="GC", title="the same classes, more inputs")
+    right.set(
+        xlabel="inputs (all but two are noise)", ylabel="GC", title="the same classes, more inputs"
+    )
     right.legend()
     return figure
 

@@ -11,7 +11,14 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from gran.text import shown
 
-BLUE, RED, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
+BLUE, RED, GREEN, ORANGE, PURPLE, SKY = (
+    "#0072B2",
+    "#D55E00",
+    "#009E73",
+    "#E69F00",
+    "#CC79A7",
+    "#56B4E9",
+)
 INK, GREY, PALE = "#222222", "#808080", "#DDDDDD"
 # Blue, red and green are kept for the architectures wherever those are compared.
 COLOURS = {"mlp1": BLUE, "mlp2": RED, "rbf": GREEN, "true": INK}
@@ -88,7 +95,9 @@ def log_axis(axes: Axes, which: str = "x") -> None:
     low, high = axis.get_view_interval()
     axis.set_minor_formatter(NullFormatter())
     if high / low < 60:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 5, 7)))
+        axis.set_major_locator(
+            LogLocator(subs=(1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 5, 7))
+        )
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
 
 

@@ -27,23 +27,33 @@ def synthetic(survey: Survey) -> dict[str, Verdict]:
 
     def opposite(dataset: str, sigma: np.ndarray) -> bool:
         a = true[dataset].to_numpy()
-        return all(sigma[i] < sigma[j] for i, j in permutations(range(len(a)), 2) if a[i] >= 1.25 * a[j])
+        return all(
+            sigma[i] < sigma[j] for i, j in permutations(range(len(a)), 2) if a[i] >= 1.25 * a[j]
+        )
 
     def within(change: str, limit: float) -> Verdict:
         return judge(gaps[change] <= limit, f"The largest gap is {percent(gaps[change].max(), 1)}")
 
     order = {"g3": [1, 0], "g4": [0, 1], "g5": [2, 1, 0]}  # inputs by rising σ*
     return {
-        "thesis-synthetic-fit": judge(short <= 0.001, f"The largest shortfall is {number(short.max(), 2)}"),
+        "thesis-synthetic-fit": judge(
+            short <= 0.001, f"The largest shortfall is {number(short.max(), 2)}"
+        ),
         "thesis-faster-smaller": judge({key: opposite(key[0], s) for key, s in medians.items()}),
-        "thesis-true-function": judge(to_true <= 0.02, f"The largest gap is {percent(to_true.max(), 2)}"),
+        "thesis-true-function": judge(
+            to_true <= 0.02, f"The largest gap is {percent(to_true.max(), 2)}"
+        ),
         "thesis-synthetic-architecture": within("architecture", 0.05),
         "thesis-synthetic-rows": within("rows", 0.1),
         "thesis-synthetic-size": within("size", 0.05),
         "thesis-g1-order": _on(medians, "g1", lambda s: s[0] > s[1], _ratio),
         "thesis-g2-equal": _on(medians, "g2", lambda s: s.max() <= 1.1 * s.min(), _ratio),
         "thesis-g345-order": judge(
-            {key: list(np.argsort(s)) == order[key[0]] for key, s in medians.items() if key[0] in order}
+            {
+                key: list(np.argsort(s)) == order[key[0]]
+                for key, s in medians.items()
+                if key[0] in order
+            }
         ),
         "thesis-perturbation": judge(rising),
         "thesis-synthetic-linearisation": _linear(survey),
@@ -58,7 +68,13 @@ def real(survey: Survey) -> dict[str, Verdict]:
     between = allocations.gaps_from(survey.sigmas, "mlp1")["mlp2"]
     to_rbf = allocations.gaps_from(survey.sigmas, "rbf").min(axis=1)
     logs = survey.sigmas.assign(log=np.log(survey.sigmas["sigma"]))
-    unevenness = logs.groupby(["dataset", "network", "repeat"])["log"].std().unstack().median(axis=1).unstack()
+    unevenness = (
+        logs.groupby(["dataset", "network", "repeat"])["log"]
+        .std()
+        .unstack()
+        .median(axis=1)
+        .unstack()
+    )
 
     def extremes_agree(dataset: str) -> bool:
         orders = [_largest(sigma) for key, sigma in medians.items() if key[0] == dataset]
@@ -69,15 +85,24 @@ def real(survey: Survey) -> dict[str, Verdict]:
     return {
         "thesis-real-fit": judge(inside),
         "thesis-real-linearisation": _linear(survey),
-        "thesis-auto-mpg-ranking": _on(perceptrons, "auto_mpg", lambda s: _largest(s)[:3] == [4, 2, 3], _order),
-        "thesis-boston-ranking": _on(medians, "boston", lambda s: set(_largest(s)[:4]) == {12, 10, 2, 7}, _order),
-        "thesis-bodyfat-ranking": _on(medians, "bodyfat", lambda s: {1, 2} <= set(_largest(s)[:4]), _order),
+        "thesis-auto-mpg-ranking": _on(
+            perceptrons, "auto_mpg", lambda s: _largest(s)[:3] == [4, 2, 3], _order
+        ),
+        "thesis-boston-ranking": _on(
+            medians, "boston", lambda s: set(_largest(s)[:4]) == {12, 10, 2, 7}, _order
+        ),
+        "thesis-bodyfat-ranking": _on(
+            medians, "bodyfat", lambda s: {1, 2} <= set(_largest(s)[:4]), _order
+        ),
         "thesis-servo-ranking": _on(medians, "servo", lambda s: _largest(s)[-1] == 3, _order),
         "thesis-engine-ranking": _on(medians, "engine", lambda s: s[1] > s[0], _ratio),
         "thesis-better-fit-agrees": judge(
-            trend <= -0.7, "Rank correlations: " + listed(f"{number(r, 2)} for {c}" for c, r in trend.items())
+            trend <= -0.7,
+            "Rank correlations: " + listed(f"{number(r, 2)} for {c}" for c, r in trend.items()),
         ),
-        "thesis-consistent-extremes": judge({dataset: extremes_agree(dataset) for dataset in gaps.index}),
+        "thesis-consistent-extremes": judge(
+            {dataset: extremes_agree(dataset) for dataset in gaps.index}
+        ),
         "thesis-perceptrons-alike": judge(between < to_rbf),
         "thesis-rbf-smoother": judge(unevenness["rbf"] < unevenness[["mlp1", "mlp2"]].min(axis=1)),
     }
@@ -88,11 +113,16 @@ Medians = dict[tuple[str, str], np.ndarray]  # median σ* by data set and networ
 
 def _medians(survey: Survey) -> Medians:
     groups = survey.sigmas.query("network != 'true'").groupby(["dataset", "network"], sort=False)
-    return {key: rows.groupby("input", sort=False)["sigma"].median().to_numpy() for key, rows in groups}
+    return {
+        key: rows.groupby("input", sort=False)["sigma"].median().to_numpy() for key, rows in groups
+    }
 
 
 def _on(
-    medians: Medians, dataset: str, test: Callable[[np.ndarray], bool], describe: Callable[[np.ndarray], str]
+    medians: Medians,
+    dataset: str,
+    test: Callable[[np.ndarray], bool],
+    describe: Callable[[np.ndarray], str],
 ) -> Verdict:
     own = {network: sigma for (data, network), sigma in medians.items() if data == dataset}
     measured = "; ".join(f"{describe(sigma)} ({name(network)})" for network, sigma in own.items())
@@ -115,4 +145,6 @@ def _ratio(sigma: np.ndarray) -> str:
 def _linear(survey: Survey) -> Verdict:
     errors: pd.Series = (survey.ratios.set_index(["dataset", "network"])["ratio"] - 1).abs()
     worst = errors.groupby(level=[0, 1], sort=False).max()
-    return judge(worst <= linearisation.TOLERANCE, f"The largest error is {percent(worst.max(), 1)}")
+    return judge(
+        worst <= linearisation.TOLERANCE, f"The largest error is {percent(worst.max(), 1)}"
+    )

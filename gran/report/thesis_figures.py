@@ -12,7 +12,9 @@ from gran.report import charts, style
 
 def surface(function: Function, sample: Dataset) -> Figure:
     alt = f"The surface of {function.name} over its box, with the sampled points on it"
-    figure, (axes,) = style.panels(alt, 1, 1, 4.2, subplot_kw={"projection": "3d", "computed_zorder": False})
+    figure, (axes,) = style.panels(
+        alt, 1, 1, 4.2, subplot_kw={"projection": "3d", "computed_zorder": False}
+    )
     grid = np.meshgrid(*(np.linspace(low, high, 60) for low, high in function.box))
     axes.plot_surface(*grid, function.value(*grid), cmap="cividis", alpha=0.55, linewidth=0)
     axes.scatter(*sample.X.to_numpy().T, sample.y, s=3, color=style.INK, depthshade=False)
@@ -27,11 +29,17 @@ def scatter(predictions: pd.DataFrame, data: Dataset) -> Figure:
     alt = "Predicted against observed values for three networks, on training and on test rows"
     figure, panels = style.panels(alt, 2, 3, 4.8, sharex=True, sharey=True)
     for axes, ((part, network), rows) in zip(
-        panels, predictions.sort_values(["part", "network"], ascending=[False, True]).groupby(["part", "network"], sort=False), strict=True
+        panels,
+        predictions.sort_values(["part", "network"], ascending=[False, True]).groupby(
+            ["part", "network"], sort=False
+        ),
+        strict=True,
     ):
         ends = predictions["observed"].agg(["min", "max"])
         axes.plot(ends, ends, color=style.GREY, linewidth=0.8)
-        axes.scatter(rows["observed"], rows["predicted"], 7, style.COLOURS[network], alpha=0.6, lw=0)
+        axes.scatter(
+            rows["observed"], rows["predicted"], 7, style.COLOURS[network], alpha=0.6, lw=0
+        )
         axes.set_title(f"{style.name(network)}, {part}")
     figure.supxlabel(f"observed {data.label(data.y.name)}", fontsize="medium")
     figure.supylabel(f"predicted {data.label(data.y.name)}", fontsize="medium")
@@ -57,7 +65,9 @@ def fit_spread(scores: pd.DataFrame) -> Figure:
 
 def sigma(table: pd.DataFrame, data: Dataset) -> Figure:
     labels = {"sigma": "σ*, in the input's unit", "relative": "σ* / the input's standard deviation"}
-    figure = charts.dot_chart(table.assign(input=table["input"].map(data.label)), labels, "input", "network")
+    figure = charts.dot_chart(
+        table.assign(input=table["input"].map(data.label)), labels, "input", "network"
+    )
     for axes, column in zip(figure.axes, labels, strict=True):
         _sigma_axis(axes, table[column])
     return figure
@@ -71,7 +81,13 @@ def sigma_by_variant(table: pd.DataFrame, data: Dataset, what: str) -> Figure:
     named = table.assign(input=table["input"].map(data.label))
     for axes, (network, rows) in zip(panels, named.groupby("network", sort=False), strict=True):
         charts.dots(axes, rows, "sigma", "input", "variant", style.COLOURS[network])
-        axes.legend(title=style.name(network), loc="lower center", bbox_to_anchor=(0.5, 1), labelspacing=0.15, fontsize=9)
+        axes.legend(
+            title=style.name(network),
+            loc="lower center",
+            bbox_to_anchor=(0.5, 1),
+            labelspacing=0.15,
+            fontsize=9,
+        )
     _sigma_axis(panels[0], table["sigma"])
     figure.supxlabel("σ*, in the input's unit", fontsize="medium")
     return figure
@@ -82,11 +98,19 @@ def perturbation(table: pd.DataFrame) -> Figure:
     figure, panels = style.panels(alt, 1, 2, 3.2, sharex=True)
     views = (("as printed", "mean", "mean I"), ("budget kept", "least", "lowest I drawn"))
     for axes, (kind, column, label) in zip(panels, views, strict=True):
-        for k, (network, rows) in enumerate(table[table["kind"] == kind].groupby("network", sort=False)):
+        for k, (network, rows) in enumerate(
+            table[table["kind"] == kind].groupby("network", sort=False)
+        ):
             best = rows[rows["start"] == "optimum"]
-            look = {"marker": style.MARKERS[k], "markevery": (k, 3), "color": style.COLOURS[network]}
+            look = {
+                "marker": style.MARKERS[k],
+                "markevery": (k, 3),
+                "color": style.COLOURS[network],
+            }
             axes.plot(best["d"], best[column], label=style.name(network), **look)
-        control = table[(table["kind"] == kind) & (table["start"] == "control")].groupby("d")[column]
+        control = table[(table["kind"] == kind) & (table["start"] == "control")].groupby("d")[
+            column
+        ]
         axes.plot(control.median(), "--", color=style.INK, label="control: not optimal")
         axes.set(title=kind, xlabel="disturbance d", ylabel=f"{label} / undisturbed I")
     style.legend(figure, panels[0])

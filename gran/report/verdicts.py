@@ -24,7 +24,9 @@ def judge(cases: Mapping[Any, Any] | pd.Series | bool, measured: str = "") -> Ve
         return Verdict("not run", "Its data is missing or was left out.")
     failed = [case for case, passed in cases.items() if not passed]
     passed = len(cases) - len(failed)
-    verdict = "holds" if not failed else "holds in part" if passed >= len(failed) else "does not hold"
+    verdict = (
+        "holds" if not failed else "holds in part" if passed >= len(failed) else "does not hold"
+    )
     evidence = f"{passed} of {len(cases)} cases pass"
     if passed and 0 < len(failed) <= MOST_NAMED:
         evidence += f" (not {listed(map(_case, failed))})"

@@ -19,7 +19,13 @@ from gran.studies.progress import progress
 from gran.studies.seeds import stream
 
 # Users' columns have units of their own, so equal width goes by column.
-DISCRETIZERS = {"caim": "caim", "ew3": "ew3_column", "ew5": "ew5_column", "ef3": "ef3", "ef5": "ef5"}
+DISCRETIZERS = {
+    "caim": "caim",
+    "ew3": "ew3_column",
+    "ew5": "ew5_column",
+    "ef3": "ef3",
+    "ef5": "ef5",
+}
 MOST_ROWS, LEAST_ROWS, SHUFFLES = 100_000, 30, 3
 SWEEP_ROWS, SWEEP_CELLS, SWEEP_SIZES = 20_000, 2_000_000, (2, 3, 4, 6, 8, 12, 16, 22, 30)
 # Upper limits of GC with twins kept, as a share of its value for shuffled labels.
@@ -70,18 +76,33 @@ def advise(table: Table, name: str = "caim", seed: int = 0) -> Difficulty:
         # CAIM looks at one input at a time, so it misses classes that only a pair reveals.
         finer, chance = _with_baseline(used.inputs, y, "ef5", seed)
         if _grade(finer, chance) in ("easy", "moderate"):
-            notes.append("CAIM's cuts show no structure but equal-frequency ones do, so the figures are for ef5.")
+            notes.append(
+                "CAIM's cuts show no structure but equal-frequency ones do, so the figures are for ef5."
+            )
             name, gc, shuffled, grade = "ef5", finer, chance, _grade(finer, chance)
     known = reference().assign(gc=lambda rows: rows[f"keep_{DISCRETIZERS[name]}"])
     classes, majority = table.target.nunique(), table.target.value_counts(normalize=True).max()
     reasons = {
         "the fit knows two-class problems only": classes > 2,
         f"there are fewer than {LEAST_ROWS} rows": len(y) < LEAST_ROWS,
-        f"GC is above the fit's range, which ends at {known['gc'].max():.2f}": gc.keep > known["gc"].max(),
+        f"GC is above the fit's range, which ends at {known['gc'].max():.2f}": gc.keep
+        > known["gc"].max(),
     }
     withheld = next((reason for reason, applies in reasons.items() if applies), "")
     expected = None if withheld else _expect(known, gc.keep, len(y))
-    return Difficulty(len(table.target), classes, name, gc, shuffled, majority, grade, expected, withheld, known, notes)
+    return Difficulty(
+        len(table.target),
+        classes,
+        name,
+        gc,
+        shuffled,
+        majority,
+        grade,
+        expected,
+        withheld,
+        known,
+        notes,
+    )
 
 
 def try_sizes(table: Table, seed: int = 0) -> Sizes:
@@ -90,24 +111,32 @@ def try_sizes(table: Table, seed: int = 0) -> Sizes:
     used = at_most(table, min(SWEEP_ROWS, SWEEP_CELLS // width), seed, "The sweep uses")
     if len(used.target) < LEAST_ROWS:
         raise InputError(f"--sweep needs {LEAST_ROWS} rows or more, not {len(used.target)}")
-    problem = Problem("table", "", design_matrix(used.inputs), class_numbers(used.target, len(used.target)))
+    problem = Problem(
+        "table", "", design_matrix(used.inputs), class_numbers(used.target, len(used.target))
+    )
     trainings = sweep.run([problem], sweep.Protocol(SWEEP_SIZES, seeds=2, patience=30, seed=seed))
     folds = trainings.groupby(["hidden", "fold"])[["validation_accuracy", "accuracy"]].mean()
     sizes = folds.groupby("hidden").agg(
-        validation=("validation_accuracy", "mean"), error=("validation_accuracy", "sem"), test=("accuracy", "mean")
+        validation=("validation_accuracy", "mean"),
+        error=("validation_accuracy", "sem"),
+        test=("accuracy", "mean"),
     )
     best = sizes.loc[sizes["validation"].idxmax()]
     enough = sizes["validation"] >= best["validation"] - best["error"]
     return Sizes(sizes, int(enough.idxmax()), list(used.notes[len(table.notes) :]))
 
 
-def _with_baseline(inputs: pd.DataFrame, y: np.ndarray, name: str, seed: int) -> tuple[Complexity, Complexity]:
+def _with_baseline(
+    inputs: pd.DataFrame, y: np.ndarray, name: str, seed: int
+) -> tuple[Complexity, Complexity]:
     """GC, and its mean over shuffled labels. Cuts are fitted anew, since CAIM sees the labels."""
     numeric = inputs.select_dtypes("number").to_numpy()
     categories = [column.cat.codes for _, column in inputs.select_dtypes("category").items()]
 
     def gc(labels: np.ndarray) -> Complexity:
-        cut = [discretizer(DISCRETIZERS[name]).fit_transform(numeric, labels)] if numeric.size else []
+        cut = (
+            [discretizer(DISCRETIZERS[name]).fit_transform(numeric, labels)] if numeric.size else []
+        )
         return measure(np.column_stack([*cut, *categories]), labels, n_jobs=-1)
 
     shuffles = (stream(seed, "shuffle", k).permutation(y) for k in range(SHUFFLES))

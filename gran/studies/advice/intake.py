@@ -18,12 +18,17 @@ EXAMPLES: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def read(
-    file: str | None, target: str, task: Literal["regression", "classification"], options: Mapping[str, Any]
+    file: str | None,
+    target: str,
+    task: Literal["regression", "classification"],
+    options: Mapping[str, Any],
 ) -> Table:
     """The table in `file`, or the task's example if that is None."""
     known = list(signature(load_table).parameters)[3:]
     if unknown := set(options) - set(known):
-        raise InputError(f"there is no reading option {min(unknown)!r}; there are {', '.join(known)}")
+        raise InputError(
+            f"there is no reading option {min(unknown)!r}; there are {', '.join(known)}"
+        )
     if file is None:
         name, preset = EXAMPLES[task]
         return load_table(locate(SOURCES[name]), target, task, **(preset | dict(options)))

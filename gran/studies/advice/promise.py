@@ -35,7 +35,9 @@ class Simulator:
         """The w that this σ can promise. The same draws serve every σ, so it is smooth in σ."""
         # Four standard errors of margin keep the promise on fresh draws too.
         level = self.confidence + 4 * np.sqrt(self.confidence * (1 - self.confidence) / DRAWS)
-        return float(np.quantile(self.moves(sigma, "calibration", -(-DRAWS // len(self.X))), min(level, 1)))
+        return float(
+            np.quantile(self.moves(sigma, "calibration", -(-DRAWS // len(self.X))), min(level, 1))
+        )
 
     def verify(self, sigma: np.ndarray, within: float) -> np.ndarray:
         """For each row, the share of fresh draws that keep the promise."""
@@ -43,7 +45,9 @@ class Simulator:
         return np.mean(self.moves(sigma, "verification", per_row) <= within, axis=1)
 
 
-def calibrate(reach_at: Callable[[float], float], within: float, least: float, most: float) -> float:
+def calibrate(
+    reach_at: Callable[[float], float], within: float, least: float, most: float
+) -> float:
     """The first-order output deviation, between `least` and `most`, whose reach is `within`."""
     reach = cache(lambda log_std: reach_at(float(np.clip(np.exp(log_std), least, most))))
     high = min(most, max(least, 1e3 * within))
@@ -55,4 +59,6 @@ def calibrate(reach_at: Callable[[float], float], within: float, least: float, m
         raise InputError(
             f"--within {within:g} is impossible: the bounds on σ allow {number(lowest)} to {number(highest)}"
         )
-    return float(np.clip(np.exp(brentq(lambda s: reach(s) - within, *ends, xtol=1e-4)), least, most))
+    return float(
+        np.clip(np.exp(brentq(lambda s: reach(s) - within, *ends, xtol=1e-4)), least, most)
+    )

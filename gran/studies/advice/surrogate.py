@@ -33,7 +33,9 @@ def fit_surrogate(X: np.ndarray, y: np.ndarray, refits: int, seed: int) -> Surro
     """The size is chosen inside the training rows, so the quarter held out gives a fair R²."""
     rows, columns = X.shape
     if rows < LEAST_ROWS:
-        raise InputError(f"fitting and testing a network needs {LEAST_ROWS} rows or more, not {rows}")
+        raise InputError(
+            f"fitting and testing a network needs {LEAST_ROWS} rows or more, not {rows}"
+        )
     if columns > MOST_COLUMNS:
         raise InputError(
             f"the inputs make {columns} columns (one for each label of a text column) and the "

@@ -73,7 +73,9 @@ def advise(table: Table, request: Request) -> Tolerances:
         pd.Series(np.mean(network.gradient(X) ** 2, axis=0)[: len(spread)], spread.index)
         for network in surrogate.networks
     )
-    simulator = promise.Simulator(surrogate.networks[0], X, request.distribution, request.confidence, request.seed)
+    simulator = promise.Simulator(
+        surrogate.networks[0], X, request.distribution, request.confidence, request.seed
+    )
     if request.epsilon is not None:
         best = allocate(a, request.epsilon, lower=lower, upper=upper)
         within = simulator.reach(best.sigma.to_numpy())
@@ -101,7 +103,9 @@ def advise(table: Table, request: Request) -> Tolerances:
     kept = simulator.verify(best.sigma.to_numpy(), within)
     warnings = _warnings(X[:, : len(spread)], list(spread.index), surrogate)
     target = str(table.target.name)
-    return Tolerances(request, len(table.target), target, inputs, surrogate, best, within, kept, notes, warnings)
+    return Tolerances(
+        request, len(table.target), target, inputs, surrogate, best, within, kept, notes, warnings
+    )
 
 
 def _by_input(option: str, given: Mapping[str, float], table: Table) -> pd.Series:
@@ -124,8 +128,13 @@ def _bounds(table: Table, spread: pd.Series, request: Request) -> tuple[pd.Serie
     return lower, upper
 
 
-def _default_within(table: Table, simulator: promise.Simulator, upper: pd.Series, notes: list[str]) -> float:
-    within, why = DEFAULT_SHARE * table.target.std(ddof=0), "a tenth of the target's standard deviation"
+def _default_within(
+    table: Table, simulator: promise.Simulator, upper: pd.Series, notes: list[str]
+) -> float:
+    within, why = (
+        DEFAULT_SHARE * table.target.std(ddof=0),
+        "a tenth of the target's standard deviation",
+    )
     if np.isfinite(upper).all() and (most := simulator.reach(upper.to_numpy())) < within:
         within, why = 0.999 * most, "about the most that the bounds on σ allow"
     notes.append(f"With no --within or --epsilon, the goal is ±{number(within)}: {why}.")
@@ -133,16 +142,27 @@ def _default_within(table: Table, simulator: promise.Simulator, upper: pd.Series
 
 
 def _calibrated(
-    a: pd.Series, lower: pd.Series, upper: pd.Series, within: float, simulator: promise.Simulator, surrogate: Surrogate
+    a: pd.Series,
+    lower: pd.Series,
+    upper: pd.Series,
+    within: float,
+    simulator: promise.Simulator,
+    surrogate: Surrogate,
 ) -> Allocation:
     def at(std: float) -> Allocation:
         return allocate(a, output_std=std, lower=lower, upper=upper)
 
     least, most = (float(np.sqrt((a * bound**2).sum())) for bound in (lower, upper))
     try:
-        return at(promise.calibrate(lambda std: simulator.reach(at(std).sigma.to_numpy()), within, least, most))
+        return at(
+            promise.calibrate(
+                lambda std: simulator.reach(at(std).sigma.to_numpy()), within, least, most
+            )
+        )
     except InputError as error:
-        raise InputError(f"{error} (the model's held-out R² is {number(surrogate.r2_test, 2)})") from None
+        raise InputError(
+            f"{error} (the model's held-out R² is {number(surrogate.r2_test, 2)})"
+        ) from None
 
 
 def _warnings(X: np.ndarray, names: list[str], surrogate: Surrogate) -> list[str]:

@@ -48,7 +48,9 @@ def available(names: Sequence[str] | None = None) -> tuple[list[Problem], list[s
     table = table[table.index.isin(names or table.index)]
     missing, read = missing_sets(table["source"].unique()), cache(load)
     problems = [
-        Problem(name, source, np.ascontiguousarray(read(source).X), np.array(read(source).y == on, int))
+        Problem(
+            name, source, np.ascontiguousarray(read(source).X), np.array(read(source).y == on, int)
+        )
         for name, source, on in table[["source", "output_column"]].itertuples()
         if source not in missing
     ]

@@ -37,7 +37,9 @@ def compare(sweep: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     for rule, proposed in proposals.items():
         size = summary.nearest_size(test, proposed)
         share = summary.at_size(work, size) / work.sum(axis=1)
-        found[rule] = pd.DataFrame({"size": size, "accuracy": summary.at_size(test, size), "work": share})
+        found[rule] = pd.DataFrame(
+            {"size": size, "accuracy": summary.at_size(test, size), "work": share}
+        )
     rows = pd.concat(found, names=["rule", "problem"]).reset_index()
     return rows.assign(lost=100 * (rows["problem"].map(search) - rows["accuracy"]))
 

@@ -18,9 +18,13 @@ def by_size(
     As in MATLAB, the mode of values that all differ is the smallest.
     """
     wide = sweep.pivot(index=["problem", "hidden", "fold"], columns="seed", values=column)
-    values = stats.mode(wide.to_numpy(), axis=1).mode if seeds == "mode" else wide.agg(seeds, axis=1)
-    per_size = pd.Series(values, wide.index).groupby(["problem", "hidden"]).agg(folds)
-    return per_size.unstack().loc[sweep["problem"].unique()]
+    return _average(_average(wide, seeds).unstack(), folds).unstack().loc[sweep["problem"].unique()]
+
+
+def _average(rows: pd.DataFrame, kind: str) -> pd.Series:
+    if kind == "mode":
+        return pd.Series(stats.mode(rows.to_numpy(), axis=1).mode, rows.index)
+    return rows.agg(kind, axis=1)
 
 
 def best_size(scores: pd.DataFrame) -> pd.Series:

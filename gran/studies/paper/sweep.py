@@ -42,7 +42,9 @@ def run(
     pieces = [(p, protocol, fold, seed) for fold in folds for seed in seeds for p in problems]
     label = f"{len(pieces) * len(protocol.sizes):,} trainings, in batches"
     done = tasks.run(train_sizes, pieces, label, parallel=True)
-    rows = [(piece[0].name, *row) for piece, batch in zip(pieces, done, strict=True) for row in batch]
+    rows = [
+        (piece[0].name, *row) for piece, batch in zip(pieces, done, strict=True) for row in batch
+    ]
     table = pd.DataFrame(rows, columns=["problem", *COLUMNS])
     order = table["problem"].map({p.name: i for i, p in enumerate(problems)})
     return table.iloc[np.lexsort([table["hidden"], order])].reset_index(drop=True)
@@ -58,7 +60,10 @@ def fold_numbers(problem: Problem, folds: int, seed: int) -> np.ndarray:
 
 def train_sizes(problem: Problem, protocol: Protocol, fold: int, repeat: int) -> list[tuple]:
     """Every size on one split: test on `fold`, validate on a random other, train on the rest."""
-    numbers, name = fold_numbers(problem, protocol.folds, protocol.seed), (problem.name, fold, repeat)
+    numbers, name = (
+        fold_numbers(problem, protocol.folds, protocol.seed),
+        (problem.name, fold, repeat),
+    )
     offset = stream(protocol.seed, *name).integers(1, protocol.folds)
     test, held = numbers == fold, numbers == (fold + offset) % protocol.folds
     fitted = np.flatnonzero(~test & ~held)
@@ -71,7 +76,9 @@ def train_sizes(problem: Problem, protocol: Protocol, fold: int, repeat: int) ->
             task, units, rng, protocol.max_epochs, protocol.min_gradient, protocol.patience
         )
         accuracies = (
-            float(np.mean(class_scores(best.weights, task.sizes(units), x).argmax(axis=1) == labels))
+            float(
+                np.mean(class_scores(best.weights, task.sizes(units), x).argmax(axis=1) == labels)
+            )
             for x, labels in judged
         )
         rows.append((units, fold, repeat, *accuracies, best.epochs, best.reason))

@@ -40,7 +40,9 @@ def by_source(
     return pd.Series({"estimate": statistic(columns), "low": low, "high": high})
 
 
-def line_interval(table: pd.DataFrame, x: str, y: str, field: str, draws: int, seed: int) -> pd.Series:
+def line_interval(
+    table: pd.DataFrame, x: str, y: str, field: str, draws: int, seed: int
+) -> pd.Series:
     """The interval of one field of the line of `y` on `x`."""
     return by_source(table, lambda c: getattr(summary.fit_line(c[x], c[y]), field), draws, seed)
 
@@ -68,7 +70,9 @@ def _one_problem(p: Problem, folds: int, seed: int) -> dict[str, float]:
         return 1 - cross_val_score(make_pipeline(*steps), p.X, p.y, cv=split).mean()
 
     def gc(train: np.ndarray) -> float:
-        return generalization_complexity(CAIMDiscretizer().fit(p.X[train], p.y[train]).transform(p.X), p.y)
+        return generalization_complexity(
+            CAIMDiscretizer().fit(p.X[train], p.y[train]).transform(p.X), p.y
+        )
 
     return {
         "minority share": min(p.y.mean(), 1 - p.y.mean()),

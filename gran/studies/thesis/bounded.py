@@ -11,16 +11,26 @@ from gran.granularity.sensitivity import sensitivity
 from gran.studies.thesis.fits import Fit
 
 
-def correlation_gains(fits: Sequence[Fit]) -> pd.DataFrame:
-    """I of independent over I of correlated granules, both capped at the inputs' spreads."""
+def correlation_gains(fits: Sequence[Fit], typical: float, floor: float) -> pd.DataFrame:
+    """I of independent over I of correlated granules.
+
+    In units of the inputs' spreads, both lie between `floor` and 1, with geometric mean `typical`.
+    """
     rows = []
     for fit in fits:
-        X, epsilon = fit.inputs(fit.train), fit.design.epsilon
+        X = fit.inputs(fit.train)
         G, spread = fit.model.gradient(X), X.std(axis=0)
-        independent = allocate(np.mean(G**2, axis=0), epsilon, upper=spread).variance
-        correlated = np.mean(np.sum(G @ allocate_covariance(G, epsilon, upper=spread) * G, axis=1))
+        epsilon = np.log(typical * spread).sum()
+        independent = allocate(
+            np.mean(G**2, axis=0), epsilon, lower=floor * spread, upper=spread
+        ).variance
+        correlated = np.mean(
+            np.sum(G @ allocate_covariance(G, epsilon, upper=spread, floor=floor) * G, axis=1)
+        )
         rank = np.linalg.matrix_rank(G * spread)
-        rows.append(fit.key | {"inputs": len(spread), "rank": rank, "gain": independent / correlated})
+        rows.append(
+            fit.key | {"inputs": len(spread), "rank": rank, "gain": independent / correlated}
+        )
     return pd.DataFrame(rows)
 
 
@@ -37,7 +47,9 @@ def against_salib(seed: int, rows: int = 2**13) -> pd.DataFrame:
     problem = {"num_vars": 3, "names": ["x1", "x2", "x3"], "bounds": [[-np.pi, np.pi]] * 3}
     stepped = finite_diff.sample(problem, rows, delta=1e-6, seed=seed + 1)
     crossed = sobol_sample.sample(problem, rows, calc_second_order=False, seed=seed + 1)
-    totals = sobol.analyze(problem, ishigami(crossed), calc_second_order=False, num_resamples=2, seed=seed + 1)
+    totals = sobol.analyze(
+        problem, ishigami(crossed), calc_second_order=False, num_resamples=2, seed=seed + 1
+    )
     return pd.DataFrame(
         {
             "input": problem["names"],

@@ -34,7 +34,11 @@ def trade_off(fits: Sequence[Fit], confidence: float, seed: int) -> pd.DataFrame
         scales = NOISE_LEVELS * first.target(first.train).std() / np.sqrt(a @ sigma**2)
         for fit in group:
             X, y, epsilon = fit.inputs(fit.test), fit.target(fit.test), fit.design.epsilon
-            miss, slopes, span = abs(y - fit.model.predict(X)), fit.model.gradient(X), np.ptp(fit.target(fit.train))
+            miss, slopes, span = (
+                abs(y - fit.model.predict(X)),
+                fit.model.gradient(X),
+                np.ptp(fit.target(fit.train)),
+            )
             spread = fit.inputs(fit.train).std(axis=0)
             shapes = {
                 "optimal": optimum(fit)[1],
@@ -46,7 +50,11 @@ def trade_off(fits: Sequence[Fit], confidence: float, seed: int) -> pd.DataFrame
                 reach = z * np.linalg.norm(slopes * in_proportion(shape, epsilon), axis=1)
                 rows += [
                     fit.key
-                    | {"allocation": allocation, "epsilon": epsilon + len(a) * np.log(scale), "chosen": scale == 1}
+                    | {
+                        "allocation": allocation,
+                        "epsilon": epsilon + len(a) * np.log(scale),
+                        "chosen": scale == 1,
+                    }
                     | {
                         "coverage": np.mean(miss <= scale * reach),
                         "specificity": np.mean(np.maximum(0, 1 - 2 * scale * reach / span)),
@@ -60,7 +68,9 @@ def calibrated(fits: Sequence[Fit], coverage: float) -> pd.DataFrame:
     """Conformal granules against constant intervals: half the unseen rows calibrate, half test."""
     rows = []
     for fit in fits:
-        (X_cal, y_cal), (X, y) = ((fit.inputs(part), fit.target(part)) for part in np.array_split(fit.test, 2))
+        (X_cal, y_cal), (X, y) = (
+            (fit.inputs(part), fit.target(part)) for part in np.array_split(fit.test, 2)
+        )
         granular = GranularModel(fit.model, optimum(fit)[1]).calibrate(X_cal, y_cal, coverage)
         lower, upper = granular.predict_interval(X)
         constant = conformal_quantile(abs(y_cal - fit.model.predict(X_cal)), coverage)

@@ -70,10 +70,12 @@ def as_published(dataset: str, effort: float = 1.0) -> Design:
     return replace(design, epochs_one=one, epochs_two=two)
 
 
-def available(datasets: list[str], effort: float = 1.0) -> tuple[list[Design], list[str]]:
+def available(
+    datasets: list[str], effort: float, among: tuple[str, ...] = REAL
+) -> tuple[list[Design], list[str]]:
     """The designs of those sets that are here, and how to get the others."""
-    if unknown := [name for name in datasets if name not in (*SYNTHETIC, *REAL)]:
-        raise InputError(f"the thesis has no data set {unknown[0]!r}; it has {SYNTHETIC + REAL}")
+    if unknown := [name for name in datasets if name not in among]:
+        raise InputError(f"datasets cannot include {unknown[0]!r}; choose from {', '.join(among)}")
     missing = missing_sets([name for name in datasets if name in SOURCES])
     designs = [as_published(name, effort) for name in datasets if name not in missing]
     if not designs:

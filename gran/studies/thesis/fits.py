@@ -50,7 +50,9 @@ def fit_networks(
         if repeat == 0 or name in FUNCTIONS:
             data = _rows(design, rng)
             arrays = np.ascontiguousarray(data.X), np.array(data.y, float)
-        train, test = np.split(rng.permutation(len(data.y)), [round(design.train_share * len(data.y))])
+        train, test = np.split(
+            rng.permutation(len(data.y)), [round(design.train_share * len(data.y))]
+        )
         if min(len(train), len(test)) < 2:
             raise InputError("the split leaves fewer than two rows for training or for testing")
         for network in networks:

@@ -31,6 +31,11 @@ def perturb(fits: Sequence[Fit], draws: int, seed: int) -> pd.DataFrame:
                 kept = in_proportion(moved, fit.design.epsilon)
                 for kind, tried in (("as printed", moved), ("budget kept", kept)):
                     ratio = tried**2 @ a / (sigma**2 @ a)
-                    where = {"start": start, "kind": kind, "d": d, "objective": sigma**2 @ a * ratio.mean()}
+                    where = {
+                        "start": start,
+                        "kind": kind,
+                        "d": d,
+                        "objective": sigma**2 @ a * ratio.mean(),
+                    }
                     rows.append(fit.key | where | {"mean": ratio.mean(), "least": ratio.min()})
     return pd.DataFrame(rows)

@@ -16,13 +16,19 @@ ROWS, DRAWS, FRESH_DRAWS = 64, 24, 1000
 Model = Callable[[np.ndarray], np.ndarray]
 
 
-def on_networks(fits: Sequence[Fit], levels: Sequence[float], effort: int, seed: int) -> pd.DataFrame:
+def on_networks(
+    fits: Sequence[Fit], levels: Sequence[float], effort: int, seed: int
+) -> pd.DataFrame:
     """A contest for each network and noise level: the optimum's √I over the target's deviation."""
     cases = [(fit, level) for fit in fits for level in levels]
-    data = {id(fit): (fit.model, fit.inputs(fit.train), fit.target(fit.train).std()) for fit in fits}
+    data = {
+        id(fit): (fit.model, fit.inputs(fit.train), fit.target(fit.train).std()) for fit in fits
+    }
     pieces = [(data[id(fit)], level, effort, seed, fit.repeat) for fit, level in cases]
     found = tasks.run(_network_contest, pieces, "searches")
-    return pd.DataFrame([fit.key | {"level": level} | row for (fit, level), row in zip(cases, found, strict=True)])
+    return pd.DataFrame(
+        [fit.key | {"level": level} | row for (fit, level), row in zip(cases, found, strict=True)]
+    )
 
 
 def as_inputs_grow(counts: Sequence[int], repeats: int, effort: int, seed: int) -> pd.DataFrame:
@@ -30,18 +36,24 @@ def as_inputs_grow(counts: Sequence[int], repeats: int, effort: int, seed: int) 
     cases = [(n, repeat) for n in counts for repeat in range(repeats)]
     pieces = [(np.geomspace(1, 10, n), effort, seed, repeat) for n, repeat in cases]
     found = tasks.run(_waves_contest, pieces, "searches")
-    return pd.DataFrame([{"inputs": n, "repeat": r} | row for (n, r), row in zip(cases, found, strict=True)])
+    return pd.DataFrame(
+        [{"inputs": n, "repeat": r} | row for (n, r), row in zip(cases, found, strict=True)]
+    )
 
 
 def _network_contest(data: tuple, level: float, effort: int, seed: int, repeat: int) -> dict:
     model, X, std = data
     sigma = allocate(np.mean(model.gradient(X[:ROWS]) ** 2, axis=0), output_std=level * std).sigma
-    return contest(model.predict, X[:ROWS], sigma, X.std(axis=0), effort, stream(seed, "search", repeat))
+    return contest(
+        model.predict, X[:ROWS], sigma, X.std(axis=0), effort, stream(seed, "search", repeat)
+    )
 
 
 def _waves_contest(w: np.ndarray, effort: int, seed: int, repeat: int) -> dict:
     def waves(X: np.ndarray) -> np.ndarray:
-        return np.sin((X * w).astype(np.float32)).sum(axis=1, dtype=float)  # float32 sines are far faster
+        return np.sin((X * w).astype(np.float32)).sum(
+            axis=1, dtype=float
+        )  # float32 sines are far faster
 
     rng = stream(seed, "waves", repeat)
     X = rng.uniform(-np.pi, np.pi, (ROWS, len(w)))
@@ -50,7 +62,12 @@ def _waves_contest(w: np.ndarray, effort: int, seed: int, repeat: int) -> dict:
 
 
 def contest(
-    g: Model, X: np.ndarray, formula: np.ndarray, spread: np.ndarray, effort: int, rng: np.random.Generator
+    g: Model,
+    X: np.ndarray,
+    formula: np.ndarray,
+    spread: np.ndarray,
+    effort: int,
+    rng: np.random.Generator,
 ) -> dict[str, float]:
     """Search on the formula's budget from σ ∝ spread, for up to `effort` trials an input.
 
@@ -69,7 +86,9 @@ def contest(
 
     seen, fresh = (rng.normal(size=(draws, *X.shape)) for draws in (DRAWS, FRESH_DRAWS))
     options = {"maxfevals": effort * n, "verbose": -9, "tolfun": 1e-4, "seed": np.nan}
-    strategy = cma.CMAEvolutionStrategy(np.zeros(n), 0.5, options | {"randn": lambda *shape: rng.normal(size=shape)})
+    strategy = cma.CMAEvolutionStrategy(
+        np.zeros(n), 0.5, options | {"randn": lambda *shape: rng.normal(size=shape)}
+    )
     goal, trials = np.log(1.01 * variance(formula, seen)), list[float]()
     while not strategy.stop():
         points = strategy.ask()

@@ -28,7 +28,9 @@ class Survey:
                 "r2": self.scores.groupby("dataset", sort=False)["test"].median(),
                 "architecture": allocations.gaps(networks, "network"),
                 **{
-                    change: allocations.gaps(table, "variant").groupby("dataset", sort=False).median()
+                    change: allocations.gaps(table, "variant")
+                    .groupby("dataset", sort=False)
+                    .median()
                     for change, table in gaps.items()
                 },
             }

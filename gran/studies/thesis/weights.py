@@ -29,7 +29,10 @@ def noise_check(fits: Sequence[Fit], draws: int, seed: int, sigma: float = 1e-3)
         noise = best.sigma * stream(seed, *fit.key.values()).normal(size=(draws, len(w)))
         outputs = [perceptron.predict(w + step, fit.model.sizes_, X) for step in noise]
         ratio = np.var(outputs, axis=0, ddof=1).mean() / best.variance
-        rows.append(fit.key | {"weights": len(w), "ratio": ratio, "gain": sigma**2 * a.sum() / best.variance})
+        rows.append(
+            fit.key
+            | {"weights": len(w), "ratio": ratio, "gain": sigma**2 * a.sum() / best.variance}
+        )
     return pd.DataFrame(rows)
 
 
@@ -41,9 +44,14 @@ def rounding(fits: Sequence[Fit], bits: Sequence[int]) -> pd.DataFrame:
         (a, spans), exact = weight_sensitivity(fit), perceptron.predict(w, sizes, X)
         variance = fit.model.y_scaling_.apply(fit.target(fit.train)).var()
         for mean in bits:
-            for way, each in (("equal", mean), ("allocated", allocate_bits(a, spans, mean * len(w)))):
+            for way, each in (
+                ("equal", mean),
+                ("allocated", allocate_bits(a, spans, mean * len(w))),
+            ):
                 change = perceptron.predict(round_to_bits(w, spans, each), sizes, X) - exact
-                rows.append(fit.key | {"bits": mean, "way": way, "error": np.mean(change**2) / variance})
+                rows.append(
+                    fit.key | {"bits": mean, "way": way, "error": np.mean(change**2) / variance}
+                )
     return pd.DataFrame(rows)
 
 

@@ -1,0 +1,156 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {names: [f1, f3, f7, f8, f12, f14], sizes: [2, 5, 8], folds: 3, seeds: 2, max_epochs: 60}
+#     first: true
+# ---
+
+# %% [markdown]
+# # The sweep
+#
+# The paper trains every size of network on every fold of every problem, from five seeds, on a
+# cluster of 80 cores. This build ran {result}`trainings` such trainings, {result}`epochs` epochs in all.
+
+# %% tags=["hide-input"]
+from dataclasses import replace
+
+import pandas as pd
+
+import gran
+from gran.parameters import Average, Count, Counts, Folds, Names, Positive, Seed
+from gran.report import page
+from gran.studies.paper import problems, summary, sweep
+from gran.text import number
+
+# %% tags=["parameters"]
+names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
+sizes: Counts | None = None  # hidden sizes; None is 2 to 30
+folds: Folds = 10  # folds of the cross-validation
+seeds: Count = 5  # repeats of each training
+patience: Count | None = 6  # worse epochs before stopping; None is the literal protocol
+seed: Seed = 0  # seeds folds and starts
+max_epochs: Count = 5000  # the most epochs
+min_gradient: Positive = 1e-5  # stop at a gradient this short
+over_seeds: Average = "mode"  # how the seeds' accuracies are combined
+over_folds: Average = "median"  # and then the folds'
+sample_size: Count = 8  # the hidden size on which patience is studied
+sample_folds: Count = 3  # and the number of test folds
+
+# %% [markdown]
+# ## One training
+#
+# The network has one layer of tanh units. It is trained by the scaled conjugate gradient of
+# {cite:t}`moller1993`, which needs no line search. Along a direction $p$, one extra gradient
+# estimates the curvature, and the step goes to the bottom of the parabola:
+#
+# $$
+# \delta = p^\top \frac{\nabla E(w + \sigma p) - \nabla E(w)}{\sigma} + \lambda \|p\|^2,
+# \qquad w \leftarrow w - \frac{p^\top \nabla E(w)}{\delta}\, p .
+# $$
+#
+# The damping λ grows when the parabola predicts badly. (This σ is a small step, no relation of Part I's.)
+#
+# The rows are dealt into stratified folds. One fold tests, a random other one validates, and the
+# rest train. The weights with the least validation loss are kept.
+
+# %%
+found, missing = problems.available(names)
+X, y, fold = found[0].X, found[0].y, sweep.fold_numbers(found[0], folds, seed)
+
+network = gran.SCGClassifier(8, patience=patience, random_state=seed)
+network.fit(X[fold > 1], y[fold > 1], X_val=X[fold == 1], y_val=y[fold == 1])
+print(f"{network.n_iter_} epochs, test accuracy {network.score(X[fold == 0], y[fold == 0]):.3f}")
+
+# %% [markdown]
+# ## All of them
+#
+# Each training takes its seed from its problem, fold, repeat and size. So the numbers do not depend
+# on how many cores share the work, and a run that is killed picks up where it stopped.
+
+# %%
+protocol = sweep.Protocol.of(sizes, folds, seeds, patience, seed, max_epochs, min_gradient)
+trainings = sweep.run(found, protocol)
+best = summary.best(trainings, over_seeds, over_folds)
+
+# %% tags=["remove-input"]
+page.say(*missing, box="warning")
+page.data("sweep", trainings)
+stops = trainings.groupby("stop").agg(
+    **{
+        "trainings": ("epochs", "size"),
+        "mean epochs": ("epochs", "mean"),
+        "most epochs": ("epochs", "max"),
+    }
+)
+page.table("stops", stops.rename_axis("stopped by"), "Why the trainings ended.")
+
+# %% [markdown]
+# ## The mode of five numbers
+#
+# The paper combines the five seeds by their *mode*, and then the folds by their median. Five
+# accuracies often have no repeat. MATLAB then returns the smallest, and so do we. How much does this
+# unusual choice matter?
+
+# %%
+by_mean = summary.best(trainings, "mean", over_folds)
+change = 100 * (by_mean["accuracy"] - best["accuracy"])
+
+# %% tags=["remove-input"]
+table = pd.DataFrame(
+    {
+        f"accuracy, {over_seeds}": best["accuracy"], "accuracy with the mean": by_mean["accuracy"],
+        f"best size, {over_seeds}": best["size"], "best size with the mean": by_mean["size"],
+    }
+)  # fmt: skip
+page.table("mode", table.rename_axis("problem"), "The whole sweep, summarised in two ways.")
+
+# %% [markdown]
+# The mean moves a problem's best accuracy by {result}`mode_change` points on average. It changes the
+# best *size* on {result}`sizes_changed` of {result}`problems` problems.
+#
+# ## Patience: our departure
+#
+# The paper gives a limit of 5,000 epochs and says that the best-validation weights are kept. It names
+# no rule for giving up early. MATLAB, which it used, by default stops after six epochs without
+# progress, and so do we. With `patience` set to `None` the protocol is literal and takes hours.
+#
+# We measure the difference on a sample: every problem, {result}`sample_size` hidden units, the first
+# {result}`sample_folds` test folds and one seed.
+
+# %%
+small = replace(protocol, sizes=(sample_size,), seeds=1)
+sample = pd.concat(
+    sweep.run(found, replace(small, patience=wait), sample_folds).assign(patience=str(wait).lower())
+    for wait in (6, 30, None)
+)
+
+# %% tags=["remove-input"]
+means = sample.pivot_table(["accuracy", "epochs"], "problem", "patience", sort=False)
+table = pd.concat(
+    [means["accuracy"].add_prefix("accuracy, "), means["epochs"].add_prefix("epochs, ")], axis=1
+)
+table.loc["mean"] = table.mean()
+page.table("patience", table, "Means over the sample, with a patience of 6, of 30, and none.")
+lift = 100 * (means["accuracy"]["none"] - means["accuracy"]["6"])
+page.results(
+    trainings=len(trainings),
+    epochs=int(trainings["epochs"].sum()),
+    problems=len(found),
+    mode_change=number(change.abs().mean(), 2),
+    sizes_changed=int((by_mean["size"] != best["size"]).sum()),
+    sample_size=sample_size,
+    sample_folds=min(sample_folds, folds),
+    lift=number(lift.mean(), 2),
+    most_lift=number(lift.max(), 2),
+    most_lifted=lift.idxmax(),
+    cost=number(means["epochs"]["none"].sum() / means["epochs"]["6"].sum(), 2),
+)
+
+# %% [markdown]
+# On this sample the literal protocol runs {result}`cost` times as many epochs, and changes the mean
+# accuracy by {result}`lift` points. Its largest gain is {result}`most_lift` points, on
+# {result}`most_lifted`. Single problems are noisy here, since a test fold of glass1 has about 21 rows.
+#
+# The paper does not state its loss, its scaling or its starting weights either. We use
+# cross-entropy, inputs scaled to $[-1, 1]$, and Nguyen-Widrow starts.

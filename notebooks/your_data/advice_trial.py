@@ -1,0 +1,56 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {most: 2}
+# ---
+
+# %% [markdown]
+# # Does the advice travel?
+#
+# The accuracy that `gran complexity` expects comes from a line through the paper's problems. Here we
+# try it on {result}`problems` others, from trivial to hopeless. It gave a range for
+# {result}`predicted` of them, and the measured accuracy fell inside for {result}`inside`.
+
+# %% tags=["hide-input"]
+from gran.parameters import Count, Seed
+from gran.report import page
+from gran.studies.advice import trial
+from gran.text import listed
+
+# %% tags=["parameters"]
+most: Count | None = None  # try only this many problems
+seed: Seed = 0  # seeds the made-up problems, folds and starts
+
+# %% [markdown]
+# The real problems are scikit-learn's bundled sets and two of Part I's, turned into two classes. The
+# last four are made up. "Measured" is the test accuracy of the network that `--sweep` picks.
+
+# %%
+tables = dict(list(trial.outside_problems(seed).items())[:most])
+found = trial.compare(tables, seed)
+
+# %% tags=["remove-input"]
+shown = found.set_axis(
+    ["problem", "GC, twins kept", "verdict", "expected: from", "to", "measured"], axis=1
+)
+page.table(
+    "trial",
+    shown,
+    "Blanks mean that the advice was withheld.",
+    dict.fromkeys(shown.select_dtypes("number"), ".3f"),
+)
+page.results(
+    problems=len(found),
+    predicted=int(found["low"].count()),
+    inside=int(found["measured"].between(found["low"], found["high"]).sum()),
+    better=listed(found["problem"][found["measured"] > found["high"]]),
+    worse=listed(found["problem"][found["measured"] < found["low"]]),
+)
+
+# %% [markdown]
+# Networks did better than the range on: {result}`better`. They did worse on: {result}`worse`.
+#
+# GC sees the data through a coarse grid along the axes. A boundary that is smooth but slanted cuts
+# through many cells, and looks harder than it is. So a low GC is good evidence that a problem is
+# easy, and a high one is weaker evidence that it is hard.

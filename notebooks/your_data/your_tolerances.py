@@ -1,0 +1,95 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {refits: 1}
+# ---
+
+# %% [markdown]
+# # Tolerances for a table
+#
+# How precise must each input be? This page answers for {result}`subject`. To get it for a file of
+# your own, run `gran allocate FILE --target COLUMN --report FOLDER`; the
+# [manual](#own-data) has the options.
+
+# %% tags=["hide-input"]
+import pandas as pd
+
+from gran.parameters import Count, Distribution, Positive, Reading, Seed, Share, Sigmas
+from gran.report import advice, advice_figures, page
+from gran.studies.advice import intake, tolerances
+
+# %% tags=["parameters"]
+file: str | None = None  # the table; None is Auto MPG
+target: str = "mpg"  # the column to predict
+reading: Reading = {}  # options for reading the file, such as {"ignore": ["id"]}
+within: Positive | None = None  # how far noise may move the prediction
+epsilon: float | None = None  # instead, the total uncertainty Σ ln σ
+confidence: Share = 0.95  # how often it must stay within
+distribution: Distribution = "normal"  # of the noise
+lower: Sigmas = {}  # the least σ, by input
+upper: Sigmas = {}  # the most σ, by input
+fixed: Sigmas = {}  # given σ, by input
+current: Sigmas = {}  # the σ of your present sensors, by input
+cap: bool = True  # whether σ is at most the input's own spread
+refits: Count = 4  # further fits, for the range of σ
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## The answer
+#
+# A small network is fitted to the table, and its slopes decide how the tolerance is shared. All σ
+# are then scaled until simulated noise keeps the promise, and the promise is tested on fresh noise.
+
+# %%
+table = intake.read(file, target, "regression", reading)
+request = tolerances.Request(
+    within, epsilon, confidence, distribution, lower, upper, fixed, current, cap, refits, seed
+)
+answer = tolerances.advise(table, request)
+
+# %% tags=["remove-input"]
+page.say(*answer.warnings, box="warning")
+page.table(
+    "tolerances",
+    advice.tolerance_table(answer),
+    "In each input's own unit. The tolerance is the central interval of the input's noise, "
+    "at the same confidence as the promise.",
+)
+page.say(*advice.promise(answer), *advice.sensors(answer))
+page.say(*answer.notes, box="note")
+page.results(
+    subject=f"the column {answer.target} of " + ("your table" if file else "the Auto MPG data")
+)
+
+# %% [markdown]
+# ## Which inputs need care
+#
+# Raw σ mostly reflects units. Divided by each input's spread, it shows where precision matters.
+
+# %% tags=["remove-input"]
+page.figure(
+    "relative",
+    advice_figures.tolerances(answer),
+    answer.inputs,
+    f"The tightest inputs first (at most {advice_figures.MOST_INPUTS}). Bars span the refits: "
+    "a long one means that the data does not pin this tolerance down.",
+)
+
+# %% [markdown]
+# ## The promise is an average
+#
+# Where the model is steep, the same noise moves it further.
+
+# %% tags=["remove-input"]
+page.figure(
+    "rows",
+    advice_figures.rows_kept(answer),
+    pd.DataFrame({"share_within": answer.kept}),
+    "For each row, the share of fresh draws that stayed within the goal. "
+    "If the rows at the far left matter to you, ask for a tighter goal.",
+)
+
+# %% [markdown]
+# The tolerances describe the fitted model, under independent errors. They do not include the
+# model's own error, and they say nothing about cause and effect.
