@@ -15,9 +15,11 @@ TILE = 256  # rows compared at a time; most tiles hold no nearest row and are no
 FAR = 2**31 - 1
 
 
-@intrinsic
-def popcount(_context: Any, word: Any) -> Any:
+def _popcount(_context: Any, word: Any) -> Any:
     return word(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
+
+
+popcount: Any = intrinsic(_popcount)
 
 
 @kernel
@@ -55,7 +57,7 @@ def opposed_shares(
             for k in range(len(distance)):
                 least = min(least, np.int32(distance[k] if distance[k] else FAR))
             if least < best:
-                best, near, opposed = least, 0, 0
+                best, near, opposed = int(least), 0, 0
             if least == best:
                 tile_counts, tile_labels = counts[start:], labels[start:]
                 for k in range(len(distance)):

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import pooch
 import yaml
+from platformdirs import user_cache_dir
 
 from gran.errors import InputError, MissingDataError
 
@@ -38,7 +38,7 @@ SOURCES = {
 
 def user_cache() -> Path:
     """The folder for downloads and for trainings made outside a build."""
-    return Path(os.environ.get("GRAN_CACHE_DIR") or pooch.os_cache("gran"))
+    return Path(os.environ.get("GRAN_CACHE_DIR") or user_cache_dir("gran"))
 
 
 def locate(source: Source) -> Path:
@@ -47,7 +47,7 @@ def locate(source: Source) -> Path:
         return _HERE / "shipped" / f"{source.name}.csv.gz"
     file = source.url.rpartition("/")[2]
     cache, mirror = user_cache() / "data", os.environ.get("GRAN_DATA_DIR")
-    for folder in filter(None, (mirror, cache)):
+    for folder in (Path(mirror), cache) if mirror else (cache,):
         if (path := Path(folder, file)).is_file():
             if hashlib.sha256(path.read_bytes()).hexdigest() != source.sha256:
                 raise InputError(f"{path} is corrupt (wrong SHA-256): remove or replace it")
@@ -58,6 +58,8 @@ def locate(source: Source) -> Path:
     )
     if os.environ.get("GRAN_OFFLINE"):
         raise missing
+    import pooch  # slow to load, and seldom needed
+
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
     try:

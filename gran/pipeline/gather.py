@@ -75,7 +75,7 @@ def verdict_list(rows: Iterable[Claim], link: bool = True) -> str:
         f"({row['source'].title()}, {escaped(row['where'])}.)\\\n"
         f"*Criterion:* {escaped(row['criterion'])}\\\n"
         f"*Measured:* {escaped(row['evidence'])}"
-        + (f" [See the chapter.](#{row['chapter']})" if link else "")
+        + (f" [See the chapter.](#ch-{row['chapter']})" if link else "")
         + "\n:::"
         for row in rows
     )
@@ -118,7 +118,7 @@ def book_quotes(outcomes: Mapping[str, Outcome], rows: Sequence[Claim]) -> dict[
         ("chapter", "seed", "seconds"),
         [
             (
-                f"[{name}](#{name})",
+                f"[{name}](#ch-{name})",
                 str(outcome.values.get("seed", "none")),
                 f"{outcome.executed.metadata.seconds:.0f}" if outcome.executed else "not run",
             )

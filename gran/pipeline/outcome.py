@@ -59,7 +59,8 @@ class Outcome:
 
     def warnings(self) -> list[str]:
         """What the cells wrote to standard error: for the terminal, not for the page."""
-        outputs = (o for cell in (self.executed or {}).get("cells", ()) for o in cell.outputs)
+        cells = self.executed.cells if self.executed else ()
+        outputs = (output for cell in cells for output in cell.outputs)
         return [output.text.strip() for output in outputs if output.get("name") == "stderr"]
 
     def tables(self) -> dict[str, str]:

@@ -23,7 +23,7 @@ def page(outcome: Outcome, fill: Fill, notice: str) -> NotebookNode:
     chapter = outcome.chapter
     cells = _lifted(outcome, fill) if outcome.executed else _not_run(outcome)
     head, *rest = cells
-    head.source = f"({chapter.name})=\n{with_notice(head.source.strip(), notice)}"
+    head.source = f"(ch-{chapter.name})=\n{with_notice(head.source.strip(), notice)}"
     return _notebook([head, *rest])
 
 
@@ -60,7 +60,7 @@ def _notebook(cells: list[NotebookNode]) -> NotebookNode:
 
 def _merged(outcome: Outcome, fill: Fill) -> Iterator[NotebookNode]:
     """The source's cells with the outputs of the run. A prose page replaces the opening cell."""
-    ran = deepcopy(outcome.executed.cells if outcome.executed else [])
+    ran: list[NotebookNode] = deepcopy(outcome.executed.cells if outcome.executed else [])
     for number, cell in enumerate(outcome.chapter.source.cells):
         if cell.cell_type != "code":
             opening = number == 0 and outcome.chapter.prose.partition("\n+++")[0]

@@ -92,7 +92,7 @@ def _absences(path: str, outcomes: Mapping[str, Outcome]) -> str:
     absent = [outcome.chapter.name for outcome in outcomes.values() if not outcome.executed]
     if path != "index" or not absent:
         return ""
-    links = ", ".join(f"[{escaped(name)}](#{name})" for name in absent)
+    links = ", ".join(f"[{escaped(name)}](#ch-{name})" for name in absent)
     return f"\n\n:::{{note}}\nNot run in this build: {links}. Each page says why.\n:::"
 
 

@@ -13,14 +13,16 @@ from gran.text import listed, number, percent
 
 def promise(t: Tolerances) -> list[str]:
     return [
-        f"With these tolerances, {t.request.distribution} input noise moves the model's prediction of "
-        f"{t.target} by less than ±{number(t.within)} in {100 * t.request.confidence:g} % of cases, "
-        f"averaged over your rows. On fresh draws it did in {percent(t.kept.mean(), 1)}.",
-        f"Single rows can fare worse: one in twenty stays within it {percent(np.quantile(t.kept, 0.05))} "
-        f"of the time or less, and the worst {percent(t.kept.min())}.",
-        f"The model is a network of {t.surrogate.hidden} tanh unit(s), with R² = {number(t.surrogate.r2_test)} "
-        f"on {t.surrogate.test_rows:,} held-out rows. Total uncertainty ε = {number(t.allocation.epsilon, 4)}; "
-        f"output standard deviation {number(np.sqrt(t.allocation.variance))}.",
+        f"With these tolerances, {t.request.distribution} input noise moves the model's prediction "
+        f"of {t.target} by less than ±{number(t.within)} in {100 * t.request.confidence:g} % of "
+        f"cases, averaged over your rows. On fresh draws it did in {percent(t.kept.mean(), 1)}.",
+        "Single rows can fare worse: one in twenty stays within it "
+        f"{percent(np.quantile(t.kept, 0.05))} of the time or less, and the worst "
+        f"{percent(t.kept.min())}.",
+        f"The model is a network of {t.surrogate.hidden} tanh unit(s), with R² = "
+        f"{number(t.surrogate.r2_test)} on {t.surrogate.test_rows:,} held-out rows. Total "
+        f"uncertainty ε = {number(t.allocation.epsilon, 4)}; output standard deviation "
+        f"{number(np.sqrt(t.allocation.variance))}.",
     ]
 
 
@@ -47,9 +49,9 @@ def sensors(t: Tolerances) -> list[str]:
     worst, exact = t.inputs["share"].idxmax(), t.inputs.index[t.inputs["current"] == 0]
     share, std = t.inputs["share"].max(), np.sqrt(t.inputs["a"] @ t.inputs["current"] ** 2)
     return [
-        f"Your present sensors give an output standard deviation of {number(std)}. The one most worth "
-        f"improving is {worst}, with {percent(share)} of the variance: halving its σ would lower that "
-        f"to {number(std * np.sqrt(1 - 0.75 * share))}."
+        f"Your present sensors give an output standard deviation of {number(std)}. The one most "
+        f"worth improving is {worst}, with {percent(share)} of the variance: halving its σ would "
+        f"lower that to {number(std * np.sqrt(1 - 0.75 * share))}."
         + f" Taken as exact: {listed(exact)}."
         * (len(exact) > 0)
     ]
@@ -86,26 +88,29 @@ def difficulty(d: Difficulty) -> list[str]:
     lines = [f"This problem looks {d.grade}: {meaning[d.grade]}."]
     if d.gc.skip - d.gc.keep > 0.1:
         lines.append(
-            "The two rules part ways. The paper's skips a row's twins, so where few cells hold many rows "
-            "it compares across the class boundary and overstates the difficulty. The verdict keeps twins."
+            "The two rules part ways. The paper's skips a row's twins, so where few cells hold "
+            "many rows it compares across the class boundary and overstates the difficulty. The "
+            "verdict keeps twins."
         )
     elif d.gc.keep - d.gc.skip > 0.1:
         lines.append(
-            "The two rules part ways. Twins often differ in class here, which the paper's rule cannot see. "
-            "The verdict keeps twins."
+            "The two rules part ways. Twins often differ in class here, which the paper's rule "
+            "cannot see. The verdict keeps twins."
         )
     if d.expected:
         lines.append(
-            f"Expect a small network to reach an accuracy of about {percent(d.expected.accuracy)}, and "
-            f"probably {percent(d.expected.low)} to {percent(d.expected.high)}. The range is the fit's worst "
-            f"miss on {known['family'].nunique()} held-out sources, widened for your number of rows."
+            f"Expect a small network to reach an accuracy of about {percent(d.expected.accuracy)}, "
+            f"and probably {percent(d.expected.low)} to {percent(d.expected.high)}. The range is "
+            f"the fit's worst miss on {known['family'].nunique()} held-out sources, widened for "
+            "your number of rows."
         )
     else:
         lines.append(f"No accuracy is predicted, because {d.withheld}.")
     nearest = (known["gc"] - d.gc.keep).abs().idxmin()
     lines.append(
-        f"Its GC is above that of {_easier(d)} of the paper's {len(known)} problems; the nearest is "
-        f"{nearest} ({known.loc[nearest, 'source']}), on which networks reach {percent(known.loc[nearest, 'accuracy'])}."
+        f"Its GC is above that of {_easier(d)} of the paper's {len(known)} problems; the nearest "
+        f"is {nearest} ({known.loc[nearest, 'source']}), on which networks reach "
+        f"{percent(known.loc[nearest, 'accuracy'])}."
     )
     return lines
 
@@ -127,13 +132,14 @@ def size(d: Difficulty, sizes: Sizes | None) -> str:
     if sizes:
         row = sizes.table.loc[sizes.chosen]
         return (
-            f"Use {sizes.chosen} hidden units: the smallest size within one standard error of the best on "
-            f"validation rows. Its accuracy on test folds is {percent(row['test'], 1)}."
+            f"Use {sizes.chosen} hidden units: the smallest size within one standard error of the "
+            f"best on validation rows. Its accuracy on test folds is {percent(row['test'], 1)}."
         )
     constant, by_gc = (d.reference[f"lost_by_{rule}"].mean() for rule in ("constant", "gc"))
     return (
-        f"Start with {_constant(d)} hidden units, or let --sweep choose. On the paper's problems a size read "
-        f"from GC came within {number(abs(constant - by_gc), 1)} points of that constant, so none is given."
+        f"Start with {_constant(d)} hidden units, or let --sweep choose. On the paper's problems a "
+        f"size read from GC came within {number(abs(constant - by_gc), 1)} points of that "
+        "constant, so none is given."
     )
 
 

@@ -76,7 +76,7 @@ def ellipses(covariances: Mapping[str, np.ndarray], labels: Sequence[str]) -> Fi
     for k, (name, covariance) in enumerate(covariances.items()):
         variances, directions = np.linalg.eigh(covariance)
         angle = np.degrees(np.arctan2(directions[1, 0], directions[0, 0]))
-        look = {
+        look: dict = {
             "fill": False,
             "lw": 1.8,
             "ec": style.SERIES[k],

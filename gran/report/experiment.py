@@ -31,8 +31,9 @@ def show_fit(r2: pd.DataFrame) -> None:
             for f in poor.itertuples()
         )
         page.say(
-            f"These networks fit their training rows poorly, or far worse than usual: {listed(which)}. "
-            "They stay in every median and range. More starts or epochs may help.",
+            "These networks fit their training rows poorly, or far worse than usual: "
+            f"{listed(which)}. They stay in every median and range. More starts or epochs may "
+            "help.",
             box="note",
         )
 

@@ -54,7 +54,6 @@ mpl.rcParams.update(
         "axes.titlesize": 10,
         "axes.spines.top": False,
         "axes.spines.right": False,
-        "axes.prop_cycle": mpl.cycler(color=SERIES),
         "axes.axisbelow": True,
         "grid.color": "#EEEEEE",
         "legend.frameon": False,

@@ -95,4 +95,4 @@ page.results(floor=percent(scores.min() / scores.max()))
 # The score is flat: the worst cut still earns {result}`floor` of the best. And since the score is a
 # mean over intervals, a further cut seldom pays. With two classes CAIM in effect turns each input
 # into one yes or no. That keeps rows short, but it makes many of them identical, which
-# [will matter](#trust).
+# [will matter](#ch-trust).

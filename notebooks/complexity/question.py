@@ -53,9 +53,9 @@ page.results(line=percent(bordering.iloc[0]), board=percent(bordering.iloc[-1]))
 #
 # ## What Part II does
 #
-# GC was defined for [Boolean functions](#boolean), where "close" means a bit or two apart. The
-# paper extends it to real inputs by [cutting them into intervals](#discretisation). It computes GC
-# for [20 problems](#problems), [trains networks](#sweep) of every size on each, and
-# [plots accuracy and best size against GC](#results).
+# GC was defined for [Boolean functions](#ch-boolean), where "close" means a bit or two apart. The
+# paper extends it to real inputs by [cutting them into intervals](#ch-discretisation). It computes GC
+# for [20 problems](#ch-problems), [trains networks](#ch-sweep) of every size on each, and
+# [plots accuracy and best size against GC](#ch-results).
 #
-# We repeat all of that, and then ask [how far the result can be trusted](#trust).
+# We repeat all of that, and then ask [how far the result can be trusted](#ch-trust).

@@ -37,7 +37,7 @@ over_folds: Average = "median"  # and then the folds'
 # %% [markdown]
 # ## Accuracy
 #
-# We take the trainings of [the sweep](#sweep). As in the paper, a problem's best size is the one
+# We take the trainings of [the sweep](#ch-sweep). As in the paper, a problem's best size is the one
 # with the highest accuracy on the *test* folds, the smallest on a tie.
 
 # %%

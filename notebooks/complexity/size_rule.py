@@ -39,7 +39,7 @@ resamples: Count = 2000  # for each interval
 #
 # We leave out one source at a time. On the others we find each problem's best size by mean
 # *validation* accuracy, and fit size $= \alpha + \beta\,\mathrm{GC}$. The left-out problems get the
-# size on that line, and we look up its mean test accuracy in [the sweep](#sweep).
+# size on that line, and we look up its mean test accuracy in [the sweep](#ch-sweep).
 #
 # The rivals are the full search, in which each fold picks its size by validation; the one size that
 # does best on the other sources; and four rules of thumb that use only the number of inputs. Every

@@ -187,7 +187,7 @@ page.claims(paper_claims.trust(size_slopes, errors))
 #
 # Keeping twins has its price on those problems: the held-out error under CAIM goes from
 # {result}`caim_error` to {result}`keep_error`. For an unknown table we would rather pay that than
-# risk an answer that is upside down, so [`gran complexity`](#your_complexity) reports both
+# risk an answer that is upside down, so [`gran complexity`](#ch-your_complexity) reports both
 # and judges with twins kept.
 #
 # ## Verdicts

@@ -86,7 +86,7 @@ page.figure(
 #
 # | | numeric weights | granular weights |
 # |:--|:--|:--|
-# | **numeric inputs** | an ordinary network | [Part III](#weights); {cite:t}`song2013` |
+# | **numeric inputs** | an ordinary network | [Part III](#ch-weights); {cite:t}`song2013` |
 # | **granular inputs** | **the thesis** | both at once |
 #
 # A granular network can be trained as such from the start, or made from a trained numeric one. The
@@ -134,4 +134,4 @@ page.table(
 
 # %% [markdown]
 # The thesis fixes ε and makes the output as specific as it can. It leaves coverage open, and we
-# [take that up](#coverage) in Part III.
+# [take that up](#ch-coverage) in Part III.

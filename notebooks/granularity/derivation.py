@@ -233,7 +233,7 @@ proved(derived, in_logs, sp.Symbol(r"\ln \sigma_i^*"))
 # %% [markdown]
 # This form shows that $\sigma_i^*$ goes as $1/\sqrt{a_i}$, where the thesis's discussion says
 # $1/a_i$: doubling a slope halves its σ. It also shows that an unused input, with $a_i = 0$, has no
-# finite optimum. [Bounds](#bounded) mend that.
+# finite optimum. [Bounds](#ch-bounded) mend that.
 #
 # Last, we hold the package to the printed formula and to an optimiser that knows neither.
 

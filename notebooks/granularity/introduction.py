@@ -88,6 +88,6 @@ page.results(gain=a @ equal**2 / best.variance)
 # that nobody needs to measure well. Its contribution is to solve the problem in closed form, where
 # earlier granular networks were tuned by search.
 #
-# We follow its order: the [background](#background), the [derivation](#derivation), the
-# [networks' gradients](#gradients), then experiments on [five functions](#synthetic) and
-# [six data sets](#real). Equation numbers are the thesis's own.
+# We follow its order: the [background](#ch-background), the [derivation](#ch-derivation), the
+# [networks' gradients](#ch-gradients), then experiments on [five functions](#ch-synthetic) and
+# [six data sets](#ch-real). Equation numbers are the thesis's own.

@@ -92,7 +92,7 @@ page.figure(
 # %% [markdown]
 # ## How far the allocations differ
 #
-# As [for the functions](#synthetic_summary), the gap is the largest ratio between two values of σ\*
+# As [for the functions](#ch-synthetic_summary), the gap is the largest ratio between two values of σ\*
 # for one input, less 1. A gap of 1 is a factor of two.
 
 # %%

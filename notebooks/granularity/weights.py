@@ -43,7 +43,7 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## The same formula
 #
-# Nothing in the [derivation](#derivation) used the fact that the noisy quantities were inputs. Give
+# Nothing in the [derivation](#ch-derivation) used the fact that the noisy quantities were inputs. Give
 # weight $w_k$ the standard deviation $\sigma_k$, and let $a_k$ be the mean of
 # $(\partial g/\partial w_k)^2$ over the rows. Then $I = \sum_k a_k\sigma_k^2$ again, and (3.31)
 # minimises it. The derivatives come free: they are the Jacobian that training already uses.

@@ -8,7 +8,7 @@
 #
 # How hard is this classification problem? This page answers for {result}`subject`. To get it for a
 # file of your own, run `gran complexity FILE --target COLUMN --report FOLDER`; the
-# [manual](#own-data) has the options.
+# [manual](#ch-own-data) has the options.
 
 # %% tags=["hide-input"]
 from gran.parameters import Discretizer, Reading, Seed

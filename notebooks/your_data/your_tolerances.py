@@ -10,7 +10,7 @@
 #
 # How precise must each input be? This page answers for {result}`subject`. To get it for a file of
 # your own, run `gran allocate FILE --target COLUMN --report FOLDER`; the
-# [manual](#own-data) has the options.
+# [manual](#ch-own-data) has the options.
 
 # %% tags=["hide-input"]
 import pandas as pd

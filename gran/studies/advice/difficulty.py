@@ -77,7 +77,8 @@ def advise(table: Table, name: str = "caim", seed: int = 0) -> Difficulty:
         finer, chance = _with_baseline(used.inputs, y, "ef5", seed)
         if _grade(finer, chance) in ("easy", "moderate"):
             notes.append(
-                "CAIM's cuts show no structure but equal-frequency ones do, so the figures are for ef5."
+                "CAIM's cuts show no structure but equal-frequency ones do, so the figures are for "
+                "ef5."
             )
             name, gc, shuffled, grade = "ef5", finer, chance, _grade(finer, chance)
     known = reference().assign(gc=lambda rows: rows[f"keep_{DISCRETIZERS[name]}"])
@@ -106,7 +107,7 @@ def advise(table: Table, name: str = "caim", seed: int = 0) -> Difficulty:
 
 
 def try_sizes(table: Table, seed: int = 0) -> Sizes:
-    """Cross-validate; choose the smallest size within a standard error of the best on validation."""
+    """Cross-validate, and take the smallest size within a standard error of the best."""
     width = sum(c.nunique() if c.dtype == "category" else 1 for _, c in table.inputs.items())
     used = at_most(table, min(SWEEP_ROWS, SWEEP_CELLS // width), seed, "The sweep uses")
     if len(used.target) < LEAST_ROWS:

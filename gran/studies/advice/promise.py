@@ -57,7 +57,8 @@ def calibrate(
     if not reach(ends[0]) <= within <= reach(ends[1]):
         lowest, highest = reach_at(least) if least else 0, reach_at(most if most < np.inf else high)
         raise InputError(
-            f"--within {within:g} is impossible: the bounds on σ allow {number(lowest)} to {number(highest)}"
+            f"--within {within:g} is impossible: the bounds on σ allow {number(lowest)} to "
+            f"{number(highest)}"
         )
     return float(
         np.clip(np.exp(brentq(lambda s: reach(s) - within, *ends, xtol=1e-4)), least, most)

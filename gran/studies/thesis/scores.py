@@ -12,11 +12,12 @@ from gran.studies.thesis.fits import Fit
 
 def predictions(fits: Sequence[Fit]) -> pd.DataFrame:
     return pd.concat(
-        pd.DataFrame({"observed": fit.target(rows), "predicted": fit.model.predict(fit.inputs(rows))})
-        .assign(**fit.key, part=part)
+        pd.DataFrame({**fit.key, "part": part, "observed": fit.target(rows)}).assign(
+            predicted=fit.model.predict(fit.inputs(rows))
+        )
         for fit in fits
         for part, rows in (("training", fit.train), ("test", fit.test))
-    )  # fmt: skip
+    )
 
 
 def r_squared(fits: Sequence[Fit]) -> pd.DataFrame:

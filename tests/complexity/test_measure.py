@@ -1,0 +1,107 @@
+import tracemalloc
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.datasets import load_iris
+
+import gran
+from gran import generalization_complexity as gc
+from gran.complexity.boolean import all_inputs
+from gran.errors import InputError
+from gran.studies.paper.small_cases import blobs, both_rules
+
+
+def plain(codes, y, twins):
+    shares = []
+    for i, row in enumerate(codes):
+        distance = (codes != row).sum(axis=1)
+        allowed = distance > 0 if twins == "skip" else np.arange(len(y)) != i
+        shares.append(np.mean(y[allowed & (distance == distance[allowed].min())] != y[i]))
+    return np.mean(shares)
+
+
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from([3, 40, 600]),
+    st.sampled_from([1, 3, 64, 65, 130]),
+    st.sampled_from([2, 3, 5, 1000]),
+    st.sampled_from(["skip", "keep"]),
+)
+def test_gc_equals_its_plain_twin(seed, rows, inputs, levels, twins):
+    rng = np.random.default_rng(seed)
+    codes = rng.integers(levels, size=(rows, inputs))[rng.integers(rows, size=rows)]
+    y = rng.integers(3, size=rows)
+    codes[:2, 0] = y[:2] = 0, 1
+    assert gc(codes, y, twins=twins) == pytest.approx(plain(codes, y, twins), abs=1e-12)
+
+
+def test_coding_labels_and_threads_do_not_matter():
+    rng = np.random.default_rng(0)
+    codes, y = rng.integers(3, size=(5000, 9)), rng.integers(3, size=5000)
+    expected = gc(codes, y)
+    assert gc(codes, y, n_jobs=2) == expected
+    assert gc(np.eye(3)[codes].reshape(5000, -1), y) == pytest.approx(expected)
+    assert gc(codes - 7, np.array(["None", "NA", "x"])[y]) == pytest.approx(expected)
+
+
+def test_memory_is_linear_in_the_rows():
+    rng = np.random.default_rng(0)
+    codes, y = rng.integers(2, size=(12_000, 64), dtype=np.uint8), rng.integers(2, size=12_000)
+    gc(codes[:9], y[:9])
+    tracemalloc.start()
+    gc(codes, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 500 * len(y)
+
+
+@pytest.mark.parametrize(
+    ("codes", "y", "message"),
+    [
+        ([[1], [1]], [0, 1], "all rows are alike"),
+        ([[0], [1]], [1, 1], "one class"),
+        ([[0.5], [1]], [0, 1], "discretise"),
+        ([[0], [1]], [0, np.nan], "row 2 is missing"),
+        ([[0], [1]], [0, 1, 1], "one label for each"),
+        ([0, 1], [0, 1], "table"),
+    ],
+)
+def test_nothing_to_compare_is_an_error(codes, y, message):
+    with pytest.raises(InputError, match=message):
+        gc(codes, y)
+
+
+def test_easy_narrow_tables_are_easy_with_twins_kept():
+    assert both_rules(np.c_[1:10], np.arange(9) > 4) == {"skip": 1, "keep": 0}
+    assert [both_rules(*blobs(n, 0))["keep"] for n in range(1, 6)] == pytest.approx(
+        [0] * 5, abs=0.005
+    )
+    X, y = load_iris(return_X_y=True)
+    assert both_rules(X[:, 2:], y) == pytest.approx({"skip": 0.67, "keep": 0.06}, abs=0.006)
+
+
+@pytest.mark.parametrize(("bits", "expected"), [(3, 1 / 2), (5, 3 / 8), (7, 5 / 16)])
+def test_majority(bits, expected):
+    assert gran.boolean_complexity(all_inputs(bits).sum(axis=1) > bits // 2) == (expected, expected)
+
+
+@pytest.mark.parametrize("k", range(7))
+def test_parity_of_k_bits(k):
+    found = gran.boolean_complexity(all_inputs(6)[:, :k].sum(axis=1) % 2)
+    assert found == pytest.approx((k / 6, 2 * k * (6 - k) / 30))
+
+
+def test_on_a_full_table_the_rule_is_c1():
+    outputs = np.random.default_rng(0).integers(2, size=64)
+    assert gc(all_inputs(6), outputs) == pytest.approx(gran.boolean_complexity(outputs)[0])
+    monk = np.array(list(product(*map(range, (3, 3, 2, 3, 4, 2)))))
+    assert gc(monk, (monk[:, 0] == monk[:, 1]) | (monk[:, 4] == 0)) == pytest.approx(3 / 11)
+
+
+@pytest.mark.parametrize("table", [[], [1], [0, 1, 1], [0, 2]])
+def test_a_bad_truth_table_is_refused(table):
+    with pytest.raises(InputError, match="truth table"):
+        gran.boolean_complexity(table)

@@ -1,0 +1,73 @@
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["GRAN_OFFLINE"] = "1"  # no test reaches an outside host
+os.environ["GRAN_JOBS"] = "1"
+if mirror := os.environ.get("GRAN_DATA_DIR"):
+    os.environ["GRAN_DATA_DIR"] = str(Path(mirror).resolve())
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    os.environ["GRAN_CACHE_DIR"] = folder = tempfile.mkdtemp(prefix="gran-tests-")
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    if not os.environ.get("GRAN_DATA_DIR"):
+        pytest.skip("needs the original data files in GRAN_DATA_DIR")
+    return Path(os.environ["GRAN_DATA_DIR"])
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Run gran as a user would, in a process of its own."""
+
+    def run(*words, **options):
+        line = [sys.executable, "-m", "gran", *map(str, words)]
+        return subprocess.run(line, capture_output=True, text=True, **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def book(command, tmp_path_factory):
+    """The whole book at --quick size, or the full build that GRAN_BOOK names."""
+    if built := os.environ.get("GRAN_BOOK"):
+        return Path(built).resolve()
+    base = tmp_path_factory.getbasetemp()
+    out = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "book"
+    with FileLock(out.with_suffix(".lock")):
+        done = command("build", "--quick", "--out", out)
+    assert done.returncode == 0, done.stderr
+    assert " warns: " not in done.stderr
+    return out
+
+
+@pytest.fixture(scope="session")
+def wait_for():
+    def wait(condition, seconds=90):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "gave up waiting"
+            time.sleep(0.02)
+
+    return wait

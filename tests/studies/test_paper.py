@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import linregress
+
+import gran
+from gran.studies.paper import problems, readings, size_rule, summary, sweep
+
+SMALL = sweep.Protocol(sizes=(2, 5), folds=3, seeds=2)
+
+
+def test_table_one_matches_to_four_decimals():
+    found, missing = problems.available()
+    ours = problems.complexities(found)
+    theirs, columns = (
+        problems.published().loc[ours.index],
+        ["gc_caim", "gc_ew3", "gc_ew5", "caim_inputs"],
+    )
+    assert len(ours) == (16 if missing else 20)
+    assert problems.matches(ours[columns], theirs[columns]).all(axis=None)
+
+
+def test_the_plain_readings_agree_with_the_package():
+    (p,), _ = problems.available(["f1"])
+    codes = gran.CAIMDiscretizer().fit_transform(p.X, p.y)
+    found = readings.readings(codes, p.y)
+    assert found[readings.RECOVERED] == pytest.approx(gran.generalization_complexity(codes, p.y))
+    assert found["nearest rows, twins included"] == pytest.approx(
+        gran.generalization_complexity(codes, p.y, "keep")
+    )
+
+
+def test_folds_are_stratified_even_with_nine_positive_rows():
+    (p,), _ = problems.available(["f11"])
+    counts = pd.crosstab(sweep.fold_numbers(p, 10, 0), p.y)
+    assert (counts.max() - counts.min()).tolist() == [1, 1]
+
+
+def test_numbers_do_not_depend_on_jobs_order_or_company(monkeypatch, tmp_path):
+    found, _ = problems.available(["f1", "f8"])
+    together = sweep.run(found, SMALL)
+    monkeypatch.setenv("GRAN_TRAININGS", str(tmp_path))
+    monkeypatch.setenv("GRAN_JOBS", "2")
+    alone = sweep.run(found[1:], replace(SMALL, sizes=(5,)))
+    assert len(together) == 2 * 2 * 3 * 2
+    assert (
+        together.query("problem == 'f8' and hidden == 5").to_numpy().tolist()
+        == alone.to_numpy().tolist()
+    )
+
+
+def test_test_rows_play_no_part_in_training():
+    (p,), _ = problems.available(["f3"])
+    spoiled = replace(p, X=np.where((sweep.fold_numbers(p, 3, 0) == 0)[:, None], 99.0, p.X))
+    clean, other = (sweep.train_sizes(q, SMALL, 0, 0) for q in (p, spoiled))
+    assert [row[4:] for row in clean] == [row[4:] for row in other]
+
+
+def trainings(accuracy):
+    rows = [
+        (p, h, f, s, a, a, 10)
+        for (p, h), folds in accuracy.items()
+        for f, seeds in enumerate(folds)
+        for s, a in enumerate(seeds)
+    ]
+    return pd.DataFrame(rows, columns=["problem", *sweep.COLUMNS[:-1]])
+
+
+def test_mode_then_median_with_matlabs_ties():
+    folds = [[0.9, 0.7, 0.8], [0.6, 0.9, 0.9], [0.5, 0.5, 1.0]]  # modes 0.7, 0.9, 0.5
+    best = summary.best(trainings({("p", 4): folds, ("p", 3): folds, ("p", 2): [[0.1] * 3] * 3}))
+    assert best.loc["p", ["size", "accuracy"]].tolist() == [3, 0.7]
+
+
+def test_the_line_is_scipys():
+    x, y = np.random.default_rng(0).normal(size=(2, 12))
+    ours, theirs = summary.fit_line(x, y), linregress(x, y)
+    assert (ours.slope, ours.intercept, ours.r) == pytest.approx(theirs[:3])
+
+
+def test_the_size_rule_wins_where_size_really_follows_gc():
+    best = {"a": 2, "b": 4, "c": 6, "d": 8}
+    rows = trainings(
+        {(p, h): [[1 - 0.01 * abs(h - size)]] for p, size in best.items() for h in range(2, 9)}
+    )
+    gc = pd.Series(best) / 20
+    table = pd.DataFrame({"gc_caim": gc, "keep_caim": gc, "inputs": 3, "family": gc.index})
+    lost = size_rule.compare(rows, table).groupby("rule")["lost"].mean()
+    assert lost[size_rule.RULE] == 0 < lost[size_rule.CONSTANT]
