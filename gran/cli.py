@@ -113,8 +113,7 @@ def _scheduler(sub: ArgumentParser) -> None:
 def _allocate(sub: ArgumentParser) -> None:
     _table(sub)
     goal = sub.add_mutually_exclusive_group().add_argument
-    goal("--within", type=float, metavar="X", help="how far noise may move the prediction "
-         "(default: a tenth of the target's standard deviation)")  # fmt: skip
+    goal("--within", type=float, metavar="X", help="how far noise may move the prediction")
     goal(
         "--epsilon",
         type=float,

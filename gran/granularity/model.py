@@ -101,7 +101,7 @@ class GranularModel:
     def calibrate(self, X: Any, y: ArrayLike, coverage: float = 0.9) -> "GranularModel":
         """A copy with every σ scaled alike, whose intervals cover that share of new targets.
 
-        This is split-conformal prediction with the score |y − g(x)| / s(x). The rows must be
+        This is split-conformal prediction with the score abs(y − g(x)) / s(x). The rows must be
         ones that the model was not trained on. Coverage holds on average over rows and over
         calibration sets, not for each row.
         """

@@ -25,6 +25,8 @@ def fill(markdown: str, here: str, quotes: Mapping[str, Mapping[str, str] | None
     """Replace each {result}`name` or {result}`chapter/name`. A chapter not run maps to None."""
 
     def quote(match: re.Match[str]) -> str:
+        if not match[2]:
+            return match[0]  # a code block, left as it is
         chapter, name = match[1] or here, match[2]
         if (known := quotes.get(chapter, {})) is None:
             return "(not run)"
@@ -32,7 +34,7 @@ def fill(markdown: str, here: str, quotes: Mapping[str, Mapping[str, str] | None
             raise RunError(f"{here} quotes {chapter}/{name}, which the run did not give")
         return known[name]
 
-    return re.sub(r"(?<!`)\{result\}`(?:(\w+)/)?([\w-]+)`", quote, markdown)
+    return re.sub(r"(?ms)^```.*?^```|\{result\}`(?:(\w+)/)?([\w-]+)`", quote, markdown)
 
 
 def quotes_of(outcome: Outcome) -> dict[str, str] | None:

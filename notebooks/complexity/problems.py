@@ -56,7 +56,7 @@ page.table(
     "Our values. The last column counts the GC values that equal the paper's to four decimals.",
     dict.fromkeys(table.columns[1:4], ".0f") | dict.fromkeys(table.columns[4:7], ".4f"),
 )
-page.data("beside-published", ours.join(theirs, rsuffix="_published"))
+page.data("beside-published", ours.join(theirs.add_suffix("_published")))
 
 # %% [markdown]
 # ## Recovering the rule

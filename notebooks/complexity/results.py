@@ -108,6 +108,13 @@ others = {y: summary.fit_line(table["gc_caim"], table[y]) for y in outcomes}
 
 # %% tags=["remove-input"]
 page.figure(
+    "nested",
+    paper_figures.against_gc(table, summary.lines(table, GC[:1], "accuracy_nested"), "accuracy_nested", "test accuracy"),
+    table[["gc_caim", "accuracy_nested"]],
+    "Accuracy falls as GC rises, on the paper's problems. Here each network's size is chosen "
+    "without seeing its test rows.",
+)
+page.figure(
     "size-by-validation",
     paper_figures.against_gc(
         table,

@@ -1,0 +1,59 @@
+"""The manual's examples run, and its tables keep up with the commands."""
+
+import gzip
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from gran import cli
+
+
+def blocks(root, page, *languages):
+    text = (root / "book/manual" / f"{page}.md").read_text("utf-8")
+    return re.findall(rf"^```({'|'.join(languages)})\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["rerunning", "own-data", "data"])
+def test_the_examples_run(root, tmp_path, page):
+    shutil.copytree(root / "notebooks", tmp_path / "notebooks")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "JUPYTER_PATH": f"{sys.prefix}/share/jupyter"}
+    examples = blocks(root, page, "sh", "python")
+    assert examples
+    for language, code in examples:
+        runner = ["sh", "-ec"] if language == "sh" else [sys.executable, "-c"]
+        done = subprocess.run([*runner, code], cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+    if page == "rerunning":  # gran and plain papermill give the same table
+        tables = [nbformat.read(tmp_path / name, 4) for name in ("done.ipynb", "mine/notebook/background.ipynb")]
+        theirs, ours = ([o.data["text/plain"] for c in nb.cells for o in c.get("outputs", ())] for nb in tables)
+        assert "coverage" in ours[-1]
+        assert ours == theirs
+
+
+def test_a_data_set_takes_one_entry_and_one_page(root, tmp_path, command):
+    for folder in ("gran", "book", "notebooks"):
+        shutil.copytree(root / folder, tmp_path / folder)
+    shutil.copy(root / "_config.yml", tmp_path)
+    (_, entry), (_, page) = blocks(root, "extending", "yaml", "markdown")
+    with (tmp_path / "gran/datasets/sets.yml").open("a") as sets:
+        sets.write(entry)
+    rows = "".join(f"{i % 7},{i},{i % 7 + i / 50}\n" for i in range(60))
+    (tmp_path / "gran/datasets/shipped/concrete.csv.gz").write_bytes(gzip.compress(f"sand,age,strength\n{rows}".encode()))
+    (tmp_path / "book/granularity/concrete.md").write_text(page)
+    (tmp_path / "_toc.yml").write_text("root: index\nchapters: [{file: granularity/concrete}]")
+    done = command("run", "concrete", "--quick", "--out", "out", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "needs most care is sand." in (tmp_path / "out/html/index.html").read_text("utf-8")
+
+
+def test_every_option_is_in_the_manual(root):
+    manual = "".join((root / "book/manual" / name).read_text("utf-8") for name in ("commands.md", "files.md"))
+    commands = cli.parser()._subparsers._group_actions[0].choices.values()
+    assert {flag for c in commands for flag in re.findall(r"--[a-z-]+", c.format_usage()) if flag not in manual} == set()
