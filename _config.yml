@@ -26,10 +26,11 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
   local_extensions:
-    offline: _ext
+    overrides: _ext
   recursive_update: true
   config:
-    numfig: false  # captions carry the numbers of the two studies instead
+    html_use_index: false
+    html_context: {default_mode: auto}
     smartquotes: false  # a column called a--b keeps its name
     html_copy_source: false
     html_show_sourcelink: false

@@ -13,7 +13,9 @@ from benchmarks.timing import Row
 def build(out: str) -> tuple[float, float]:
     """Seconds, and the peak memory of all the build's processes together, in GB."""
     start, peak = time.perf_counter(), 0
-    with psutil.Popen([sys.executable, "-m", "gran", "build", "--out", out], stdout=subprocess.DEVNULL) as run:
+    with psutil.Popen(
+        [sys.executable, "-m", "gran", "build", "--out", out], stdout=subprocess.DEVNULL
+    ) as run:
         while run.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, sum(p.memory_info().rss for p in (run, *run.children(True))))

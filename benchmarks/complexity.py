@@ -68,7 +68,7 @@ def caim() -> Iterator[Row]:
     (ours, fitted), (theirs, other) = race(lambda: gran.CAIMDiscretizer().fit(X, y), peer)
     # The peer's transform is faulty, so its edges are applied here. It leaves binary inputs alone.
     codes, edges = fitted.transform(X), other.split_scheme
-    same = [np.array_equal(codes[:, j], np.searchsorted(edges[j][1:-1], X[:, j], "right")) for j in edges]
+    same = [np.array_equal(codes[:, j], np.searchsorted(edges[j][1:-1], X[:, j])) for j in edges]
     assert all(same)
     yield faster("CAIM, thyroid1, against caimcaim", ours, theirs, f"same {len(same)} partitions")
 

@@ -42,11 +42,11 @@ def gradient() -> Iterator[Row]:
     (p,), _ = problems.available(["f20"])
     X, n = np.ascontiguousarray(p.X, np.float32), p.X.shape[1]
     w = perceptron.nguyen_widrow((n, 16, 1), np.random.default_rng(0)).astype(np.float32)
-    packed, out = kernels.blocks(X, p.y), np.empty_like(w)
+    state, out = kernels.new_state((n, 16, 1), *kernels.blocks(X, p.y)), np.empty_like(w)
     W = np.ones((n, 16), np.float32)
     H, G = X @ W, np.empty_like(W)
     (ours, _), (floor, _) = race(
-        lambda: kernels.mean_loss(w, n, 16, *packed, out),
+        lambda: kernels.mean_loss(w, out, state),
         lambda: (np.dot(X, W, H), np.dot(X.T, H, G)),
         rounds=500,
     )

@@ -5,7 +5,7 @@ from typing import Any
 Row = tuple[str, str, str]  # what is compared, the ratio, and what was measured
 
 
-def race(*jobs: Callable[[], Any], rounds: int = 3) -> list[tuple[float, Any]]:
+def race(*jobs: Callable[[], Any], rounds: int = 5) -> list[tuple[float, Any]]:
     """Each job's best time and its result. Jobs take turns, so a busy spell hits them alike."""
     times: list[list[float]] = [[] for _ in jobs]
     results = [None] * len(jobs)

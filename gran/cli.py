@@ -150,9 +150,12 @@ def _allocate(sub: ArgumentParser) -> None:
 def _complexity(sub: ArgumentParser) -> None:
     _table(sub)
     sub.add_argument(
-        "--discretizer", type=str.lower, choices=("caim", "ew3", "ew5", "ef3", "ef5"), default="caim",
+        "--discretizer",
+        type=str.lower,
+        choices=("caim", "ew3", "ew5", "ef3", "ef5"),
+        default="caim",
         help="CAIM (default), or equal width or frequency with 3 or 5 intervals",
-    )  # fmt: skip
+    )
     sub.add_argument("--sweep", action="store_true", help="train networks to choose a size")
     _scheduler(sub)
 

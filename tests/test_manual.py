@@ -28,11 +28,18 @@ def test_the_examples_run(root, tmp_path, page):
     assert examples
     for language, code in examples:
         runner = ["sh", "-ec"] if language == "sh" else [sys.executable, "-c"]
-        done = subprocess.run([*runner, code], cwd=tmp_path, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            [*runner, code], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
     if page == "rerunning":  # gran and plain papermill give the same table
-        tables = [nbformat.read(tmp_path / name, 4) for name in ("done.ipynb", "mine/notebook/background.ipynb")]
-        theirs, ours = ([o.data["text/plain"] for c in nb.cells for o in c.get("outputs", ())] for nb in tables)
+        tables = [
+            nbformat.read(tmp_path / name, 4)
+            for name in ("done.ipynb", "mine/notebook/background.ipynb")
+        ]
+        theirs, ours = (
+            [o.data["text/plain"] for c in nb.cells for o in c.get("outputs", ())] for nb in tables
+        )
         assert "coverage" in ours[-1]
         assert ours == theirs
 
@@ -45,7 +52,9 @@ def test_a_data_set_takes_one_entry_and_one_page(root, tmp_path, command):
     with (tmp_path / "gran/datasets/sets.yml").open("a") as sets:
         sets.write(entry)
     rows = "".join(f"{i % 7},{i},{i % 7 + i / 50}\n" for i in range(60))
-    (tmp_path / "gran/datasets/shipped/concrete.csv.gz").write_bytes(gzip.compress(f"sand,age,strength\n{rows}".encode()))
+    (tmp_path / "gran/datasets/shipped/concrete.csv.gz").write_bytes(
+        gzip.compress(f"sand,age,strength\n{rows}".encode())
+    )
     (tmp_path / "book/granularity/concrete.md").write_text(page)
     (tmp_path / "_toc.yml").write_text("root: index\nchapters: [{file: granularity/concrete}]")
     done = command("run", "concrete", "--quick", "--out", "out", cwd=tmp_path)
@@ -54,6 +63,13 @@ def test_a_data_set_takes_one_entry_and_one_page(root, tmp_path, command):
 
 
 def test_every_option_is_in_the_manual(root):
-    manual = "".join((root / "book/manual" / name).read_text("utf-8") for name in ("commands.md", "files.md"))
+    manual = "".join(
+        (root / "book/manual" / name).read_text("utf-8") for name in ("commands.md", "files.md")
+    )
     commands = cli.parser()._subparsers._group_actions[0].choices.values()
-    assert {flag for c in commands for flag in re.findall(r"--[a-z-]+", c.format_usage()) if flag not in manual} == set()
+    assert {
+        flag
+        for c in commands
+        for flag in re.findall(r"--[a-z-]+", c.format_usage())
+        if flag not in manual
+    } == set()

@@ -11,8 +11,8 @@ from numba.extending import intrinsic
 
 from gran.jit import kernel
 
-TILE = 256  # rows compared at a time; most tiles hold no nearest row and are not read again
-FAR = 2**31 - 1
+TILE = 512  # rows compared at a time; most tiles hold no nearest row and are not read again
+FAR = 2**30
 
 
 def _popcount(_context: Any, word: Any) -> Any:
@@ -24,19 +24,20 @@ popcount: Any = intrinsic(_popcount)
 
 @kernel
 def _add_distances(
-    plane: np.ndarray, row: int, start: int, differ: np.ndarray, distance: np.ndarray
-) -> None:
-    """Add one word's differences between `row` and the rows from `start` on."""
-    size = len(distance)
-    for bit in range(1, len(plane)):
-        own, others = plane[bit, row], plane[bit, start : start + size]
+    planes: np.ndarray, word: int, row: int, start: int, differ: np.ndarray, distance: np.ndarray
+) -> int:
+    """Count one more word's differences from `row`, and return the least non-zero total."""
+    size, depth, least = len(distance), planes.shape[1], np.uint32(FAR)
+    for bit in range(1, depth):
+        own, others = planes[word, bit, row], planes[word, bit, start : start + size]
         for k in range(size):
-            differ[k] |= own ^ others[k]
-    own, others = plane[0, row], plane[0, start : start + size]
+            differ[k] = (differ[k] if bit > 1 else np.uint64(0)) | (own ^ others[k])
+    own, others = planes[word, 0, row], planes[word, 0, start : start + size]
     for k in range(size):
-        distance[k] += np.int32(popcount(differ[k] | (own ^ others[k])))
-    if len(plane) > 1:
-        differ[:] = 0
+        bits = (differ[k] if depth > 1 else np.uint64(0)) | (own ^ others[k])
+        distance[k] = (distance[k] if word else 0) + np.int32(popcount(bits))
+        least = min(least, np.uint32(distance[k] - 1))  # zero wraps round, and so never wins
+    return int(least) + 1
 
 
 @kernel
@@ -50,14 +51,10 @@ def opposed_shares(
         best, near, opposed = FAR, 0, 0
         for start in range(0, len(labels), TILE):
             distance = tile[: min(TILE, len(labels) - start)]
-            distance[:] = 0
             for word in range(len(planes)):
-                _add_distances(planes[word], row, start, differ, distance)
-            least = np.int32(FAR)
-            for k in range(len(distance)):
-                least = min(least, np.int32(distance[k] if distance[k] else FAR))
+                least = _add_distances(planes, word, row, start, differ, distance)
             if least < best:
-                best, near, opposed = int(least), 0, 0
+                best, near, opposed = least, 0, 0
             if least == best:
                 tile_counts, tile_labels = counts[start:], labels[start:]
                 for k in range(len(distance)):

@@ -1,11 +1,10 @@
 """Generalization complexity of a discretised table."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from joblib import effective_n_jobs
+from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 
 from gran import checks
@@ -65,8 +64,8 @@ def measure(codes: ArrayLike, y: ArrayLike, n_jobs: int | None = None) -> Comple
     def search(first: int) -> np.ndarray:
         return opposed_shares(planes, labels, counts, first, min(first + ROWS_PER_CALL, len(kept)))
 
-    with ThreadPoolExecutor(effective_n_jobs(n_jobs)) as pool:
-        skip = np.concatenate(list(pool.map(search, range(0, len(kept), ROWS_PER_CALL))))
+    starts = range(0, len(kept), ROWS_PER_CALL)
+    skip = np.concatenate(Parallel(n_jobs or 1, require="sharedmem")(map(delayed(search), starts)))
     in_cell = np.bincount(cells, counts)[cells]
     keep = np.where(in_cell > 1, (in_cell - counts) / np.maximum(in_cell - 1, 1), skip)
     return Complexity(

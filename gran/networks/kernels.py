@@ -1,4 +1,4 @@
-"""The classifier's loss and gradient in one compiled float32 pass.
+"""The classifier's loss, gradient and curvature, compiled, in float32.
 
 Rows come in blocks of (inputs, rows), so that every loop runs along rows and a block's
 activations stay in the cache. The two matrix products work on tiles of 2 units × 6 inputs,
@@ -12,6 +12,7 @@ from gran.jit import kernel
 
 f32 = np.float32
 Six = tuple[np.float32, ...]
+State = tuple[int, int, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 BLOCK_ROWS = 512
 PADDING = -1  # the label of the rows that fill up the last block
 TANH_TOP = tuple(map(f32, (0, 78, 75075, 18378360, 1571349780, 45831035250, 316234143225)))
@@ -27,6 +28,13 @@ def blocks(X: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     inputs[:m, :n], inputs[:m, n], padded[:m] = X, 1, labels
     by_block = inputs.reshape(count, rows, width).transpose(0, 2, 1)
     return np.ascontiguousarray(by_block), padded.reshape(count, rows)
+
+
+def new_state(sizes: tuple[int, int, int], X: np.ndarray, y: np.ndarray) -> State:
+    """The blocks, with room for a network's activations H and its errors S on them."""
+    (inputs, units, outputs), (count, rows) = sizes, y.shape
+    H, S = (np.empty((count, height, rows), f32) for height in (units + units % 2, outputs + 1))
+    return inputs, units, X, y, H, S
 
 
 @kernel
@@ -152,27 +160,65 @@ def _backward(V: np.ndarray, H: np.ndarray, S: np.ndarray, D: np.ndarray, dV: np
 
 
 @kernel
-def mean_loss(
-    w: np.ndarray, inputs: int, units: int, X: np.ndarray, y: np.ndarray, gradient: np.ndarray
-) -> float:
-    """Mean cross-entropy over the blocks. Fills in `gradient` unless that is empty."""
-    count, width, rows = X.shape
-    split, even = units * (inputs + 1), units + units % 2
-    W, V = np.zeros((width, even), f32), w[split:].reshape(-1, units + 1)
+def _layers(w: np.ndarray, inputs: int, units: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """The hidden weights as (inputs, units), padded to whole tiles, and the output weights."""
+    W = np.zeros((width, units + units % 2), f32)
     for j in range(units):
         for i in range(inputs + 1):
             W[i, j] = w[j * (inputs + 1) + i]
-    H, D = np.empty((even, rows), f32), np.zeros((even, rows), f32)
-    S, top, total = np.empty((len(V) + 1, rows), f32), np.empty(rows, f32), np.empty(rows)
-    dW, dV = np.zeros_like(W), np.zeros_like(V)
+    return W, w[units * (inputs + 1) :].reshape(-1, units + 1)
+
+
+@kernel
+def mean_loss(w: np.ndarray, gradient: np.ndarray, state: State) -> float:
+    """Mean cross-entropy. Fills in `gradient` unless that is empty, and the state's H and S."""
+    inputs, units, X, y, H, S = state
+    W, V = _layers(w, inputs, units, X.shape[1])
+    dW, dV, D = np.zeros_like(W), np.zeros_like(V), np.zeros_like(H[0])
+    top, total = np.empty(y.shape[1], f32), np.empty(y.shape[1])
     loss, m = 0.0, np.count_nonzero(y != PADDING)
-    for b in range(count):
-        _net_inputs(W, X[b], H)
-        _forward(V, H, S)
-        loss += _cross_entropy(S, y[b], top, total)
+    for b in range(len(X)):
+        _net_inputs(W, X[b], H[b])
+        _forward(V, H[b], S[b])
+        loss += _cross_entropy(S[b], y[b], top, total)
         if gradient.size:
-            _backward(V, H, S, D, dV)
+            _backward(V, H[b], S[b], D, dV)
             _add_weight_gradient(X[b], D, dW)
     if gradient.size:
         np.divide(np.concatenate((dW[: inputs + 1, :units].T.ravel(), dV.ravel())), m, gradient)
     return loss / m
+
+
+@kernel
+def curvature(w: np.ndarray, p: np.ndarray, state: State) -> float:
+    """The loss's second derivative along p, at the w that `mean_loss` was last given.
+
+    With scores s, it is the variance of s' under the class probabilities, plus Σ error·s''.
+    That takes one matrix product, where a difference of gradients takes two.
+    """
+    inputs, units, X, y, H, S = state
+    V, (P, Q) = (
+        w[units * (inputs + 1) :].reshape(-1, units + 1),
+        _layers(p, inputs, units, X.shape[1]),
+    )
+    rows, total = y.shape[1], 0.0
+    Z, rate, mean = np.empty_like(H[0]), np.empty(rows, f32), np.empty(rows, f32)
+    for b in range(len(X)):
+        _net_inputs(P, X[b], Z)
+        mean[:], block = 0, f32(0)
+        for c in range(len(V)):
+            error, rate[:] = S[b, c + 1], Q[c, units]
+            for j in range(units):
+                v, q, h, z = V[c, j], Q[c, j], H[b, j], Z[j]
+                for r in range(rows):
+                    moved = (f32(1) - h[r] * h[r]) * z[r]
+                    rate[r] += q * h[r] + v * moved
+                    block += f32(2) * error[r] * moved * (q - v * h[r] * z[r])
+            for r in range(rows):
+                weighted = (error[r] + f32(y[b, r] == c + 1)) * rate[r]
+                mean[r] += weighted
+                block += weighted * rate[r]
+        for r in range(rows):
+            block -= mean[r] * mean[r]
+        total += float(block)
+    return total / np.count_nonzero(y != PADDING)

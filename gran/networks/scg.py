@@ -8,20 +8,22 @@ import numpy as np
 from gran.networks.training import Iterates
 
 LAMBDA_START, LAMBDA_MIN, LAMBDA_MAX = 5e-7, 1e-20, 1e20
-# The step that probes the curvature. MATLAB's 5e-5 would drown in float32 rounding.
-PROBE = {np.dtype("float64"): 5e-5, np.dtype("float32"): 1e-3}
 
 
 def scaled_conjugate_gradient(
     objective: Callable[[np.ndarray], tuple[float, np.ndarray]],
+    second_derivative: Callable[[np.ndarray, np.ndarray], float],
     w: np.ndarray,
     min_gradient: float = 1e-5,
 ) -> Iterates:
     """Iterates that lower `objective`, which returns a loss and its gradient.
 
-    Conjugate gradients with no line search: the curvature along the direction p comes from
-    one more gradient, and a damping λ grows whenever the quadratic model proves poor.
-    A rejected step counts as an epoch and yields the same weights again.
+    Conjugate gradients with no line search: each step goes to the bottom of a parabola along the
+    direction p, and a damping λ grows whenever the parabola proves poor. A rejected step
+    counts as an epoch and yields the same weights again.
+
+    Møller estimates pᵀHp from a difference of gradients, which is noisy in float32. Here
+    `second_derivative(w, p)` gives it, and is only called right after `objective(w)`.
     """
     loss, g = objective(w)
     p, lam, accepted, steps = -g, LAMBDA_START, True, 0
@@ -36,9 +38,7 @@ def scaled_conjugate_gradient(
             descent = -float(p.dot(g))
             if descent <= 0:  # not in Møller: rounding can turn p uphill or to zero
                 p, descent = -g, gg
-            pp = float(p.dot(p))
-            sigma = PROBE[w.dtype] / sqrt(pp)
-            curvature = float(p.dot(objective(w + sigma * p)[1] - g)) / sigma
+            pp, curvature = float(p.dot(p)), second_derivative(w, p)
         if curvature + lam * pp <= 0:
             lam = -2 * curvature / pp
         delta = curvature + lam * pp

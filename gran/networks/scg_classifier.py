@@ -47,21 +47,23 @@ def train_network(
     patience: int | None,
 ) -> Solution:
     """One training from a Nguyen-Widrow start, in float32."""
-    from gran.networks.kernels import mean_loss
+    from gran.networks.kernels import curvature, mean_loss, new_state
+
+    sizes = task.sizes(units)
+    state = new_state(sizes, *task.training)
 
     def objective(w: np.ndarray) -> tuple[float, np.ndarray]:
         gradient = np.empty_like(w)
-        return mean_loss(w, task.inputs, units, *task.training, gradient), gradient
+        return mean_loss(w, gradient, state), gradient
 
-    start = perceptron.nguyen_widrow(task.sizes(units), rng).astype(np.float32)
-    iterates = scaled_conjugate_gradient(objective, start, min_gradient)
-    if (held := task.validation) is None:
+    start = perceptron.nguyen_widrow(sizes, rng).astype(np.float32)
+    iterates = scaled_conjugate_gradient(
+        objective, lambda w, p: curvature(w, p, state), start, min_gradient
+    )
+    if task.validation is None:
         return train(iterates, max_epochs)
-
-    def validation_loss(w: np.ndarray) -> float:
-        return mean_loss(w, task.inputs, units, *held, start[:0])
-
-    return train(iterates, max_epochs, validation_loss, patience)
+    held, no_gradient = new_state(sizes, *task.validation), start[:0]
+    return train(iterates, max_epochs, lambda w: mean_loss(w, no_gradient, held), patience)
 
 
 def class_scores(w: np.ndarray, sizes: tuple[int, int, int], X: np.ndarray) -> np.ndarray:

@@ -120,7 +120,8 @@ def find(chapters: Mapping[str, Chapter], name: str) -> Chapter:
 
 
 def _hint(name: str, known: Mapping[str, Any]) -> str:
-    close = get_close_matches(name, known, n=1)
+    # Of names about as near, a slip of one key is likelier than two lost letters.
+    close = sorted(get_close_matches(name, known, n=2), key=lambda near: abs(len(near) - len(name)))
     return f"; did you mean {close[0]!r}?" if close else "; see 'gran list'"
 
 

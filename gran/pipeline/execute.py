@@ -20,10 +20,14 @@ from papermill.exceptions import PapermillExecutionError
 
 from gran.errors import InputError, RunError
 from gran.files import write_atomically
+from gran.fingerprint import ROOT
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+
+# A kernel must import the very code that the cache keys describe, whatever else is installed.
+OWN_GRAN = f"__import__('sys').path.insert(0, {str(ROOT.parent)!r})"
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,10 @@ def execute(job: Job, status_file: Path, sockets: Path) -> float:
             job.values,
             progress_bar=False,
             kernel_manager_class=OwnKernel,
-            extra_arguments=["--HistoryManager.enabled=False"],
+            extra_arguments=[
+                "--HistoryManager.enabled=False",
+                f"--IPKernelApp.exec_lines={OWN_GRAN}",
+            ],
             shutdown_kernel="immediate",
             on_cell_start=lambda **_: status_file.unlink(missing_ok=True),
         )

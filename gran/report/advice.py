@@ -19,7 +19,7 @@ def promise(t: Tolerances) -> list[str]:
         "Single rows can fare worse: one in twenty stays within it "
         f"{percent(np.quantile(t.kept, 0.05))} of the time or less, and the worst "
         f"{percent(t.kept.min())}.",
-        f"The model is a network of {t.surrogate.hidden} tanh unit(s), with R² = "
+        f"The model is a network of hidden size {t.surrogate.hidden}, with R² = "
         f"{number(t.surrogate.r2_test)} on {t.surrogate.test_rows:,} held-out rows. Total "
         f"uncertainty ε = {number(t.allocation.epsilon, 4)}; output standard deviation "
         f"{number(np.sqrt(t.allocation.variance))}.",

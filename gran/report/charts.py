@@ -1,7 +1,6 @@
 """The few kinds of chart that most chapters need."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -71,16 +70,14 @@ def curves(
     *,
     log: str = "",
     marks: Sequence[float] = (),
-    columns: int = 3,
-    share: Mapping[str, Any] | None = None,
 ) -> Figure:
     """Median curves. `x` and `y` are (column, axis label); `marks` are horizontal guides."""
     groups = list(table.groupby(panel, sort=False)) if panel else [("", table)]
-    columns = min(columns, len(groups))
+    columns = min(3, len(groups))
     rows = -(-len(groups) // columns)
     alt = f"Curves of {y[1]} against {x[1]}" + (f", a panel for each {panel}" if panel else "")
     height = 3.2 if rows == 1 else 0.8 + rows * 5.7 / columns
-    figure, panels = style.panels(alt, rows, columns, height, **(share or {"sharey": True}))
+    figure, panels = style.panels(alt, rows, columns, height, sharey=True)
     for axes, (title, group) in zip(panels, groups, strict=False):
         for k, (key, curve) in enumerate(group.groupby(series, sort=False)):
             points = curve.groupby(x[0])[y[0]].median()
@@ -93,6 +90,7 @@ def curves(
         for mark in marks:
             axes.axhline(mark, color=style.PALE, zorder=0)
         axes.set_title(style.name(title))
+        axes.locator_params("x", integer=table[x[0]].dtype.kind == "i")
     for axes in panels[: len(groups)]:
         for which in log:
             style.log_axis(axes, which)

@@ -96,7 +96,7 @@ def quotes(
         "loosest": relative[0],
         "tightest": relative[-1],
         "tightest_three": listed(relative[:-4:-1]),
-        "largest_rank": f"{relative[::-1].index(raw[0]) + 1} of {len(raw)}",
+        "largest_rank": relative[::-1].index(raw[0]) + 1,
         "most_relative": percent(medians["relative"].max(), 1),
         "gain_equal": gains["equal"],
         "gain_fair": gains["proportional"],
@@ -112,7 +112,10 @@ def quotes(
         "linear_error": percent(error, 1),
         "linear_word": "holds" if error <= linearisation.TOLERANCE else "fails for some network",
         "fails_at": limits["fails_at"].min(),
-        "rbf_size": fit.loc["rbf", "size"],
+        "centers_used": f"{r2['centers'].median():g}",
+        "relative_range": medians["relative"].max() / medians["relative"].min(),
+        "raw_range": medians["sigma"].max() / medians["sigma"].min(),
+        "factor_perceptrons": 1 + allocations.gaps_from(sigmas, "mlp1")["mlp2"].iloc[0],
     }
     found |= {f"r2_{network}": format(r, _r2_format(r2)) for network, r in fit["test"].items()}
     found |= {

@@ -99,12 +99,13 @@ def inversion(points: pd.DataFrame, edges: list[np.ndarray], widths: pd.DataFram
     for draw, positions in zip((left.axvline, left.axhline), edges, strict=True):
         for position in positions:
             draw(position, color=style.INK, linewidth=1)
-    left.set(xlabel="x1", ylabel="x2", title="two inputs: one full cell for each class")
+    left.set(xlabel="x1", ylabel="x2", title="each class fills one cell")
     right.plot(widths["inputs"], widths["skip"], "o-", color=style.INK, label="the paper's rule")
     right.plot(widths["inputs"], widths["keep"], "s--", color=style.PURPLE, label="twins kept")
     right.set(
-        xlabel="inputs (all but two are noise)", ylabel="GC", title="the same classes, more inputs"
+        xlabel="inputs (all but one are noise)", ylabel="GC", title="one input decides the class"
     )
+    right.locator_params("x", integer=True)
     right.legend()
     return figure
 

@@ -57,6 +57,9 @@ mpl.rcParams.update(
         "axes.axisbelow": True,
         "grid.color": "#EEEEEE",
         "legend.frameon": False,
+        "legend.columnspacing": 1.1,
+        "legend.handletextpad": 0.4,
+        "figure.constrained_layout.wspace": 0.05,
         "lines.markersize": 4.5,
     }
 )
@@ -88,14 +91,20 @@ def legend(figure: Figure, axes: Axes, columns: int = 4) -> None:
 
 
 def log_axis(axes: Axes, which: str = "x") -> None:
-    """Call after drawing. A short range gets labels at 2 and 5 too."""
+    """Call after drawing. A short range gets labels between the powers of ten."""
     axes.set(**{f"{which}scale": "log"})
     axis = getattr(axes, f"{which}axis")
     low, high = axis.get_view_interval()
     axis.set_minor_formatter(NullFormatter())
     if high / low < 60:
         axis.set_major_locator(
-            LogLocator(subs=(1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 5, 7))
+            LogLocator(
+                subs=(1, 3)
+                if high / low > 12
+                else (1, 2, 5)
+                if high / low > 4
+                else (1, 1.5, 2, 3, 5, 7)
+            )
         )
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
 

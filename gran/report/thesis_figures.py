@@ -1,5 +1,7 @@
 """The figures of the thesis's chapter 4."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -20,6 +22,7 @@ def surface(function: Function, sample: Dataset) -> Figure:
     axes.scatter(*sample.X.to_numpy().T, sample.y, s=3, color=style.INK, depthshade=False)
     axes.set(xlabel="x1", ylabel="x2")
     axes.set_zlabel(function.name, labelpad=14)
+    axes.locator_params(nbins=4)
     axes.tick_params("z", pad=6)
     axes.set_box_aspect((1.3, 1.3, 0.75), zoom=1.0)
     return figure
@@ -28,19 +31,17 @@ def surface(function: Function, sample: Dataset) -> Figure:
 def scatter(predictions: pd.DataFrame, data: Dataset) -> Figure:
     alt = "Predicted against observed values for three networks, on training and on test rows"
     figure, panels = style.panels(alt, 2, 3, 4.8, sharex=True, sharey=True)
-    for axes, ((part, network), rows) in zip(
-        panels,
-        predictions.sort_values(["part", "network"], ascending=[False, True]).groupby(
-            ["part", "network"], sort=False
-        ),
-        strict=True,
-    ):
-        ends = predictions["observed"].agg(["min", "max"])
+    ends = predictions["observed"].agg(["min", "max"])
+    groups = predictions.groupby(["part", "network"])
+    order = product(predictions["part"].unique(), predictions["network"].unique())
+    for axes, (part, network) in zip(panels, order, strict=True):
+        rows = groups.get_group((part, network))
         axes.plot(ends, ends, color=style.GREY, linewidth=0.8)
         axes.scatter(
             rows["observed"], rows["predicted"], 7, style.COLOURS[network], alpha=0.6, lw=0
         )
         axes.set_title(f"{style.name(network)}, {part}")
+        axes.locator_params(nbins=4)
     figure.supxlabel(f"observed {data.label(data.y.name)}", fontsize="medium")
     figure.supylabel(f"predicted {data.label(data.y.name)}", fontsize="medium")
     return figure
@@ -111,7 +112,7 @@ def perturbation(table: pd.DataFrame) -> Figure:
         control = table[(table["kind"] == kind) & (table["start"] == "control")].groupby("d")[
             column
         ]
-        axes.plot(control.median(), "--", color=style.INK, label="control: not optimal")
+        axes.plot(control.median(), "--", color=style.INK, label="control")
         axes.set(title=kind, xlabel="disturbance d", ylabel=f"{label} / undisturbed I")
     style.legend(figure, panels[0])
     return figure
@@ -123,7 +124,9 @@ def linearisation(ratios: pd.DataFrame, tolerance: float) -> Figure:
     for axes in figure.axes:
         axes.axhspan(1 - tolerance, 1 + tolerance, color="#EEEEEE", zorder=0)
         axes.axvline(ratios["epsilon"][ratios["chosen"]].iloc[0], color=style.INK, linewidth=0.8)
-        axes.set_ylim(0, 2)
+        axes.set_ylim(0.25, 4)
+        style.log_axis(axes, "y")
+        axes.set_yticks([0.25, 0.5, 1, 2, 4])
     return figure
 
 
@@ -132,4 +135,4 @@ def _sigma_axis(axes: Axes, values: pd.Series) -> None:
         style.log_axis(axes)
     else:
         axes.set_xlim(0, 1.1 * values.max())
-        axes.locator_params("x", nbins=4)
+        axes.locator_params("x", nbins=3)

@@ -141,9 +141,9 @@ page.claims(paper_claims.table_one(ours, rivals))
 
 # %% [markdown]
 # Sources with unbalanced problems that show the effect: {result}`affected`. Sources with ones that
-# do not: {result}`spared`. A likelier cause is scale. The telling inputs of thyroid1 are hormone
-# levels that crowd near zero, so equal-width cuts put nearly all rows in the first interval and
-# lose the signal.
+# do not: {result}`spared`. A likelier cause is where the cuts fall. The telling inputs of thyroid1 are
+# hormone levels that crowd near zero. CAIM finds the thresholds that matter among them, while
+# equal width puts nearly all rows in its first interval.
 #
 # ## Verdicts
 #

@@ -89,7 +89,7 @@ page.figure(
     paper_figures.accuracy_by_size(scores, table),
     scores,
     "Accuracy against size; the dot is the best. The dashed line is the accuracy of always "
-    "naming the majority class. Each panel has its own vertical scale.",
+    "naming the majority class. A median over folds can lie just below it. Each panel has its own scale.",
 )
 
 # %% [markdown]
@@ -109,7 +109,9 @@ others = {y: summary.fit_line(table["gc_caim"], table[y]) for y in outcomes}
 # %% tags=["remove-input"]
 page.figure(
     "nested",
-    paper_figures.against_gc(table, summary.lines(table, GC[:1], "accuracy_nested"), "accuracy_nested", "test accuracy"),
+    paper_figures.against_gc(
+        table, summary.lines(table, GC[:1], "accuracy_nested"), "accuracy_nested", "test accuracy"
+    ),
     table[["gc_caim", "accuracy_nested"]],
     "Accuracy falls as GC rises, on the paper's problems. Here each network's size is chosen "
     "without seeing its test rows.",

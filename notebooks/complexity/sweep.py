@@ -41,15 +41,16 @@ sample_folds: Count = 3  # and the number of test folds
 # ## One training
 #
 # The network has one layer of tanh units. It is trained by the scaled conjugate gradient of
-# {cite:t}`moller1993`, which needs no line search. Along a direction $p$, one extra gradient
-# estimates the curvature, and the step goes to the bottom of the parabola:
+# {cite:t}`moller1993`, which needs no line search. Along a direction $p$, the loss $E$ is
+# taken for a parabola, and the step goes to its bottom:
 #
 # $$
-# \delta = p^\top \frac{\nabla E(w + \sigma p) - \nabla E(w)}{\sigma} + \lambda \|p\|^2,
+# \delta = p^\top \nabla^2 E(w)\, p + \lambda \|p\|^2,
 # \qquad w \leftarrow w - \frac{p^\top \nabla E(w)}{\delta}\, p .
 # $$
 #
-# The damping λ grows when the parabola predicts badly. (This σ is a small step, no relation of Part I's.)
+# The damping λ grows when the parabola predicts badly. Møller estimates the curvature from a
+# difference of two gradients. We compute it exactly, which is cheaper and safe in single precision.
 #
 # The rows are dealt into stratified folds. One fold tests, a random other one validates, and the
 # rest train. The weights with the least validation loss are kept.

@@ -152,14 +152,14 @@ iris = load_iris()
 petals = small_cases.both_rules(iris.data[:, 2:], iris.target)
 
 # %% tags=["remove-input"]
-X, y = small_cases.blobs(2, seed)
+X, y = small_cases.blobs(2, seed, telling=2)
 points = pd.DataFrame(X, columns=["x1", "x2"]).assign(**{"class": y})
 page.figure(
     "inversion",
     paper_figures.inversion(points, gran.CAIMDiscretizer().fit(X, y).cuts_, widths),
     widths,
-    "Two classes that any classifier separates. The paper's rule calls them hard until there "
-    "are enough inputs to scatter each class over many cells.",
+    "Classes that any classifier separates. On the left the paper's rule scores 1. On the right it "
+    "falls only as noise inputs give each row neighbours of its own class.",
 )
 page.results(
     families=table["family"].nunique(),
@@ -183,7 +183,7 @@ page.claims(paper_claims.trust(size_slopes, errors))
 # %% [markdown]
 # Real data does this too. The two petal measurements of the iris flowers score {result}`iris_skip`
 # by the paper's rule and {result}`iris_keep` with twins kept. The paper's problems have
-# {result}`fewest` inputs or more, which hides the fault.
+# {result}`fewest` inputs or more, which softens the fault.
 #
 # Keeping twins has its price on those problems: the held-out error under CAIM goes from
 # {result}`caim_error` to {result}`keep_error`. For an unknown table we would rather pay that than

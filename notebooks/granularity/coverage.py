@@ -82,15 +82,16 @@ page.figure(
 page.figure(
     "specificity",
     charts.curves(
-        scanned,
-        ("specificity", "specificity: 1 − width / the target's range"),
+        scanned.assign(vagueness=1 - scanned["specificity"]),
+        ("vagueness", "1 − specificity: the width over the target's range"),
         ("coverage", "coverage"),
         "allocation",
         "dataset",
         marks=[wanted],
+        log="x",
     ),
     means,
-    "The same curves against specificity; up and to the right is better. Where the four coincide, "
+    "The same curves against specificity; up and to the left is better. Where the four coincide, "
     "the allocation changes how much ε a width costs, but not what that width covers.",
 )
 
@@ -147,7 +148,9 @@ page.results(
     most_set=before.idxmax(),
     calibrated_least=percent(table["coverage"].min()),
     calibrated_most=percent(table["coverage"].max()),
-    narrower=listed(ratio.index[ratio < 0.95]),
+    narrower=int((ratio < 0.95).sum()),
+    sets=len(ratio),
+    wider_count=int((ratio > 1.05).sum()),
     wider=listed(ratio.index[ratio > 1.05]),
 )
 
@@ -155,5 +158,5 @@ page.results(
 # ## The answer
 #
 # Coverage can be had, but ε must be calibrated for it. Granular intervals are more than 5 %
-# narrower than constant ones on {result}`narrower`. The constant wins by that margin on
-# {result}`wider`. Granules help only where the network errs most at the places where it is steepest.
+# narrower than constant ones on {result}`narrower` of the {result}`sets` sets. The plain constant wins
+# by that margin on {result}`wider_count` ({result}`wider`). Granules can help only where the network errs most at the places where it is steepest.

@@ -159,7 +159,7 @@ page.figure(
     thesis_figures.linearisation(ratios, linearisation.TOLERANCE),
     ratios,
     "Monte Carlo through the networks. Inside the grey band the approximation is good to 10 %. "
-    "The vertical line is this chapter's ε.",
+    "The vertical line is this chapter's ε. Far to the right, granules leave the data and networks extrapolate.",
 )
 experiment.show_limits(limits)
 if dataset == "mackey_glass":

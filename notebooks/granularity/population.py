@@ -15,7 +15,7 @@
 # With {result}`inputs` inputs, a search needed about {result}`passes` passes over the data to
 # match what the formula gets from one pass of gradients. At the smallest noise we tried, the
 # search's output variance was {result}`small` times the formula's. At the largest it was
-# {result}`large` times.
+# {result}`large` times in the median contest, and {result}`best` times in the best.
 
 # %% tags=["hide-input"]
 from gran.parameters import Count, Counts, Names, Positive, Positives, Seed
@@ -93,7 +93,7 @@ named = contests.assign(
 page.figure(
     "result",
     charts.dot_chart(
-        named,
+        named.assign(ratio=named["ratio"].clip(0.3), widest=named["widest"].clip(upper=100)),
         {"ratio": "search's variance / formula's", "widest": "search's largest σ / spread"},
         "data_set",
         "noise",
@@ -102,15 +102,18 @@ page.figure(
     ),
     contests,
     "Left of the dashed line in the first panel, the search wins. The second panel shows how: "
-    "beyond its line, some input's noise is wider than the data.",
+    "beyond its line, some input's noise is wider than the data. Bars are cut off at 0.3 and at 100.",
 )
 by_level, wins = contests.groupby("level")["ratio"].median(), named.query("ratio < 0.9")
 matched = table["passes to match"].dropna()
 page.results(
     inputs=matched.index[-1] if len(matched) else max(inputs),
-    passes=matched.iloc[-1] if len(matched) else f"over {search.DRAWS * trials * max(inputs):,}",
+    passes=int(round(matched.iloc[-1], -2))
+    if len(matched)
+    else f"over {search.DRAWS * trials * max(inputs):,}",
     small=by_level.iloc[0],
     large=by_level.iloc[-1],
+    best=contests["ratio"].min(),
     wins=len(wins),
     contests=len(contests),
     first_level=f"{wins['level'].min():g}" if len(wins) else "none",

@@ -125,7 +125,7 @@ page.results(
     bits=middle.name,
     least=middle.min(),
     most=middle.max(),
-    saved=np.log(middle.median()) / np.log(4),
+    saved=f"{np.log(middle.median()) / np.log(4):.1f}",
     losses=listed(f"{name} at {mean} bits" for (name, mean), g in table.stack().items() if g < 1),
 )
 

@@ -54,3 +54,7 @@ page.results(
 # GC sees the data through a coarse grid along the axes. A boundary that is smooth but slanted cuts
 # through many cells, and looks harder than it is. So a low GC is good evidence that a problem is
 # easy, and a high one is weaker evidence that it is hard.
+#
+# Exclusive or defeats CAIM, since neither input alone says anything. The command therefore tries a
+# finer grid before it calls a problem hard. That rule was made with this case in mind, so its
+# verdict here is no independent test.

@@ -46,26 +46,40 @@ def test_with_the_mirror_nothing_is_left_out(book, mirror):
 
 
 def test_every_page_says_whether_the_build_was_quick(book):
-    pages = [p for p in (book / "html").rglob("*.html") if p.stem not in ("search", "genindex") and "_static" not in p.parts]
+    pages = [
+        p
+        for p in (book / "html").rglob("*.html")
+        if p.stem not in ("search", "genindex") and "_static" not in p.parts
+    ]
     assert len(pages) > len(CHAPTERS)
     assert {"Quick build" in p.read_text("utf-8") for p in pages} == {not FULL}
 
 
 def test_outputs_hold_no_warning_address_or_local_path(book, root):
-    noise = re.compile(rf"Warning:| at 0x|np\.float|\d+/\d+, .* left|{re.escape(str(root))}|/tmp/|\bnan\b")
+    noise = re.compile(
+        rf"Warning:| at 0x|np\.float|\d+/\d+, .* left|{re.escape(str(root))}|/tmp/|\bnan\b"
+    )
     for name, chapter in CHAPTERS.items():
         assert not noise.search(page(book, name)), name
         if not set(chapter.needs) & set(MISSING):
-            nbformat.validate(nbformat.read(next((book / "html/_downloads").glob(f"*/{name}.ipynb")), 4))
+            nbformat.validate(
+                nbformat.read(next((book / "html/_downloads").glob(f"*/{name}.ipynb")), 4)
+            )
             assert f"gran run {name}" in re.sub("<[^>]+>", "", page(book, name))
 
 
 def test_every_claim_has_a_verdict_and_the_mathematics_holds(book):
     claims = result(book, "claims").set_index("id")
-    assert list(claims.index) == list(yaml.safe_load((SOURCES / "book/claims.yml").read_text("utf-8")))
+    assert list(claims.index) == list(
+        yaml.safe_load((SOURCES / "book/claims.yml").read_text("utf-8"))
+    )
     assert claims[["claim", "evidence", "criterion"]].notna().all(axis=None)
-    assert set(claims["verdict"][["thesis-optimum", "thesis-gradients", "paper-table-values"]]) == {"holds"}
-    assert set(claims["verdict"][["thesis-inverse-proportion", "paper-printed-formula"]]) == {"does not hold"}
+    assert set(claims["verdict"][["thesis-optimum", "thesis-gradients", "paper-table-values"]]) == {
+        "holds"
+    }
+    assert set(claims["verdict"][["thesis-inverse-proportion", "paper-printed-formula"]]) == {
+        "does not hold"
+    }
 
 
 def test_every_allocation_keeps_its_budget_and_evens_its_terms(book):
@@ -93,15 +107,26 @@ def test_the_sweep_is_whole(book):
 
 
 def test_part_three_keeps_its_promises(book):
-    assert result(book, "coverage-splits")["coverage"].mean() == pytest.approx(0.9, abs=0.02 if FULL else 0.06)
-    assert result(book, "weights-noise")["sampled variance / I"].median() == pytest.approx(1, abs=0.25)
+    assert result(book, "coverage-splits")["coverage"].mean() == pytest.approx(
+        0.9, abs=0.02 if FULL else 0.06
+    )
+    assert result(book, "weights-noise")["sampled variance / I"].median() == pytest.approx(
+        1, abs=0.25
+    )
     assert result(book, "bounded-gain")["gain"].min() >= 1 - 1e-9
 
 
 @full_only
 def test_networks_fit_the_functions_and_recover_their_allocations(book):
     for name in SYNTHETIC:
-        assert result(book, f"{name}-spread").query("network != 'rbf'").groupby("network")["test"].median().min() >= 0.999
+        assert (
+            result(book, f"{name}-spread")
+            .query("network != 'rbf'")
+            .groupby("network")["test"]
+            .median()
+            .min()
+            >= 0.999
+        )
     assert result(book, "synthetic_summary-rbf")["median"].min() >= 0.998
     assert result(book, "synthetic_summary-true").select_dtypes("number").max(axis=None) <= 2
 
@@ -110,7 +135,11 @@ def test_networks_fit_the_functions_and_recover_their_allocations(book):
 def test_the_shipped_reference_agrees_with_this_build(book, mirror):
     built, shipped = result(book, "size_rule-reference").set_index("problem"), reference()
     cure = "copy _build/results/size_rule-reference.csv to gran/studies/advice/reference.csv"
-    assert built.filter(like="keep_").to_numpy() == pytest.approx(shipped.filter(like="keep_").to_numpy()), cure
-    assert built["accuracy"].to_numpy() == pytest.approx(shipped["accuracy"].to_numpy(), abs=0.025), cure
+    assert built.filter(like="keep_").to_numpy() == pytest.approx(
+        shipped.filter(like="keep_").to_numpy()
+    ), cure
+    assert built["accuracy"].to_numpy() == pytest.approx(
+        shipped["accuracy"].to_numpy(), abs=0.025
+    ), cure
     # The command reads no size from GC, which is right only while GC is no real help.
     assert (built["lost_by_constant"] - built["lost_by_gc"]).mean() < 0.5

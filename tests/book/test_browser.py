@@ -6,8 +6,15 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+BROWSER = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
 INSPECT = r"""async () => {
     if (window.MathJax?.startup) await MathJax.startup.promise;
     document.querySelectorAll("details").forEach(d => d.open = true);
@@ -40,18 +47,27 @@ def tab():
 
 def test_every_page_is_whole_and_offline(book, tab):
     faults, seen = [], {}
-    tab.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(f"outside: {r.url}"))
+    tab.on(
+        "request",
+        lambda r: r.url.startswith(("file:", "data:")) or faults.append(f"outside: {r.url}"),
+    )
     tab.on("requestfailed", lambda r: faults.append(f"failed: {r.url}"))
     tab.on("pageerror", lambda error: faults.append(f"{tab.url}: {error}"))
     tab.on("console", lambda m: m.type == "error" and faults.append(f"{tab.url}: {m.text}"))
     for path in sorted(p for p in (book / "html").rglob("*.html") if "_static" not in p.parts):
         tab.goto(path.as_uri())
-        seen[str(path)] = found = tab.evaluate(INSPECT) if path.stem != "search" else {"ids": [], "links": [], "faults": []}
+        seen[str(path)] = found = (
+            tab.evaluate(INSPECT)
+            if path.stem != "search"
+            else {"ids": [], "links": [], "faults": []}
+        )
         faults += [f"{path.name}: {fault}" for fault in found["faults"]]
     for page, found in seen.items():
         for link in (urlsplit(href) for href in found["links"] if href.startswith("file:")):
             target = unquote(link.path)
-            if not os.access(target, os.F_OK) or (link.fragment and link.fragment not in seen[target]["ids"]):
+            if not os.access(target, os.F_OK) or (
+                link.fragment and link.fragment not in seen[target]["ids"]
+            ):
                 faults.append(f"{page}: broken link {link.geturl()}")
     assert len(seen) > 40
     assert not faults, "\n".join(faults[:40])

@@ -22,7 +22,8 @@ def cli(capsys, tmp_path, monkeypatch):
         for word in words:
             if isinstance(word, pd.DataFrame):
                 word.to_csv("table.csv", index=False)
-        code = main(["table.csv" if isinstance(w, pd.DataFrame) else str(w) for w in words])
+        words = ["table.csv" if isinstance(w, pd.DataFrame) else str(w) for w in words]
+        code = main(words)
         out, err = capsys.readouterr()
         assert code == status, err
         if status == 2:
@@ -149,6 +150,7 @@ def test_the_sweep_names_the_smallest_size_within_one_standard_error(cli):
     answer = cli(
         "complexity", table(lambda u, v, rng: u * v > 0), "--target", "y", "--sweep", "--json"
     )
+    assert answer["verdict"] in ("easy", "moderate")
     sizes = pd.DataFrame(answer["sweep"]).set_index("hidden")
     best = sizes.loc[sizes["validation"].idxmax()]
     assert (

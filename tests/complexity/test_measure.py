@@ -76,7 +76,7 @@ def test_nothing_to_compare_is_an_error(codes, y, message):
 
 def test_easy_narrow_tables_are_easy_with_twins_kept():
     assert both_rules(np.c_[1:10], np.arange(9) > 4) == {"skip": 1, "keep": 0}
-    assert [both_rules(*blobs(n, 0))["keep"] for n in range(1, 6)] == pytest.approx(
+    assert [both_rules(*blobs(n, 0, telling=n))["keep"] for n in range(1, 6)] == pytest.approx(
         [0] * 5, abs=0.005
     )
     X, y = load_iris(return_X_y=True)

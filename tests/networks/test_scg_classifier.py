@@ -27,11 +27,19 @@ def test_the_kernel_equals_its_plain_twin(rows, sizes, scale):
     X, y = rng.uniform(-1, 1, (rows, sizes[0])), rng.integers(sizes[2] + 1, size=rows)
     w = (scale * perceptron.nguyen_widrow(sizes, rng)).astype(np.float32)
     gradient = np.empty_like(w)
-    loss = kernels.mean_loss(w, *sizes[:2], *kernels.blocks(X, y), gradient)
+    state = kernels.new_state(sizes, *kernels.blocks(X, y))
+    loss = kernels.mean_loss(w, gradient, state)
     expected, expected_gradient = plain_loss_and_gradient(w, sizes, X, y)
     assert loss == pytest.approx(expected, rel=1e-5, abs=1e-5)
     assert gradient == pytest.approx(expected_gradient, abs=2e-6 * scale**2)
-    assert kernels.mean_loss(w, *sizes[:2], *kernels.blocks(X, y), w[:0]) == loss
+    assert kernels.mean_loss(w, w[:0], state) == loss
+    p = rng.normal(size=len(w)).astype(np.float32)
+    ahead, behind = (
+        plain_loss_and_gradient(w + h * p.astype(float), sizes, X, y)[1] for h in (1e-6, -1e-6)
+    )
+    assert kernels.curvature(w, p, state) == pytest.approx(
+        p @ (ahead - behind) / 2e-6, rel=1e-3, abs=1e-4 * scale**2
+    )
 
 
 def test_it_learns_three_named_classes():

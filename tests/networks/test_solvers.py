@@ -47,7 +47,10 @@ def test_scg_ends_a_quadratic_in_about_n_steps(n):
     Q, b = np.linalg.qr(rng.normal(size=(n, n)))[0], rng.normal(size=n)
     A = Q * np.linspace(1, 30, n) @ Q.T
     found = train(
-        scaled_conjugate_gradient(lambda w: (w @ A @ w / 2 - b @ w, A @ w - b), np.zeros(n)), 100
+        scaled_conjugate_gradient(
+            lambda w: (w @ A @ w / 2 - b @ w, A @ w - b), lambda w, p: p @ A @ p, np.zeros(n)
+        ),
+        100,
     )
     assert found.reason == "gradient"
     assert found.epochs <= n + 2
@@ -58,7 +61,10 @@ def test_scg_ends_a_quadratic_in_about_n_steps(n):
 def test_scg_finds_scipys_minimum_through_negative_curvature(start):
     ours = train(
         scaled_conjugate_gradient(
-            lambda w: (optimize.rosen(w), optimize.rosen_der(w)), np.array(start), 1e-7
+            lambda w: (optimize.rosen(w), optimize.rosen_der(w)),
+            lambda w, p: p @ optimize.rosen_hess_prod(w, p),
+            np.array(start),
+            1e-7,
         ),
         5000,
     )

@@ -27,11 +27,15 @@ with open({log!r}, "a") as log:
 record = {{"kind": "results", "values": {{"twice": str(2 * n)}}}}
 display({{"application/vnd.gran+json": record}}, raw=True)
 """
-PAGE = "---\ngran: {{notebook: method, parameters: {{n: {n}}}}}\n---\n# Case\nTwice is {{result}}`twice`."
+PAGE = """---
+gran: {{notebook: method, parameters: {{n: {n}}}}}
+---
+# Case
+Twice is {{result}}`twice`."""
 
 
 class Toy:
-    def __init__(self, folder, root):
+    def __init__(self, folder):
         self.sources, self.out, self.log = folder / "sources", folder / "out", folder / "log"
         files = {
             "_config.yml": "execute: {execute_notebooks: 'off'}",
@@ -58,12 +62,12 @@ class Toy:
 
 
 @pytest.fixture
-def toy(tmp_path, root, monkeypatch):
+def toy(tmp_path, monkeypatch):
     """Sphinx is slow and tested on the real book, so here the staged sources are the pages."""
     monkeypatch.setattr(
         render, "jupyter_book", lambda folder: shutil.copytree(folder, folder.with_name("html"))
     )
-    return Toy(tmp_path, root)
+    return Toy(tmp_path)
 
 
 def test_only_what_changed_runs_again(toy):
@@ -86,14 +90,14 @@ def test_a_failure_names_chapter_cell_and_error_and_keeps_the_book(toy):
     toy.build("one")
     before = toy.page("one.ipynb")
     for fault, error in (("1 / 0", "ZeroDivisionError"), ("raise SystemExit(0)", "SystemExit")):
-        toy.edit("notebooks/method.py", "import os", f"{fault}\nimport os")
+        toy.edit("notebooks/method.py", "# %%\n", f"# %%\n{fault}\n")
         with pytest.raises(RunError, match=f"one failed in code cell 2: {error}"):
             toy.build("one")
     assert toy.page("one.ipynb") == before
 
 
-def test_a_misspelt_result_and_a_broken_link_fail_the_build(tmp_path, root):
-    toy = Toy(tmp_path, root)
+def test_a_misspelt_result_and_a_broken_link_fail_the_build(tmp_path):
+    toy = Toy(tmp_path)
     toy.edit("book/index.md", "one/twice", "one/thrice")
     with pytest.raises(RunError, match="one/thrice"):
         toy.build("one")
@@ -157,6 +161,7 @@ def test_the_key_follows_reachable_code_and_data_only(
     copy = shutil.copytree(
         fingerprint.ROOT, tmp_path / "gran", ignore=shutil.ignore_patterns("__pycache__")
     )
-    assert old in (text := (copy / file).read_text())
+    text = (copy / file).read_text()
+    assert old in text
     (copy / file).write_text(text.replace(old, new))
     assert (key(fingerprint.ROOT) != key(copy)) == changes

@@ -30,6 +30,7 @@ MOST_ROWS, LEAST_ROWS, SHUFFLES = 100_000, 30, 3
 SWEEP_ROWS, SWEEP_CELLS, SWEEP_SIZES = 20_000, 2_000_000, (2, 3, 4, 6, 8, 12, 16, 22, 30)
 # Upper limits of GC with twins kept, as a share of its value for shuffled labels.
 GRADES = {"easy": 0.25, "moderate": 0.6, "hard": 0.9, "near chance": np.inf}
+LEARNABLE = ("easy", "moderate")
 
 
 @dataclass(frozen=True)
@@ -72,19 +73,21 @@ def advise(table: Table, name: str = "caim", seed: int = 0) -> Difficulty:
     y, notes = class_numbers(used.target, len(used.target)), list(used.notes)
     gc, shuffled = _with_baseline(used.inputs, y, name, seed)
     grade = _grade(gc, shuffled)
-    if grade == "near chance" and name == "caim" and used.inputs.select_dtypes("number").size:
+    overruled = False
+    if grade not in LEARNABLE and name == "caim" and used.inputs.select_dtypes("number").size:
         # CAIM looks at one input at a time, so it misses classes that only a pair reveals.
         finer, chance = _with_baseline(used.inputs, y, "ef5", seed)
-        if _grade(finer, chance) in ("easy", "moderate"):
+        if overruled := _grade(finer, chance) in LEARNABLE:
+            grade = _grade(finer, chance)
             notes.append(
-                "CAIM's cuts show no structure but equal-frequency ones do, so the figures are for "
-                "ef5."
+                "CAIM's cuts miss structure that a finer grid shows. The verdict rests on "
+                f"--discretizer ef5, where GC with twins kept is {finer.keep:.4f}."
             )
-            name, gc, shuffled, grade = "ef5", finer, chance, _grade(finer, chance)
     known = reference().assign(gc=lambda rows: rows[f"keep_{DISCRETIZERS[name]}"])
     classes, majority = table.target.nunique(), table.target.value_counts(normalize=True).max()
     reasons = {
         "the fit knows two-class problems only": classes > 2,
+        "CAIM's cuts do not suit this table; try --discretizer ef5": overruled,
         f"there are fewer than {LEAST_ROWS} rows": len(y) < LEAST_ROWS,
         f"GC is above the fit's range, which ends at {known['gc'].max():.2f}": gc.keep
         > known["gc"].max(),

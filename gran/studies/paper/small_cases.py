@@ -54,10 +54,12 @@ def patterns(rows: int, seed: int) -> pd.DataFrame:
     )
 
 
-def blobs(inputs: int, seed: int, rows: int = 300) -> tuple[np.ndarray, np.ndarray]:
-    """Two classes far apart along the first two inputs; any other inputs are noise."""
+def blobs(
+    inputs: int, seed: int, telling: int = 1, rows: int = 300
+) -> tuple[np.ndarray, np.ndarray]:
+    """Two classes far apart along the first `telling` inputs; any other inputs are noise."""
     X, y = stream(seed, "blobs").normal(size=(inputs, rows)).T, np.arange(rows) % 2
-    X[:, :2] += 10 * y[:, None]
+    X[:, :telling] += 10 * y[:, None]
     return X, y
 
 

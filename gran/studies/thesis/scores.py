@@ -26,12 +26,14 @@ def r_squared(fits: Sequence[Fit]) -> pd.DataFrame:
     for fit in fits:
         y, g = fit.target(), fit.model.predict(fit.inputs())
         size = fit.design.size(fit.network)
-        if fit.network == "rbf" and len(fit.model.centers_) < fit.design.centers:
-            size += f" ({len(fit.model.centers_)} used)"
+        centers = len(fit.model.centers_) if fit.network == "rbf" else np.nan
+        if centers < fit.design.centers:
+            size += f" ({centers} used)"
         rows.append(
             fit.key
             | {
                 "size": size,
+                "centers": centers,
                 "train": r2_score(y[fit.train], g[fit.train]),
                 "test": r2_score(y[fit.test], g[fit.test]),
                 "test_correlation": np.corrcoef(y[fit.test], g[fit.test])[0, 1] ** 2,

@@ -1,4 +1,4 @@
-"""Keep the pages free of Thebe, which Jupyter Book always loads and which names an outside host."""
+"""Two things that Jupyter Book switches on and gives no setting for."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from sphinx.application import Sphinx
 
 
 def drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Thebe is unused here, and names an outside host."""
     for kind in ("script_files", "css_files"):
         context[kind][:] = [
             asset
@@ -14,6 +15,12 @@ def drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], t
         ]
 
 
+def drop_numbers(app: Sphinx, config: Any) -> None:
+    """Captions carry the numbers of the two studies instead."""
+    config.numfig = False
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("html-page-context", drop_thebe, priority=900)
+    app.connect("config-inited", drop_numbers, priority=900)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
