@@ -35,10 +35,12 @@ sphinx:
     html_copy_source: false
     html_show_sourcelink: false
     bibtex_reference_style: author_year
+    default_role: literal
     autodoc_typehints: none
     autodoc_member_order: bysource
     myst_heading_anchors: 0
-    nb_code_prompt_show: "Show {type}"
+    nb_code_prompt_show: Show the imports
+    nb_code_prompt_hide: Hide the imports
     html_theme_options:
       navbar_persistent: []
       use_download_button: false

@@ -2,6 +2,7 @@
 # gives the verdict. A criterion applies to one or more cases: the claim holds if all pass, holds
 # in part if at least half do, and does not hold otherwise. A "gap" between allocations is the
 # largest ratio of two σ* for one input, less 1, as a median over the repeats.
+# A dagger marks a criterion that was written after the results were known.
 
 thesis-variance-budget:
   claim: Under a budget on summed variances, everything goes to the input with the smallest a.
@@ -31,7 +32,7 @@ thesis-inverse-proportion:
 thesis-granule-parameters:
   claim: The densities and parameters given for the three families make granules of variance σ².
   where: (3.32) to (3.38)
-  criterion: As printed, each density integrates to 1 and has variance σ².
+  criterion: As it stands in our copy of the text, each density integrates to 1 and has variance σ².
   chapter: derivation
 thesis-gradients:
   claim: The three gradient formulas are the derivatives of the three networks.
@@ -67,7 +68,7 @@ thesis-synthetic-rows:
 thesis-synthetic-size:
   claim: On the functions, a network's size or spread does not change σ*.
   where: close of section 4.1
-  criterion: For each function, the median network's gap across sizes is at most 5 %.
+  criterion: For each function, the median network's gap across sizes, on the first sample, is at most 5 %.
   chapter: synthetic_summary
 thesis-g1-order:
   claim: g1 is slower along its first input, which therefore gets the larger σ*.
@@ -87,23 +88,23 @@ thesis-g345-order:
 thesis-perturbation:
   claim: The mean objective rises steadily as σ* is disturbed more.
   where: section 4.1, task 1
-  criterion: For each function and network, it rises at every step of d. (It does so for any σ, optimal or not.)
+  criterion: For each function and network, it rises at every step of d on the first sample. (It does so for any σ, optimal or not.)
   chapter: synthetic_summary
 thesis-synthetic-linearisation:
   claim: The first-order variance can stand in for the true one, on the functions.
   where: (3.3), assumed throughout
-  criterion: At the thesis's ε, each network's Monte Carlo variance is within 10 % of it for all three distributions.
+  criterion: At the thesis's ε, on 100 rows of the first repeat, each network's Monte Carlo variance is within 10 % of it for all three distributions.
   chapter: synthetic_summary
 
 thesis-real-fit:
-  claim: The networks fit the six real data sets as closely as tabulated.
+  claim: The tabulated test R² are ones that a random split could give.
   where: Tables 4.7 to 4.12
   criterion: For each set and network, the published test R² lies in our range over splits, widened by 0.001.
   chapter: real_summary
 thesis-real-linearisation:
   claim: The first-order variance can stand in for the true one, on the real data sets.
   where: (3.3), assumed throughout
-  criterion: At the thesis's ε, each network's Monte Carlo variance is within 10 % of it for all three distributions.
+  criterion: At the thesis's ε, on 100 rows of the first repeat, each network's Monte Carlo variance is within 10 % of it for all three distributions.
   chapter: real_summary
 thesis-auto-mpg-ranking:
   claim: On Auto MPG both perceptrons give the largest σ* to inputs 4, 2 and 3, in that order.
@@ -129,6 +130,26 @@ thesis-engine-ranking:
   claim: On Engine, input 2 gets a larger σ* than input 1.
   where: section 4.2 E
   criterion: For each network, its median is the larger.
+  chapter: real_summary
+thesis-auto-mpg-alike:
+  claim: On Auto MPG all three architectures rank the inputs almost alike.
+  where: section 4.2 A
+  criterion: † For each pair of networks, the medians' rank correlation is 0.8 or more.
+  chapter: real_summary
+thesis-boston-small:
+  claim: On Boston, input 6 gets almost nothing.
+  where: section 4.2 B
+  criterion: † For each network, its median is under a twentieth of the largest.
+  chapter: real_summary
+thesis-bodyfat-small:
+  claim: On Body fat, inputs 3, 4, 6, 11 and 13 get small σ* under every architecture.
+  where: section 4.2 C
+  criterion: † For each network, each of their medians is under half of the largest.
+  chapter: real_summary
+thesis-close-fits-agree:
+  claim: On Engine and Mackey-Glass, the three networks give almost the same σ*.
+  where: section 4.2 E and F
+  criterion: † For each of the two, the gap across the networks is at most 10 %.
   chapter: real_summary
 thesis-better-fit-agrees:
   claim: The closer R² is to 1, the less σ* depends on architecture, rows and size.
@@ -187,7 +208,7 @@ paper-discretisers-alike:
   criterion: On at least 80 % of the problems, the three values lie within 0.05.
   chapter: problems
 paper-unbalanced:
-  claim: On very unbalanced problems, equal width overestimates complexity.
+  claim: Imbalance is a reason why equal width overestimates complexity. (The paper says that it can, of its last three problems; we ask it of all unbalanced ones.)
   where: sections 4 and 5
   criterion: For each problem whose minority is under 10 %, both equal-width values exceed CAIM's by a quarter or more.
   chapter: problems
@@ -212,7 +233,7 @@ paper-caim-size:
   criterion: CAIM's residual is below that of each equal-width variant.
   chapter: results
 paper-line-size-suffices:
-  claim: The size read off that line mostly generalises almost as well as the best size.
+  claim: The size read off that line mostly generalises almost as well as the best size. (The paper says so of its outliers; we ask it of all problems.)
   where: section 4
   criterion: Under CAIM, it loses one point of accuracy or less on more than half of the problems.
   chapter: results
@@ -222,12 +243,12 @@ paper-larger-networks:
   criterion: For each discretiser, the slope's 95 % interval, resampling sources, lies above zero.
   chapter: trust
 paper-predicts-accuracy:
-  claim: GC estimates the accuracy to expect on a problem.
+  claim: GC estimates the accuracy to expect on a problem. (The contest with simpler guesses is ours.)
   where: section 1
   criterion: On held-out sources, GC under CAIM has a lower mean error than each of minority share, 1-NN error and logistic regression's error.
   chapter: trust
 paper-size-selection:
-  claim: GC can serve to find an adequate network size.
+  claim: GC can serve to find an adequate network size. (The contest with a constant is ours.)
   where: section 5
   criterion: "Two cases, on held-out sources: the rule loses at most one point to a full search, and it beats a constant size with a 95 % interval above zero."
   chapter: size_rule

@@ -18,7 +18,8 @@ def count(name: str, value: object, least: int = 1) -> None:
 def between(name: str, value: object, low: float, high: float = np.inf) -> None:
     """Both ends are excluded, so NaN and infinity never pass."""
     if not isinstance(value, Real) or not low < float(value) < high:
-        raise InputError(f"{name} must be a number above {low:g} and below {high:g}, not {value!r}")
+        ends = [f" above {low:g}"] * (low > -np.inf) + [f" below {high:g}"] * (high < np.inf)
+        raise InputError(f"{name} must be a finite number{' and'.join(ends)}, not {value!r}")
 
 
 def choice(name: str, value: object, options: Collection[str]) -> None:

@@ -7,10 +7,11 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from gran import __version__
 from gran.errors import InputError, RunError
+from gran.parameters import Discretizer, Distribution
 from gran.text import shown
 
 
@@ -124,7 +125,7 @@ def _allocate(sub: ArgumentParser) -> None:
     add("--confidence", type=float, default=0.95, metavar="P", help="how often (default: 0.95)")
     add(
         "--distribution",
-        choices=("normal", "uniform", "laplace"),
+        choices=get_args(Distribution),
         default="normal",
         help="of the noise",
     )
@@ -152,7 +153,7 @@ def _complexity(sub: ArgumentParser) -> None:
     sub.add_argument(
         "--discretizer",
         type=str.lower,
-        choices=("caim", "ew3", "ew5", "ef3", "ef5"),
+        choices=get_args(Discretizer),
         default="caim",
         help="CAIM (default), or equal width or frequency with 3 or 5 intervals",
     )

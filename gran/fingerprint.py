@@ -46,14 +46,18 @@ def module_file(name: str) -> Path | None:
 def imports(tree: ast.AST) -> set[str]:
     """The dotted names in gran that the code imports or uses; some are not modules."""
     names: set[str] = set()
+    every = (node for node in ast.walk(tree) if isinstance(node, ast.alias))
+    own_names = {"gran", *(alias.asname for alias in every if alias.name == "gran")}
     for node in ast.walk(tree):
         match node:
             case ast.Import(names=aliases):
                 names.update(alias.name for alias in aliases)
             case ast.ImportFrom(module=str(module), names=aliases):
                 names.update([module, *(f"{module}.{alias.name}" for alias in aliases)])
-            case ast.Attribute(value=ast.Name(id="gran"), attr=attribute):
+            case ast.Attribute(value=ast.Name(id=owner), attr=attribute) if owner in own_names:
                 names.add(f"gran.{attribute}")
+    if "gran.*" in names:
+        names.update(gran._HOMES.values())
     own = (name for name in names if name.split(".")[0] == "gran")
     return {gran._HOMES.get(name.removeprefix("gran."), name) for name in own}
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import floor, isfinite, log10
 from numbers import Integral, Real
 
+MIME = "application/vnd.gran+json"  # of the records that notebooks leave for the pipeline
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 

@@ -31,13 +31,15 @@ def equal_width(low: np.ndarray, high: np.ndarray, bins: int) -> np.ndarray:
 def equal_frequency(x: np.ndarray, bins: int) -> np.ndarray:
     """Each cut takes the fairest share of the rows still left, without parting equal values."""
     values, counts = np.unique(x, return_counts=True)
-    below, chosen, start, used = np.cumsum(counts)[:-1], [], 0, 0
-    for bins_left in range(bins, 1, -1):
-        if start == len(below):
-            break
-        gap = start + int(np.abs(below[start:] - used - (len(x) - used) / bins_left).argmin())
-        chosen.append(gap)
-        start, used = gap + 1, below[gap]
+    bins = min(bins, len(values))
+    # A value with more than a bin's share fills one bin only; the others share the rest.
+    heavy = np.cumsum([0, *np.sort(counts)[::-1][: bins - 1]])
+    below = np.cumsum(np.minimum(counts, np.min((len(x) - heavy) / (bins - np.arange(bins)))))
+    chosen, start, used = [], 0, 0.0
+    for left in range(bins, 1, -1):
+        gaps = below[start : len(values) - left + 1]
+        chosen.append(start + int(np.abs(gaps - used - (below[-1] - used) / left).argmin()))
+        start, used = chosen[-1] + 1, below[chosen[-1]]
     return midpoints(values)[chosen]
 
 

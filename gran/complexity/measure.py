@@ -84,7 +84,8 @@ def _levels(codes: ArrayLike) -> np.ndarray:
         return table.astype(np.uint8)
     if pd.isna(table).any():
         raise InputError("codes has missing values")
-    if table.dtype.kind == "f" and not (np.isfinite(table) & (table == table.round())).all():
+    reals = pd.DataFrame(table).infer_objects().select_dtypes("floating").to_numpy(float)
+    if not (np.isfinite(reals) & (reals == reals.round())).all():
         raise InputError("codes must be bits or whole numbers; discretise real inputs first")
     return np.column_stack([pd.factorize(column)[0] for column in table.T])
 

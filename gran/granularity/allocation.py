@@ -1,5 +1,6 @@
 """How much uncertainty each input may have: the thesis's σ*, with bounds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,7 @@ from gran.granularity.per_input import PerInput, per_input
 SLACK = 1e-12  # a budget that misses its limit only by rounding is on the limit
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Allocation:
     """Each input's `sigma`, the output `variance` I = Σ a_i σ_i², and `epsilon` = Σ ln σ_i."""
 
@@ -47,7 +48,7 @@ def allocate(
     output_std
         Instead of `epsilon`: the √I to reach, with as much total uncertainty as that allows.
     lower, upper
-        Bounds on σ: one number, one for each input, or a mapping by name or position.
+        Bounds on σ: one number, one for each input, or a mapping by name or index from 0.
     fixed
         Inputs whose σ is given, in the same forms. These override the bounds.
 
@@ -56,6 +57,7 @@ def allocate(
     Allocation
         With fields `sigma`, `variance` and `epsilon`.
     """
+    a = pd.Series(a) if isinstance(a, Mapping) else a
     slopes = np.asarray(a, float)
     if slopes.ndim != 1 or not slopes.size or not (np.isfinite(slopes) & (slopes >= 0)).all():
         raise InputError("a must be a list of finite numbers, none negative")
@@ -63,17 +65,16 @@ def allocate(
     pinned = per_input("fixed", fixed, names, np.nan)
     least = np.where(np.isnan(pinned), per_input("lower", lower, names, 0), pinned)
     most = np.where(np.isnan(pinned), per_input("upper", upper, names, np.inf), pinned)
-    for faulty, fault in (
-        (least > most, "has its lower bound above its upper bound"),
-        ((most == 0) | np.isinf(least), "needs a σ that is above 0 and finite"),
-        ((slopes == 0) & np.isinf(most), "has a = 0, so it would take the whole budget: "
-            "give it an upper bound, or leave it out"),
-    ):  # fmt: skip
-        if faulty.any():
-            i = int(faulty.argmax())
-            raise InputError(
-                f"input {repr(names[i]) if isinstance(names[i], str) else i + 1} {fault}"
-            )
+    idle = (slopes == 0) & np.isinf(most)
+    faults = {
+        "has its lower bound above its upper bound": least > most,
+        "needs a σ that is above 0 and finite": (most == 0) | np.isinf(least),
+        "has a = 0 and would take the whole budget: give it an upper bound, or leave it out": idle,
+    }
+    for fault, faulty in faults.items():
+        for i in np.flatnonzero(faulty):
+            label = repr(names[i]) if isinstance(names[i], str) else f"{i + 1} (index {i})"
+            raise InputError(f"input {label} {fault}")
 
     with np.errstate(divide="ignore", over="ignore"):
         logs = np.log(slopes), np.log(least), np.log(most)

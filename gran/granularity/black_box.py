@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_any_real_numeric_dtype
+from pandas.api.types import is_any_real_numeric_dtype, is_numeric_dtype
 from sklearn.base import BaseEstimator, is_classifier
 
 from gran.errors import InputError
@@ -37,6 +37,8 @@ class BlackBox:
             raise InputError("X has no numeric column to vary")
         if unknown := [name for name in names if name not in numeric]:
             raise InputError(f"{unknown[0]!r} is not one of X's numeric columns, {numeric}")
+        if len(set(names)) < len(names):
+            raise InputError("an input is named twice")
         values = table[names].to_numpy(float)
         if not np.isfinite(values).all():
             raise InputError("X has missing or infinite values")
@@ -52,13 +54,21 @@ class BlackBox:
     def names(self) -> pd.Index:
         return self.table.columns[self.varied]
 
+    @property
+    def labels(self) -> list[str]:
+        """The varied inputs as messages call them."""
+        pairs = zip(self.names, self.varied, strict=True)
+        return [name if isinstance(name, str) else f"x{i + 1}" for name, i in pairs]
+
     def rows(self, values: np.ndarray) -> Any:
         """The table with `values` in its varied columns, repeated to their length."""
         if not self.as_frame and np.array_equal(self.varied, np.arange(self.table.shape[1])):
             return values
         table = self.table.iloc[np.arange(len(values)) % len(self.table)].reset_index(drop=True)
         table[list(self.names)] = values
-        return table if self.as_frame else table.to_numpy()
+        if self.as_frame:
+            return table
+        return table.to_numpy(float if all(map(is_numeric_dtype, table.dtypes)) else object)
 
     def predict(self, values: np.ndarray) -> np.ndarray:
         function = getattr(self.model, "predict", self.model)

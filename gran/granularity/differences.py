@@ -5,8 +5,6 @@ from functools import cache
 
 import numpy as np
 
-from gran.errors import InputError
-
 # Steps are the input's spread times 4⁻ᵏ, so neither its unit nor its offset matters.
 LADDER, USUAL_RUNG = range(1, 19), 8
 SETTLED, SMOOTH = 1e-7, 0.05  # how well two neighbouring steps must agree
@@ -45,11 +43,12 @@ def slopes_along(
         return slopes(best), True
 
     gaps = np.diff(np.unique(x))
-    wide = max(spread / 2, np.median(gaps)) if gaps.size else spread / 2
-    if np.isnan(slopes(wide)).any():
-        raise InputError("the model refuses values near those of an input; leave it out of inputs")
+    if gaps.size:
+        wide = max(spread / 2, np.median(gaps))
+    else:  # one value gives no scale, so widen until something shows
+        wide = next((step for k in range(20) if slopes(step := spread * 2.0**k).any()), spread)
     # Unused, unless some larger move shows an effect beyond rounding.
     moved = [slopes(wide) * wide, *(f(np.full_like(x, end)) - centre for end in (x.min(), x.max()))]
-    if np.nanmax(np.abs(moved)) <= 16 * np.spacing(np.abs(centre).max()):
+    if np.max(np.abs(moved)) <= 16 * np.spacing(np.abs(centre).max()):
         return np.zeros_like(x), True
     return slopes(wide), False

@@ -1,5 +1,6 @@
 """A numeric model with granular inputs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import Any
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from gran import checks
 from gran.errors import InputError
+from gran.granularity.allocation import Allocation
 from gran.granularity.black_box import BlackBox
 from gran.granularity.granules import half_width, unit_granule
 from gran.granularity.per_input import per_input
@@ -27,8 +29,8 @@ class GranularModel:
     model
         Anything that `sensitivity` takes.
     sigma
-        Each numeric input's standard deviation. A Series is matched to a DataFrame by name,
-        and the columns that it leaves out stay exact.
+        Each numeric input's standard deviation. A Series or mapping is matched by name to a
+        DataFrame or to the model's fitted names, and the columns that it leaves out stay exact.
     distribution
         "normal", "uniform" or "laplace".
     intervals
@@ -48,10 +50,12 @@ class GranularModel:
         unit_granule(self.distribution)
         checks.choice("intervals", self.intervals, ("sampled", "linear"))
         checks.between("confidence", self.confidence, 0, 1)
-        sigma = np.array(self.sigma, float)
+        given = self.sigma.sigma if isinstance(self.sigma, Allocation) else self.sigma
+        given = pd.Series(given) if isinstance(given, Mapping) else given
+        sigma = np.array(given, float)
         if sigma.ndim > 1 or not (np.isfinite(sigma) & (sigma >= 0)).all():
             raise InputError("sigma must be a list of finite numbers, none negative")
-        own_copy = self.sigma.copy() if isinstance(self.sigma, pd.Series) else sigma
+        own_copy = given.copy() if isinstance(given, pd.Series) else sigma
         object.__setattr__(self, "sigma", own_copy)
 
     def predict(self, X: Any) -> np.ndarray:
@@ -70,12 +74,14 @@ class GranularModel:
             part = draws[start : start + batch]
             noisy = box.values + sigma * granule.rvs((len(part), rows, n), random_state=rng)
             part[:] = box.predict(noisy.reshape(-1, n)).reshape(part.shape)
+        if not np.isfinite(draws).all():
+            raise InputError("some draws leave the model's domain; use a smaller sigma")
         return draws.T
 
     def output_std(self, X: Any) -> np.ndarray:
         """s(x) = √(Σ (∂g/∂x_i)² σ_i²) for each row: the first-order estimate (3.3)."""
         box, sigma = self._bind(X)
-        return np.linalg.norm(gradients(box)[0] * sigma, axis=1)
+        return np.linalg.norm(gradients(box) * sigma, axis=1)
 
     def predict_interval(
         self,
@@ -115,6 +121,8 @@ class GranularModel:
         return replace(self, sigma=self.sigma * scale, intervals="linear", confidence=coverage)
 
     def _bind(self, X: Any) -> tuple[BlackBox, np.ndarray]:
+        if hasattr(self.model, "feature_names_in_") and not isinstance(X, pd.DataFrame):
+            X = pd.DataFrame(X, columns=self.model.feature_names_in_)
         named = isinstance(self.sigma, pd.Series) and isinstance(X, pd.DataFrame)
         box = BlackBox.of(self.model, X, self.sigma.index if named else None)
         return box, per_input("sigma", np.asarray(self.sigma), box.names, 0)

@@ -13,6 +13,9 @@ from gran.errors import InputError
 from gran.granularity.black_box import BlackBox
 from gran.granularity.collinearity import collinearity_warning
 from gran.granularity.differences import slopes_along
+from gran.text import listed
+
+LEAVE_OUT = "leave codes for categories out of the inputs to vary"
 
 
 def sensitivity(model: Any, X: Any, *, inputs: Sequence[Any] | None = None) -> Any:
@@ -38,35 +41,29 @@ def sensitivity(model: Any, X: Any, *, inputs: Sequence[Any] | None = None) -> A
         A Series by input name if `X` is a DataFrame.
     """
     box = BlackBox.of(model, X, inputs)
-    slopes, rough = gradients(box)
-    if rough:
-        warnings.warn(
-            f"the model is not smooth along {rough}: these inputs' a comes from wide steps "
-            "and is only a rough guide",
-            stacklevel=2,
-        )
-    names = list(box.names) if isinstance(X, pd.DataFrame) else [f"x{i + 1}" for i in box.varied]
-    if isinstance(model, BaseEstimator) and (caution := collinearity_warning(box.values, names)):
+    slopes = gradients(box)
+    caution = collinearity_warning(box.values, box.labels)
+    if caution and isinstance(model, BaseEstimator):
         warnings.warn(caution, stacklevel=2)
     a = np.mean(slopes**2, axis=0)
     return pd.Series(a, box.names, name="a") if isinstance(X, pd.DataFrame) else a
 
 
-def gradients(box: BlackBox) -> tuple[np.ndarray, list[Any]]:
-    """∂g/∂x as (rows, varied inputs), and the inputs along which the model is not smooth."""
+def gradients(box: BlackBox) -> np.ndarray:
+    """∂g/∂x as (rows, varied inputs)."""
     if hasattr(box.model, "gradient"):
-        slopes = np.asarray(box.model.gradient(box.rows(box.values)), float)[:, box.varied]
-        rough = []
-    else:
-        centre = box.predict(box.values)
-        if not np.isfinite(centre).all():
-            raise InputError("the model's output is not finite on every row")
-        found = [
-            slopes_along(partial(box.predict_along, i), x, centre)
-            for i, x in enumerate(box.values.T)
-        ]
-        slopes = np.column_stack([column for column, _ in found])
-        rough = [name for name, (_, smooth) in zip(box.names, found, strict=True) if not smooth]
-    if not np.isfinite(slopes).all():
-        raise InputError("the model's slope is not finite on every row")
-    return slopes, rough
+        return np.asarray(box.model.gradient(box.rows(box.values)), float)[:, box.varied]
+    centre, columns, rough = box.predict(box.values), [], []
+    if not np.isfinite(centre).all():
+        raise InputError("the model's output is not finite on every row")
+    for i, (label, x) in enumerate(zip(box.labels, box.values.T, strict=True)):
+        slopes, smooth = slopes_along(partial(box.predict_along, i), x, centre)
+        if not np.isfinite(slopes).all():
+            raise InputError(f"the model refuses values near those of {label}; {LEAVE_OUT}")
+        columns.append(slopes)
+        if not smooth:
+            rough.append(label)
+    if rough:
+        message = f"the model is not smooth along {listed(rough)}, so slopes are only a rough guide"
+        warnings.warn(f"{message}; {LEAVE_OUT}", stacklevel=3)
+    return np.column_stack(columns)

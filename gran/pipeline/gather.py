@@ -74,7 +74,7 @@ def verdict_list(rows: Iterable[Claim], link: bool = True) -> str:
     return "\n\n".join(
         f":::{{div}} verdict {row['verdict'].replace(' ', '-')}\n"
         f"**{row['verdict'].capitalize()}.** {escaped(row['claim'])} "
-        f"({row['source'].title()}, {escaped(row['where'])}.)\\\n"
+        f"{row['source'].title()}, {escaped(row['where'])}.\\\n"
         f"*Criterion:* {escaped(row['criterion'])}\\\n"
         f"*Measured:* {escaped(row['evidence'])}"
         + (f" [See the chapter.](#ch-{row['chapter']})" if link else "")

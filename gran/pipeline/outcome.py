@@ -13,8 +13,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from gran.pipeline.chapters import Chapter
-
-MIME = "application/vnd.gran+json"
+from gran.text import MIME
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from gran.errors import RunError
-from gran.pipeline.outcome import MIME, Outcome, record_of
+from gran.pipeline.outcome import Outcome, record_of
 from gran.pipeline.parameters import as_text
-from gran.text import escaped, markdown_table
+from gran.text import MIME, escaped, markdown_table
 
 Fill = Callable[[str], str]  # puts the run's numbers into prose
 

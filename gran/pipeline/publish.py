@@ -1,10 +1,12 @@
 """The output folder. Finished work is swapped in whole, and other people's files are kept.
 
 Each published folder lists the files that gran wrote in a manifest. Anything else found there
-is carried over into the new folder. OUT/.gran holds caches and drafts, and is gran's alone.
+is carried over into the new folder, and so is, under another name, a file that someone has edited.
+OUT/.gran holds caches and drafts, and is gran's alone.
 """
 
 import ctypes
+import hashlib
 import json
 import os
 import shutil
@@ -50,16 +52,18 @@ def claim(out: Path, kind: str) -> Iterator[Path]:
 
 
 def is_current(folder: Path, key: str) -> bool:
-    """Whether the folder was published under this key and still has all its files."""
+    """Whether the folder was published under this key and its files are as they were."""
     manifest = _manifest(folder)
-    return manifest["key"] == key and all((folder / name).is_file() for name in manifest["files"])
+    return manifest["key"] == key and all(
+        _hash(folder / name) == known for name, known in manifest["files"].items()
+    )
 
 
 def publish(drafts: dict[Path, Path], key: str) -> None:
     """Put each draft in the place of its target; afterwards the draft holds what was there."""
     for draft, target in drafts.items():
         draft.mkdir(parents=True, exist_ok=True)
-        files = sorted(p.relative_to(draft).as_posix() for p in draft.rglob("*") if p.is_file())
+        files = {p.relative_to(draft).as_posix(): _hash(p) for p in draft.rglob("*") if p.is_file()}
         _carry_over(target, draft)
         write_atomically(draft / MANIFEST, json.dumps({"key": key, "files": files}).encode())
     for draft, target in drafts.items():
@@ -73,23 +77,32 @@ def publish(drafts: dict[Path, Path], key: str) -> None:
             old.rename(draft)
 
 
+def _hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
+
+
 def _manifest(folder: Path) -> dict:
     try:
         return json.loads((folder / MANIFEST).read_text("utf-8"))
     except (OSError, ValueError):
-        return {"key": None, "files": []}
+        return {"key": None, "files": {}}
 
 
 def _carry_over(target: Path, draft: Path) -> None:
     if target.is_symlink() or target.is_file():
         raise InputError(f"{target} is in the way; move it or choose another folder")
-    ours = {Path(name) for name in (*_manifest(target)["files"], MANIFEST)}
+    ours = {Path(name): known for name, known in _manifest(target)["files"].items()}
     our_folders = {folder for name in ours for folder in name.parents}
-    for path in sorted(target.rglob("*")):
+    for path in sorted(set(target.rglob("*")) - {target / MANIFEST}):
         name = path.relative_to(target)
         copy, is_folder = draft / name, path.is_dir() and not path.is_symlink()
-        if name in (our_folders if is_folder else ours) or (is_folder and copy.is_dir()):
+        if is_folder and (name in our_folders or copy.is_dir()):
             continue
+        if name in ours and not is_folder:
+            found = _hash(path)
+            copy = copy.with_stem(f"{copy.stem}-edited-{found[:8]}")
+            if found == ours[name] or (target / copy.relative_to(draft)).exists():
+                continue
         if copy.exists():
             raise InputError(f"{path} was not written by gran; move it or choose another folder")
         copy.parent.mkdir(parents=True, exist_ok=True)

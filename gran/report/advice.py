@@ -44,7 +44,7 @@ def tolerance_table(t: Tolerances) -> pd.DataFrame:
 
 
 def sensors(t: Tolerances) -> list[str]:
-    if "share" not in t.inputs:
+    if _improve_first(t) is None:
         return []
     worst, exact = t.inputs["share"].idxmax(), t.inputs.index[t.inputs["current"] == 0]
     share, std = t.inputs["share"].max(), np.sqrt(t.inputs["a"] @ t.inputs["current"] ** 2)
@@ -71,7 +71,7 @@ def tolerances_json(t: Tolerances) -> dict[str, Any]:
         "verified": t.kept.mean(),
         "worst_row": t.kept.min(),
         "inputs": t.inputs.reset_index().to_dict("records"),
-        "improve_first": t.inputs["share"].idxmax() if "share" in t.inputs else None,
+        "improve_first": _improve_first(t),
         "notes": t.notes,
         "warnings": t.warnings,
     }
@@ -86,6 +86,13 @@ def difficulty(d: Difficulty) -> list[str]:
         "near chance": "on this grid, look-alike rows share a class hardly more than by chance",
     }
     lines = [f"This problem looks {d.grade}: {meaning[d.grade]}."]
+    if d.finer is not None:
+        return [
+            *lines,
+            "CAIM's cuts miss structure that a finer grid shows. The verdict rests on "
+            f"--discretizer ef5, where GC with twins kept is {d.finer:.4f}. Use that option for "
+            "an expected accuracy.",
+        ]
     if d.gc.skip - d.gc.keep > 0.1:
         lines.append(
             "The two rules part ways. The paper's skips a row's twins, so where few cells hold "
@@ -162,6 +169,12 @@ def difficulty_json(d: Difficulty, sizes: Sizes | None) -> dict[str, Any]:
         "sweep": sizes.table.reset_index().to_dict("records") if sizes else None,
         "notes": d.notes + (sizes.notes if sizes else []),
     }
+
+
+def _improve_first(t: Tolerances) -> str | None:
+    """One sensor alone has all the variance, which is no ranking."""
+    ranked = "share" in t.inputs and (t.inputs["current"] > 0).sum() > 1
+    return t.inputs["share"].idxmax() if ranked else None
 
 
 def _easier(d: Difficulty) -> int:

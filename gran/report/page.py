@@ -13,9 +13,7 @@ from pandas.api.types import is_any_real_numeric_dtype
 
 from gran.report import style
 from gran.report.verdicts import Verdict
-from gran.text import escaped, inert, markdown_table, shown
-
-MIME = "application/vnd.gran+json"
+from gran.text import MIME, escaped, inert, markdown_table, shown
 
 
 def figure(name: str, drawing: Figure, data: pd.DataFrame | None, caption: str) -> None:

@@ -1,10 +1,11 @@
 """The criteria of book/claims.yml for the thesis's experiments, as code."""
 
 from collections.abc import Callable
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
+from scipy.stats import spearmanr
 
 from gran.report.style import name
 from gran.report.verdicts import Verdict, judge
@@ -63,6 +64,9 @@ def synthetic(survey: Survey) -> dict[str, Verdict]:
 def real(survey: Survey) -> dict[str, Verdict]:
     fit, medians, gaps = scores.summary(survey.scores), _medians(survey), survey.disagreement()
     inside = fit["thesis_test"].between(fit["lowest"] - 0.001, fit["highest"] + 0.001)
+    below = fit["thesis_test"] < fit["lowest"] - 0.001
+    cars = {network: s for (dataset, network), s in medians.items() if dataset == "auto_mpg"}
+    close = gaps["architecture"].filter(["engine", "mackey_glass"])
     perceptrons = {key: sigma for key, sigma in medians.items() if key[1] != "rbf"}
     trend = gaps.corr("spearman")["r2"].drop("r2").dropna()
     between = allocations.gaps_from(survey.sigmas, "mlp1")["mlp2"]
@@ -83,7 +87,23 @@ def real(survey: Survey) -> dict[str, Verdict]:
         return all(set.intersection(*(set(order[end]) for order in orders)) for end in ends)
 
     return {
-        "thesis-real-fit": judge(inside),
+        "thesis-real-fit": judge(
+            inside,
+            f"Below our range: {below.sum()}; above it: {(~inside & ~below).sum()}",
+        ),
+        "thesis-auto-mpg-alike": judge(
+            {
+                f"{name(a)} with {name(b)}": spearmanr(cars[a], cars[b]).statistic >= 0.8
+                for a, b in combinations(cars, 2)
+            }
+        ),
+        "thesis-boston-small": _on(medians, "boston", lambda s: s[5] < s.max() / 20),
+        "thesis-bodyfat-small": _on(
+            medians, "bodyfat", lambda s: s[[2, 3, 5, 10, 12]].max() < s.max() / 2
+        ),
+        "thesis-close-fits-agree": judge(
+            close <= 0.1, "The gaps are " + listed(map(percent, close))
+        ),
         "thesis-real-linearisation": _linear(survey),
         "thesis-auto-mpg-ranking": _on(
             perceptrons, "auto_mpg", lambda s: _largest(s)[:3] == [4, 2, 3], _order
@@ -122,11 +142,12 @@ def _on(
     medians: Medians,
     dataset: str,
     test: Callable[[np.ndarray], bool],
-    describe: Callable[[np.ndarray], str],
+    describe: Callable[[np.ndarray], str] | None = None,
 ) -> Verdict:
     own = {network: sigma for (data, network), sigma in medians.items() if data == dataset}
-    measured = "; ".join(f"{describe(sigma)} ({name(network)})" for network, sigma in own.items())
-    return judge({network: test(sigma) for network, sigma in own.items()}, f"We find {measured}")
+    found = [f"{describe(sigma)} ({name(network)})" for network, sigma in own.items() if describe]
+    measured = f"We find {'; '.join(found)}" if found else ""
+    return judge({network: test(sigma) for network, sigma in own.items()}, measured)
 
 
 def _largest(sigma: np.ndarray) -> list[int]:

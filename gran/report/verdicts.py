@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from gran.report.style import name
-from gran.text import listed
 
 MOST_NAMED = 6
 
@@ -27,9 +26,9 @@ def judge(cases: Mapping[Any, Any] | pd.Series | bool, measured: str = "") -> Ve
     verdict = (
         "holds" if not failed else "holds in part" if passed >= len(failed) else "does not hold"
     )
-    evidence = f"{passed} of {len(cases)} cases pass"
+    evidence = f"Cases that pass: {passed} of {len(cases)}"
     if passed and 0 < len(failed) <= MOST_NAMED:
-        evidence += f" (not {listed(map(_case, failed))})"
+        evidence += f". Failing: {'; '.join(map(_case, failed))}"
     return Verdict(verdict, f"{evidence}. {measured}." if measured else f"{evidence}.")
 
 

@@ -75,19 +75,29 @@ cases = {
     "constant": (X[:, 0] * 0, 0, 0),
     "AND": (X.all(axis=1), 2 ** (1 - N), 2 ** (1 - N)),
     "majority": (X.sum(axis=1) > N // 2, tied, tied),
-    "parity of 3 bits": (X[:, :3].sum(axis=1) % 2, 3 / N, 3 * (N - 3) / comb(N, 2)),
+    "parity of 3 bits": (
+        X[:, :3].sum(axis=1) % 2,
+        3 / N,
+        3 * (N - 3) / comb(N, 2),
+    ),
     "parity of all bits": (X.sum(axis=1) % 2, 1, 0),
 }
-computed = np.array([gran.boolean_complexity(outputs) for outputs, *_ in cases.values()])
+computed = np.array(
+    [gran.boolean_complexity(outputs) for outputs, *_ in cases.values()]
+)
 expected = np.array([values for _, *values in cases.values()])
 error = agree(computed, expected, 1e-12)
 
 # %% tags=["remove-input"]
 table = pd.DataFrame(
-    np.hstack([computed, expected]), list(cases), ["C1", "C2", "C1, closed form", "C2, closed form"]
+    np.hstack([computed, expected]),
+    list(cases),
+    ["C1", "C2", "C1, closed form", "C2, closed form"],
 )
 page.table(
-    "closed", table.rename_axis("function of 7 bits"), "The package against the closed forms."
+    "closed",
+    table.rename_axis("function of 7 bits"),
+    "The package against the closed forms.",
 )
 
 # %% [markdown]
@@ -104,7 +114,9 @@ r = found["gc"].corr(found["accuracy"])
 # %% tags=["remove-input"]
 page.figure(
     "accuracy",
-    paper_figures.cloud(found, ("gc", "GC = C1 + C2"), ("accuracy", "test accuracy"), "family"),
+    paper_figures.cloud(
+        found, ("gc", "GC = C1 + C2"), ("accuracy", "test accuracy"), "family"
+    ),
     found,
     "A mark for each function. Random outputs have GC near 1, and an accuracy of 0.5 is guessing.",
 )

@@ -31,7 +31,7 @@ n_bins: Count = 3  # intervals for equal width and equal frequency
 #
 # **Equal frequency** (EF) puts the same number of rows in each interval, as far as ties allow.
 #
-# **CAIM** {cite:p}`kurgan2004` looks at the labels. If interval $r$ holds $M_r$ rows, $\max_r$ of them
+# **CAIM** {cite:p}`kurgan2004` stands for class-attribute interdependence maximisation. It looks at the labels. If interval $r$ holds $M_r$ rows, $\max_r$ of them
 # from its commonest class, then $k$ intervals score
 #
 # $$ \mathrm{CAIM} = \frac1k \sum_{r=1}^k \frac{\max_r^2}{M_r} . $$
@@ -63,11 +63,15 @@ rules = {
     "CAIM": gran.CAIMDiscretizer(),
 }
 cuts = {name: rule.fit(glucose, classes).cuts_[0] for name, rule in rules.items()}
-candidates, scores, _ = next(caim_rounds(glucose["x2"].to_numpy(), classes.to_numpy() - 1))
+candidates, scores, _ = next(
+    caim_rounds(glucose["x2"].to_numpy(), classes.to_numpy() - 1)
+)
 
 # %% tags=["remove-input"]
 curve = pd.DataFrame({"cut": candidates, "score": scores})
-values = pd.DataFrame({"x": glucose["x2"], "class": classes.map("class {}".format)})
+values = pd.DataFrame(
+    {"x": glucose["x2"], "class": classes.map("class {}".format)}
+)
 page.figure(
     "cuts",
     paper_figures.cuts(values, cuts, curve, "plasma glucose (scaled)"),

@@ -48,13 +48,23 @@ table = ours[["source", "percent_1", "inputs", "caim_inputs", *GC]].assign(
     agree=agreed.sum(axis=1).map("{} of 3".format)
 )
 if names is None:
-    table = table.reindex(theirs.index).fillna({"agree": "not run", "source": theirs["source"]})
-table.columns = ["source", "% class 1", "inputs", "CAIM inputs", *map(style.name, GC), "as printed"]
+    table = table.reindex(theirs.index).fillna(
+        {"agree": "not run", "source": theirs["source"]}
+    )
+table.columns = [
+    "source",
+    "% class 1",
+    "inputs",
+    "CAIM inputs",
+    *map(style.name, GC),
+    "as printed",
+]
 page.table(
     "table",
     table,
     "Our values. The last column counts the GC values that equal the paper's to four decimals.",
-    dict.fromkeys(table.columns[1:4], ".0f") | dict.fromkeys(table.columns[4:7], ".4f"),
+    dict.fromkeys(table.columns[1:4], ".0f")
+    | dict.fromkeys(table.columns[4:7], ".4f"),
 )
 page.data("beside-published", ours.join(theirs.add_suffix("_published")))
 
@@ -81,7 +91,11 @@ rivals = readings.against_table(found)
 
 # %% tags=["remove-input"]
 table = rivals.groupby("reading", sort=False).agg(
-    **{"values matched": ("match", "sum"), "of": ("match", "size"), "mean error": ("error", "mean")}
+    **{
+        "values matched": ("match", "sum"),
+        "of": ("match", "size"),
+        "mean error": ("error", "mean"),
+    }
 )
 page.table(
     "readings",
@@ -102,9 +116,17 @@ page.table(
 # describes but does not use.
 
 # %% tags=["remove-input"]
-columns = [f"gc_{name}" for name in ("ew3", "ew3_column", "ew5", "ew5_column", "ef3", "ef5")]
+columns = [
+    f"gc_{name}"
+    for name in ("ew3", "ew3_column", "ew5", "ew5_column", "ef3", "ef5")
+]
 table = ours[columns].rename(columns=style.name)
-page.table("variants", table, "GC under the other discretisers.", dict.fromkeys(table, ".4f"))
+page.table(
+    "variants",
+    table,
+    "GC under the other discretisers.",
+    dict.fromkeys(table, ".4f"),
+)
 
 # %% [markdown]
 # ## Does equal width overestimate on unbalanced problems?
@@ -120,12 +142,21 @@ excess = unbalanced[others].div(unbalanced["gc_caim"], axis=0)
 
 # %% tags=["remove-input"]
 if len(excess):
-    named = excess.set_axis(unbalanced.index + ", " + unbalanced["source"]).rename_axis("problem")
-    long = named.melt(var_name="discretiser", value_name="ratio", ignore_index=False).reset_index()
+    named = excess.set_axis(
+        unbalanced.index + ", " + unbalanced["source"]
+    ).rename_axis("problem")
+    long = named.melt(
+        var_name="discretiser", value_name="ratio", ignore_index=False
+    ).reset_index()
     page.figure(
         "unbalanced",
         charts.dot_chart(
-            long, {"ratio": "GC / GC under CAIM"}, "problem", "discretiser", log=True, mark=1
+            long,
+            {"ratio": "GC / GC under CAIM"},
+            "problem",
+            "discretiser",
+            log=True,
+            mark=1,
         ),
         long,
         "Problems whose minority class is under 10 %. Marks right of the line exceed CAIM's value.",

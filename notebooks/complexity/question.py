@@ -39,7 +39,8 @@ bordering = points.groupby("pattern", sort=False)["opposed"].mean()
 page.figure(
     "borders",
     paper_figures.borders(
-        points, {name: f"{name}: {percent(share)}" for name, share in bordering.items()}
+        points,
+        {name: f"{name}: {percent(share)}" for name, share in bordering.items()},
     ),
     points,
     "Black strokes join a point to its nearest neighbour when their labels differ. "

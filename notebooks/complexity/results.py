@@ -23,6 +23,7 @@ from gran.studies.paper import problems, summary, sweep
 from gran.text import listed, number
 
 # %% tags=["parameters"]
+# fmt: off
 names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
 sizes: Counts | None = None  # hidden sizes; None is 2 to 30
 folds: Folds = 10  # folds of the cross-validation
@@ -33,6 +34,7 @@ max_epochs: Count = 5000  # the most epochs
 min_gradient: Positive = 1e-5  # stop at a gradient this short
 over_seeds: Average = "mode"  # how the seeds' accuracies are combined
 over_folds: Average = "median"  # and then the folds'
+# fmt: on
 
 # %% [markdown]
 # ## Accuracy
@@ -42,10 +44,14 @@ over_folds: Average = "median"  # and then the folds'
 
 # %%
 found, missing = problems.available(names)
-protocol = sweep.Protocol.of(sizes, folds, seeds, patience, seed, max_epochs, min_gradient)
+protocol = sweep.Protocol.of(
+    sizes, folds, seeds, patience, seed, max_epochs, min_gradient
+)
 trainings = sweep.run(found, protocol)
 
-table = problems.complexities(found).join(summary.best(trainings, over_seeds, over_folds))
+table = problems.complexities(found).join(
+    summary.best(trainings, over_seeds, over_folds)
+)
 accuracy_lines = summary.lines(table, GC, "accuracy")
 
 # %% tags=["remove-input"]
@@ -60,15 +66,20 @@ page.figure(
 
 # %% [markdown]
 # Under CAIM the line is: accuracy = {result}`intercept` − {result}`fall` × GC. The smallest residual
-# belongs to {result}`closest`.
+# belongs to {result}`closest`. Do not make much of that order: the [next chapter](#ch-trust) asks whether it is more than
+# noise, and it may depend on [our patience](#ch-sweep).
 #
 # ## Size
 
 # %%
 size_lines = summary.lines(table, GC, "size")
 scores = summary.by_size(trainings, "accuracy", over_seeds, over_folds)
-from_line = table["gc_caim"].map(summary.fit_line(table["gc_caim"], table["size"]))
-lost = table["accuracy"] - summary.at_size(scores, summary.nearest_size(scores, from_line))
+from_line = table["gc_caim"].map(
+    summary.fit_line(table["gc_caim"], table["size"])
+)
+lost = table["accuracy"] - summary.at_size(
+    scores, summary.nearest_size(scores, from_line)
+)
 
 # %% tags=["remove-input"]
 page.figure(
@@ -94,7 +105,7 @@ page.figure(
 
 # %% [markdown]
 # Problems on which no size beats the majority class by half a point: {result}`trivial`. For those,
-# a high accuracy reflects the imbalance and little else.
+# the accuracy reflects the imbalance, and perhaps [our early stop](#ch-sweep), and little else.
 #
 # ## Choosing the size without the test folds
 #
@@ -103,14 +114,23 @@ page.figure(
 # choice has never seen that fold's test rows, and takes plain means.
 
 # %%
-outcomes = ["accuracy", "accuracy_by_validation", "accuracy_nested", "size", "size_by_validation"]
+outcomes = [
+    "accuracy",
+    "accuracy_by_validation",
+    "accuracy_nested",
+    "size",
+    "size_by_validation",
+]
 others = {y: summary.fit_line(table["gc_caim"], table[y]) for y in outcomes}
 
 # %% tags=["remove-input"]
 page.figure(
     "nested",
     paper_figures.against_gc(
-        table, summary.lines(table, GC[:1], "accuracy_nested"), "accuracy_nested", "test accuracy"
+        table,
+        summary.lines(table, GC[:1], "accuracy_nested"),
+        "accuracy_nested",
+        "test accuracy",
     ),
     table[["gc_caim", "accuracy_nested"]],
     "Accuracy falls as GC rises, on the paper's problems. Here each network's size is chosen "
@@ -124,7 +144,14 @@ page.figure(
         "size_by_validation",
         "size by validation",
     ),
-    table[["gc_caim", "size_by_validation", "accuracy_by_validation", "accuracy_nested"]],
+    table[
+        [
+            "gc_caim",
+            "size_by_validation",
+            "accuracy_by_validation",
+            "accuracy_nested",
+        ]
+    ],
     "The best size again, now chosen on validation folds.",
 )
 words = [
@@ -149,12 +176,18 @@ page.results(
     problems=len(table),
     r=number(line["r"], 2),
     r_size=number(size_lines.loc["gc_caim", "r"], 2),
+    residual_ratio=accuracy_lines["residual"].max()
+    / accuracy_lines["residual"].min(),
     intercept=line["intercept"],
     fall=-line["slope"],
     closest=style.name(accuracy_lines["residual"].idxmin()),
     swing=number(100 * (scores.max(axis=1) - scores.min(axis=1)).median(), 2),
-    trivial=listed(table.index[table["accuracy"] < 1 - table["minority"] + 0.005]),
-    flattery=number(100 * (table["accuracy"] - table["accuracy_nested"]).mean(), 2),
+    trivial=listed(
+        table.index[table["accuracy"] < 1 - table["minority"] + 0.005]
+    ),
+    flattery=number(
+        100 * (table["accuracy"] - table["accuracy_nested"]).mean(), 2
+    ),
 )
 page.claims(paper_claims.figures(accuracy_lines, size_lines, lost))
 

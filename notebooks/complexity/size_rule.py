@@ -24,6 +24,7 @@ from gran.studies.paper.size_rule import CONSTANT, RULE, SEARCH
 from gran.text import number, percent
 
 # %% tags=["parameters"]
+# fmt: off
 names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
 sizes: Counts | None = None  # hidden sizes; None is 2 to 30
 folds: Folds = 10  # folds of the cross-validation
@@ -33,6 +34,7 @@ seed: Seed = 0  # seeds folds and starts
 max_epochs: Count = 5000  # the most epochs
 min_gradient: Positive = 1e-5  # stop at a gradient this short
 resamples: Count = 2000  # for each interval
+# fmt: on
 
 # %% [markdown]
 # ## The contest
@@ -47,21 +49,32 @@ resamples: Count = 2000  # for each interval
 
 # %%
 found, missing = problems.available(names)
-protocol = sweep.Protocol.of(sizes, folds, seeds, patience, seed, max_epochs, min_gradient)
+protocol = sweep.Protocol.of(
+    sizes, folds, seeds, patience, seed, max_epochs, min_gradient
+)
 table = problems.complexities(found, ["caim", *problems.VARIANTS])
 rules = size_rule.compare(sweep.run(found, protocol), table)
 
-lost = rules.pivot(index="problem", columns="rule", values="lost").join(table["family"])
-edge = trust.by_source(lost, lambda c: (c[CONSTANT] - c[RULE]).mean(), resamples, seed)
+lost = rules.pivot(index="problem", columns="rule", values="lost").join(
+    table["family"]
+)
+edge = trust.by_source(
+    lost, lambda c: (c[CONSTANT] - c[RULE]).mean(), resamples, seed
+)
 
 # %% tags=["remove-input"]
 page.say(*missing, box="warning")
 means = rules.groupby("rule", sort=False).agg(
-    size=("size", "mean"), lost=("lost", "mean"), worst=("lost", "max"), work=("work", "mean")
+    size=("size", "mean"),
+    lost=("lost", "mean"),
+    worst=("lost", "max"),
+    work=("work", "mean"),
 )
 spread = pd.DataFrame(
     {
-        rule: trust.by_source(lost, lambda c, rule=rule: c[rule].mean(), resamples, seed)
+        rule: trust.by_source(
+            lost, lambda c, rule=rule: c[rule].mean(), resamples, seed
+        )
         for rule in means.index
     }
 ).T
@@ -74,11 +87,20 @@ page.table(
     "of the search's. It stands in for training time, which would vary from run to run.",
     dict.fromkeys(shown.columns[1:3], ".2f"),
 )
-ends = spread.drop(SEARCH).stack().rename_axis(["rule", "end"]).rename("lost").reset_index()
+ends = (
+    spread.drop(SEARCH)
+    .stack()
+    .rename_axis(["rule", "end"])
+    .rename("lost")
+    .reset_index()
+)
 page.figure(
     "losses",
     charts.dot_chart(
-        ends, {"lost": "mean points of accuracy lost to the full search"}, "rule", mark=0
+        ends,
+        {"lost": "mean points of accuracy lost to the full search"},
+        "rule",
+        mark=0,
     ),
     rules,
     "Means with 95 % intervals, resampling sources. Left is better.",
@@ -89,6 +111,11 @@ page.results(
     work=percent(means.loc[RULE, "work"]),
     constant_lost=number(means.loc[CONSTANT, "lost"], 2),
     constant=f"{rules.loc[rules['rule'] == CONSTANT, 'size'].median():.0f}",
+    winner=means["lost"].drop(SEARCH).idxmin(),
+    winner_lost=number(means["lost"].drop(SEARCH).min(), 2),
+    thumbs=int(
+        (means["lost"].filter(like="inputs") < means.loc[RULE, "lost"]).sum()
+    ),
     low=number(edge["low"], 2),
     high=number(edge["high"], 2),
     answer="GC beats"
@@ -104,6 +131,8 @@ page.claims(paper_claims.size_rule(means.loc[RULE, "lost"], edge))
 #
 # {result}`answer` a constant size: its advantage lies between {result}`low` and {result}`high`
 # points. The constant that the other sources suggest is typically {result}`constant` units.
+# Among the single sizes, the least loss belongs to "{result}`winner`", with {result}`winner_lost` points.
+# Of the four rules of thumb, the line on GC loses to {result}`thumbs`.
 #
 # `gran complexity` follows the default run of this chapter. It suggests the constant as a start,
 # reads no size from GC, and offers `--sweep` to those who want to know.

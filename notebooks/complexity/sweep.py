@@ -21,9 +21,10 @@ import gran
 from gran.parameters import Average, Count, Counts, Folds, Names, Positive, Seed
 from gran.report import page
 from gran.studies.paper import problems, summary, sweep
-from gran.text import number
+from gran.text import listed, number
 
 # %% tags=["parameters"]
+# fmt: off
 names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
 sizes: Counts | None = None  # hidden sizes; None is 2 to 30
 folds: Folds = 10  # folds of the cross-validation
@@ -36,6 +37,7 @@ over_seeds: Average = "mode"  # how the seeds' accuracies are combined
 over_folds: Average = "median"  # and then the folds'
 sample_size: Count = 8  # the hidden size on which patience is studied
 sample_folds: Count = 3  # and the number of test folds
+# fmt: on
 
 # %% [markdown]
 # ## One training
@@ -61,7 +63,9 @@ X, y, fold = found[0].X, found[0].y, sweep.fold_numbers(found[0], folds, seed)
 
 network = gran.SCGClassifier(8, patience=patience, random_state=seed)
 network.fit(X[fold > 1], y[fold > 1], X_val=X[fold == 1], y_val=y[fold == 1])
-print(f"{network.n_iter_} epochs, test accuracy {network.score(X[fold == 0], y[fold == 0]):.3f}")
+print(
+    f"{network.n_iter_} epochs, test accuracy {network.score(X[fold == 0], y[fold == 0]):.3f}"
+)
 
 # %% [markdown]
 # ## All of them
@@ -70,7 +74,9 @@ print(f"{network.n_iter_} epochs, test accuracy {network.score(X[fold == 0], y[f
 # on how many cores share the work, and a run that is killed picks up where it stopped.
 
 # %%
-protocol = sweep.Protocol.of(sizes, folds, seeds, patience, seed, max_epochs, min_gradient)
+protocol = sweep.Protocol.of(
+    sizes, folds, seeds, patience, seed, max_epochs, min_gradient
+)
 trainings = sweep.run(found, protocol)
 best = summary.best(trainings, over_seeds, over_folds)
 
@@ -100,14 +106,20 @@ change = 100 * (by_mean["accuracy"] - best["accuracy"])
 # %% tags=["remove-input"]
 table = pd.DataFrame(
     {
-        f"accuracy, {over_seeds}": best["accuracy"], "accuracy with the mean": by_mean["accuracy"],
-        f"best size, {over_seeds}": best["size"], "best size with the mean": by_mean["size"],
+        f"accuracy, {over_seeds}": best["accuracy"],
+        "accuracy with the mean": by_mean["accuracy"],
+        f"best size, {over_seeds}": best["size"],
+        "best size with the mean": by_mean["size"],
     }
-)  # fmt: skip
-page.table("mode", table.rename_axis("problem"), "The whole sweep, summarised in two ways.")
+)
+page.table(
+    "mode",
+    table.rename_axis("problem"),
+    "The whole sweep, summarised in two ways.",
+)
 
 # %% [markdown]
-# The mean moves a problem's best accuracy by {result}`mode_change` points on average. It changes the
+# The mean moves a problem's best accuracy by {result}`mode_change` percentage points on average. It changes the
 # best *size* on {result}`sizes_changed` of {result}`problems` problems.
 #
 # ## Patience: our departure
@@ -122,17 +134,29 @@ page.table("mode", table.rename_axis("problem"), "The whole sweep, summarised in
 # %%
 small = replace(protocol, sizes=(sample_size,), seeds=1)
 sample = pd.concat(
-    sweep.run(found, replace(small, patience=wait), sample_folds).assign(patience=str(wait).lower())
+    sweep.run(found, replace(small, patience=wait), sample_folds).assign(
+        patience=str(wait).lower()
+    )
     for wait in (6, 30, None)
 )
 
 # %% tags=["remove-input"]
-means = sample.pivot_table(["accuracy", "epochs"], "problem", "patience", sort=False)
+means = sample.pivot_table(
+    ["accuracy", "epochs"], "problem", "patience", sort=False
+)
 table = pd.concat(
-    [means["accuracy"].add_prefix("accuracy, "), means["epochs"].add_prefix("epochs, ")], axis=1
+    [
+        means["accuracy"].add_prefix("accuracy, "),
+        means["epochs"].add_prefix("epochs, "),
+    ],
+    axis=1,
 )
 table.loc["mean"] = table.mean()
-page.table("patience", table, "Means over the sample, with a patience of 6, of 30, and none.")
+page.table(
+    "patience",
+    table,
+    "Means over the sample, with a patience of 6, of 30, and none.",
+)
 lift = 100 * (means["accuracy"]["none"] - means["accuracy"]["6"])
 page.results(
     trainings=len(trainings),
@@ -143,15 +167,17 @@ page.results(
     sample_size=sample_size,
     sample_folds=min(sample_folds, folds),
     lift=number(lift.mean(), 2),
-    most_lift=number(lift.max(), 2),
-    most_lifted=lift.idxmax(),
+    lifted=listed(f"{p.name} ({p.source})" for p in found if lift[p.name] > 2),
     cost=number(means["epochs"]["none"].sum() / means["epochs"]["6"].sum(), 2),
 )
 
 # %% [markdown]
 # On this sample the literal protocol runs {result}`cost` times as many epochs, and changes the mean
-# accuracy by {result}`lift` points. Its largest gain is {result}`most_lift` points, on
-# {result}`most_lifted`. Single problems are noisy here, since a test fold of glass1 has about 21 rows.
+# accuracy by {result}`lift` points. Problems that gain over two points: {result}`lifted`.
+# Those from glass1 are noisy, with about 21 rows to a test fold. Those from thyroid1 are not, and
+# they are where the discretisers differ most. So *which* discretiser fits best may depend on our
+# departure, even though the mean accuracy hardly does.
 #
 # The paper does not state its loss, its scaling or its starting weights either. We use
-# cross-entropy, inputs scaled to $[-1, 1]$, and Nguyen-Widrow starts.
+# cross-entropy, inputs scaled to $[-1, 1]$, and Nguyen-Widrow starts, which spread the units'
+# steep regions over that range.

@@ -23,9 +23,10 @@ from gran.parameters import Count, Counts, Folds, Names, Positive, Seed
 from gran.report import charts, page, paper_claims, paper_figures, style
 from gran.report.paper_claims import GC
 from gran.studies.paper import problems, small_cases, summary, sweep, trust
-from gran.text import listed, number
+from gran.text import number
 
 # %% tags=["parameters"]
+# fmt: off
 names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
 sizes: Counts | None = None  # hidden sizes; None is 2 to 30
 folds: Folds = 10  # folds of the cross-validation
@@ -35,6 +36,7 @@ seed: Seed = 0  # seeds folds and starts
 max_epochs: Count = 5000  # the most epochs
 min_gradient: Positive = 1e-5  # stop at a gradient this short
 resamples: Count = 2000  # for each interval
+# fmt: on
 
 # %% [markdown]
 # ## Intervals by source
@@ -44,13 +46,17 @@ resamples: Count = 2000  # for each interval
 
 # %%
 found, missing = problems.available(names)
-protocol = sweep.Protocol.of(sizes, folds, seeds, patience, seed, max_epochs, min_gradient)
+protocol = sweep.Protocol.of(
+    sizes, folds, seeds, patience, seed, max_epochs, min_gradient
+)
 trainings = sweep.run(found, protocol)
 table = problems.complexities(found).join(summary.best(trainings))
 
 
 def intervals(y, field):
-    return pd.DataFrame({x: trust.line_interval(table, x, y, field, resamples, seed) for x in GC}).T
+    return pd.DataFrame(
+        {x: trust.line_interval(table, x, y, field, resamples, seed) for x in GC}
+    ).T
 
 
 r, size_slopes = intervals("accuracy", "r"), intervals("size", "slope")
@@ -67,13 +73,15 @@ parts = {
 }
 page.table(
     "intervals",
-    pd.concat(parts, names=["quantity", "discretiser"]).rename(style.name, level=1),
+    pd.concat(parts, names=["quantity", "discretiser"]).rename(
+        style.name, level=1
+    ),
     "Estimates with 95 % intervals.",
 )
 
 # %% [markdown]
 # The last rows ask whether CAIM has an edge: it does if an interval lies wholly above zero.
-# Discretisers that CAIM beats by more than noise: {result}`beaten`.
+# By that test it beats {result}`beaten` of the two.
 #
 # ## Is GC better than simpler guesses?
 #
@@ -86,18 +94,26 @@ rivals = trust.plain_predictors(found, folds, seed)
 table = table.join(rivals)
 predictors = [*GC, "keep_caim", "keep_ew3", "keep_ew5", *rivals]
 misses = pd.DataFrame(
-    {x: abs(summary.held_out(table, x, "accuracy") - table["accuracy"]) for x in predictors}
+    {
+        x: abs(summary.held_out(table, x, "accuracy") - table["accuracy"])
+        for x in predictors
+    }
 )
 errors = misses.mean()
 
 # %% tags=["remove-input"]
 misses["family"] = table["family"]
 versus = {
-    x: trust.by_source(misses, lambda c, x=x: np.mean(c[x] - c["gc_caim"]), resamples, seed)
+    x: trust.by_source(
+        misses, lambda c, x=x: np.mean(c[x] - c["gc_caim"]), resamples, seed
+    )
     for x in predictors
 }
 shown = pd.DataFrame(
-    {"r": summary.lines(table, predictors, "accuracy")["r"], "held-out error": errors}
+    {
+        "r": summary.lines(table, predictors, "accuracy")["r"],
+        "held-out error": errors,
+    }
 )
 shown[["less CAIM's: low", "high"]] = pd.DataFrame(versus).T[["low", "high"]]
 page.table(
@@ -135,6 +151,37 @@ page.figure(
 
 # %% [markdown]
 # For the median problem, the seeds' choices span {result}`span` units, out of a possible {result}`possible`.
+# A line through such points is as shaky as they are. Here is its correlation under each way of
+# naming the best size.
+
+# %%
+ways = {
+    f"seed {k + 1} alone": rows.set_index("problem")["size"]
+    for k, rows in by_seed.groupby("seed")
+}
+for average in ("mode", "mean"):
+    best = summary.best(trainings, seeds=average)
+    ways[f"{average} over seeds, test folds"] = best["size"]
+    ways[f"{average} over seeds, validation folds"] = best["size_by_validation"]
+size_r = pd.Series(
+    {
+        way: summary.fit_line(table["gc_caim"], size[table.index]).r
+        for way, size in ways.items()
+    }
+)
+
+# %% tags=["remove-input"]
+page.table(
+    "fragile",
+    size_r.rename("r").rename_axis("best size by").to_frame(),
+    "Best size against GC under CAIM. The paper's way is the mode on test folds.",
+    {"r": ".2f"},
+)
+
+# %% [markdown]
+# The correlation runs from {result}`size_r_least` to {result}`size_r_most`, and is positive for
+# {result}`size_r_positive` of the {result}`size_r_ways` ways. The verdicts on network size use the
+# paper's way alone, so another seed or processor can change them.
 #
 # ## Where the paper's rule turns upside down
 #
@@ -146,7 +193,10 @@ page.figure(
 
 # %%
 widths = pd.DataFrame(
-    [{"inputs": n, **small_cases.both_rules(*small_cases.blobs(n, seed))} for n in range(1, 13)]
+    [
+        {"inputs": n, **small_cases.both_rules(*small_cases.blobs(n, seed))}
+        for n in range(1, 13)
+    ]
 )
 iris = load_iris()
 petals = small_cases.both_rules(iris.data[:, 2:], iris.target)
@@ -156,7 +206,9 @@ X, y = small_cases.blobs(2, seed, telling=2)
 points = pd.DataFrame(X, columns=["x1", "x2"]).assign(**{"class": y})
 page.figure(
     "inversion",
-    paper_figures.inversion(points, gran.CAIMDiscretizer().fit(X, y).cuts_, widths),
+    paper_figures.inversion(
+        points, gran.CAIMDiscretizer().fit(X, y).cuts_, widths
+    ),
     widths,
     "Classes that any classifier separates. On the left the paper's rule scores 1. On the right it "
     "falls only as noise inputs give each row neighbours of its own class.",
@@ -165,14 +217,20 @@ page.results(
     families=table["family"].nunique(),
     r_low=number(r.loc["gc_caim", "low"], 2),
     r_high=number(r.loc["gc_caim", "high"], 2),
-    beaten=listed(map(style.name, edges.index[edges["low"] > 0])),
+    beaten=("neither", "one", "both")[(edges["low"] > 0).sum()],
     winner=style.name(errors.idxmin()),
     winner_error=number(errors.min(), 2),
     caim_error=number(errors["gc_caim"], 2),
     keep_error=number(errors["keep_caim"], 2),
     honest_error=number(errors["CAIM cut on training rows"], 2),
-    leak=number(abs(table["CAIM cut on training rows"] - table["gc_caim"]).mean(), 2),
+    leak=number(
+        abs(table["CAIM cut on training rows"] - table["gc_caim"]).mean(), 2
+    ),
     span=f"{ranges.median():g}",
+    size_r_least=f"{size_r.min():.2f}".replace("-", "−"),
+    size_r_most=f"{size_r.max():.2f}".replace("-", "−"),
+    size_r_positive=int((size_r > 0).sum()),
+    size_r_ways=len(size_r),
     possible=int(np.ptp(protocol.sizes)),
     iris_skip=number(petals["skip"], 2),
     iris_keep=number(petals["keep"], 2),

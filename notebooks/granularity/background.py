@@ -35,7 +35,9 @@ page.figure(
     "perceptron",
     diagrams.network(
         "A perceptron: inputs, two fully connected tanh layers, and one output",
-        inputs | {"first hidden layer": tanh, "second hidden layer": tanh} | output,
+        inputs
+        | {"first hidden layer": tanh, "second hidden layer": tanh}
+        | output,
     ),
     None,
     "Signals run from left to right, and every line carries a weight.",
@@ -104,7 +106,8 @@ page.figure(
 #   have a skew to choose.
 #
 # The thesis is non-uniform and symmetric. Since inputs come in different units, we add a fairer
-# baseline than equal σ: σ in proportion to each input's standard deviation.
+# baseline than equal σ: σ in proportion to each input's standard deviation, which we call the input's
+# *spread* (no relation of an RBF network's).
 #
 # ## Coverage and specificity
 #
@@ -123,7 +126,13 @@ rows = []
 for epsilon in (-8, -6, -4, -2):
     granular = gran.GranularModel(network, gran.allocate(a, epsilon).sigma)
     lower, upper = granular.predict_interval(X[300:], 0.9, n_samples=500)
-    rows.append((epsilon, np.mean(upper - lower), np.mean((lower <= y[300:]) & (y[300:] <= upper))))
+    rows.append(
+        (
+            epsilon,
+            np.mean(upper - lower),
+            np.mean((lower <= y[300:]) & (y[300:] <= upper)),
+        )
+    )
 
 # %% tags=["remove-input"]
 page.table(

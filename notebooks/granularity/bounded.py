@@ -11,7 +11,8 @@
 #
 # The thesis lets σ take any size, and makes the inputs' errors independent. Here we lift both
 # assumptions. Bounds make the method safe to use. Correlation lowers the output variance by a
-# further factor of {result}`least` to {result}`most` on the real data sets.
+# further factor of {result}`least` to {result}`most` on the real data sets (medians, leaving out
+# the singular cases explained below).
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -27,17 +28,12 @@ from gran.studies.thesis import bounded, design
 from gran.studies.thesis.fits import fit_networks
 
 # %% tags=["parameters"]
-datasets: Names = [
-    "auto_mpg",
-    "boston",
-    "bodyfat",
-    "servo",
-    "engine",
-    "mackey_glass",
-]  # each with the thesis's settings
+# fmt: off
+datasets: Names = ["auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass"]  # each with the thesis's settings
 repeats: Count = 10  # networks for each set
 effort: Positive = 1.0  # multiplies the most epochs
 seed: Seed = 0  # seeds splits, starts and samples
+# fmt: on
 
 # %% [markdown]
 # ## Bounds: water-filling
@@ -52,7 +48,12 @@ seed: Seed = 0  # seeds splits, starts and samples
 # %%
 a, lam, upper, lower = sp.symbols("a_i lambda u_i l_i", positive=True)
 s, mu, nu = sp.symbols("s_i mu_i nu_i", real=True)
-lagrangian = a * sp.exp(2 * s) - 2 * lam * s + mu * (s - sp.log(upper)) + nu * (sp.log(lower) - s)
+lagrangian = (
+    a * sp.exp(2 * s)
+    - 2 * lam * s
+    + mu * (s - sp.log(upper))
+    + nu * (sp.log(lower) - s)
+)
 stationary = 2 * (a * sp.exp(2 * s) - lam) + mu - nu
 proved(stationary.subs({mu: 0, nu: 0, s: sp.log(sp.sqrt(lam / a))}), 0)
 proved(lagrangian.diff(s), stationary, 0)
@@ -81,7 +82,12 @@ error = agree(capped.sigma, np.exp(searched.x), 1e-5)
 
 # %% tags=["remove-input"]
 table = pd.DataFrame(
-    {"a": a, "σ* unbounded": free.sigma, "σ* at most 1": capped.sigma, "SciPy": np.exp(searched.x)}
+    {
+        "a": a,
+        "σ* unbounded": free.sigma,
+        "σ* at most 1": capped.sigma,
+        "SciPy": np.exp(searched.x),
+    }
 )
 page.table(
     "filling",
@@ -112,17 +118,24 @@ Sigma, claimed = sp.Matrix([[p, q], [q, r]]), c * A.inv()
 lagrangian = (A * Sigma).trace() - c * sp.log(Sigma.det())
 there = {p: claimed[0, 0], q: claimed[0, 1], r: claimed[1, 1]}
 proved([lagrangian.diff(entry).subs(there) for entry in (p, q, r)], [0, 0, 0])
-proved(A.det() / (a1 * a2), 1 - rho**2, sp.Symbol(r"\det A \,/\, a_1 a_2"))
+proved(A.det() / (a1 * a2), 1 - rho**2, sp.Symbol(r"{\frac{\det A}{a_1 a_2}}"))
 
 # %%
-slopes = np.random.default_rng(seed).normal([2, 1], 0.35, (500, 2))  # of some model, at 500 rows
+# The slopes of some model at 500 rows.
+slopes = np.random.default_rng(seed).normal([2, 1], 0.35, (500, 2))
 shapes = {
     "equal σ": np.eye(2),
-    "independent optimum": np.diag(gran.allocate(np.mean(slopes**2, axis=0), 0).sigma ** 2),
+    "independent optimum": np.diag(
+        gran.allocate(np.mean(slopes**2, axis=0), 0).sigma ** 2
+    ),
     "correlated optimum": gran.allocate_covariance(slopes, 0),
 }
 A = slopes.T @ slopes / 500
-error = agree(shapes["correlated optimum"], np.sqrt(np.linalg.det(A)) * np.linalg.inv(A), 1e-10)
+error = agree(
+    shapes["correlated optimum"],
+    np.sqrt(np.linalg.det(A)) * np.linalg.inv(A),
+    1e-10,
+)
 
 # %% tags=["remove-input"]
 variances = {name: np.trace(A @ shape) for name, shape in shapes.items()}
@@ -159,7 +172,11 @@ gains["data_set"] = gains["dataset"].map(style.name) + np.where(
 page.figure(
     "gain",
     charts.dot_chart(
-        gains, {"gain": "independent over correlated output variance"}, "data_set", log=True, mark=1
+        gains,
+        {"gain": "independent over correlated output variance"},
+        "data_set",
+        log=True,
+        mark=1,
     ),
     gains,
     "Medians and ranges over the one-layer networks. Where $A$ is singular, the gain comes from "
@@ -170,8 +187,7 @@ page.results(least=medians.min(), most=medians.max())
 
 # %% [markdown]
 # Sensor errors can seldom be correlated at will. The gain is within reach where the noise is ours
-# to design, as when inputs are rotated before they are rounded. The opening figures leave out the
-# singular cases.
+# to design, as when inputs are rotated before they are rounded.
 #
 # ## Relatives in sensitivity analysis
 #
@@ -197,7 +213,9 @@ def mean(f, over=x):
 
 V = mean(g**2) - mean(g) ** 2
 exact_a = np.array([mean(g.diff(xi) ** 2) for xi in x], float)
-exact_total = np.array([(mean(g**2) - mean(mean(g, [xi]) ** 2)) / V for xi in x], float)
+exact_total = np.array(
+    [(mean(g**2) - mean(mean(g, [xi]) ** 2)) / V for xi in x], float
+)
 bound = 4 * exact_a / float(V)
 
 found = bounded.against_salib(seed)
@@ -208,10 +226,15 @@ assert (exact_total <= bound).all()
 # %% tags=["remove-input"]
 table = pd.DataFrame(
     {
-        "input": found["input"], "a, exact": exact_a, "a, gran": found["a"], "DGSM, SALib": found["dgsm"],
-        "T, exact": exact_total, "T, SALib": found["total"], "bound on T": bound,
+        "input": found["input"],
+        "a, exact": exact_a,
+        "a, gran": found["a"],
+        "DGSM, SALib": found["dgsm"],
+        "T, exact": exact_total,
+        "T, SALib": found["total"],
+        "bound on T": bound,
     }
-)  # fmt: skip
+)
 page.table(
     "sobol",
     table,
@@ -219,6 +242,7 @@ page.table(
 )
 
 # %% [markdown]
+# Here every bound exceeds 1, and so says nothing; it bites only when $a_i$ is small.
 # The two measures rank these inputs differently, because they answer different questions. Sobol's
 # index asks what an input does over its whole range. $a_i$ asks what a *small error* in it does,
 # which is the question for a tolerance.

@@ -26,18 +26,13 @@ from gran.studies.thesis import coverage, design
 from gran.text import listed, percent
 
 # %% tags=["parameters"]
-datasets: Names = [
-    "auto_mpg",
-    "boston",
-    "bodyfat",
-    "servo",
-    "engine",
-    "mackey_glass",
-]  # each with the thesis's settings
+# fmt: off
+datasets: Names = ["auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass"]  # each with the thesis's settings
 wanted: Share = 0.9  # the coverage aimed at
 repeats: Count = 20  # splits of each set
 effort: Positive = 1.0  # multiplies the most epochs
 seed: Seed = 0  # seeds splits and starts
+# fmt: on
 
 # %% [markdown]
 # ## Coverage against specificity
@@ -108,7 +103,9 @@ page.figure(
 
 # %%
 orders = list(permutations(range(6)))
-covered = sum(new <= conformal_quantile(np.array(seen), 0.8) for *seen, new in orders)
+covered = sum(
+    new <= conformal_quantile(np.array(seen), 0.8) for *seen, new in orders
+)
 assert Fraction(int(covered), len(orders)) == Fraction(5, 6)  # k = ⌈6 × 0.8⌉ = 5
 
 # %% [markdown]
@@ -160,3 +157,7 @@ page.results(
 # Coverage can be had, but ε must be calibrated for it. Granular intervals are more than 5 %
 # narrower than constant ones on {result}`narrower` of the {result}`sets` sets. The plain constant wins
 # by that margin on {result}`wider_count` ({result}`wider`). Granules can help only where the network errs most at the places where it is steepest.
+#
+# A calibrated ε can lie beyond the point where the first-order variance fails, which each data set's
+# chapter gives. The intervals keep their coverage all the same, but they then describe the tangent
+# plane and not the network's true output granule.

@@ -44,7 +44,8 @@ sigma = sp.symbols("sigma1:4", positive=True)
 Z, t = sp.symbols("Z1:4"), sp.Symbol("t")
 
 smooth = sp.Function("g")(*(t * s * z for s, z in zip(sigma, Z, strict=True)))
-tangent = smooth.diff(t)  # the chain rule gives one derivative of g for each input
+# The chain rule gives one derivative of g for each input.
+tangent = smooth.diff(t)
 slopes = sorted(tangent.atoms(sp.Subs), key=lambda slope: str(slope.point))
 move = tangent.subs(dict(zip(slopes, g, strict=True)))
 
@@ -69,7 +70,10 @@ proved(variance, claimed, sp.Symbol("sigma_y") ** 2)
 rows = sp.Matrix(4, 3, sp.symbols("g(1:5)(1:4)"))  # the slopes at four rows
 by_row = [variance.subs(dict(zip(g, rows.row(m), strict=True))) for m in range(4)]
 mean_square = [rows.col(i).dot(rows.col(i)) / 4 for i in range(3)]
-proved(sum(by_row) / 4, sum(ai * s**2 for ai, s in zip(mean_square, sigma, strict=True)))
+proved(
+    sum(by_row) / 4,
+    sum(ai * s**2 for ai, s in zip(mean_square, sigma, strict=True)),
+)
 
 # %% [markdown]
 # ## A budget that fails: summed variances
@@ -82,7 +86,11 @@ proved(sum(by_row) / 4, sum(ai * s**2 for ai, s in zip(mean_square, sigma, stric
 a = sp.symbols("a1:4", positive=True)
 objective = sum(ai * s**2 for ai, s in zip(a, sigma, strict=True))
 excess = sum((ai - a[0]) * s**2 for ai, s in zip(a, sigma, strict=True))
-proved(objective - a[0] * sum(s**2 for s in sigma), excess, sp.Symbol(r"I - a_1 \varepsilon"))
+proved(
+    objective - a[0] * sum(s**2 for s in sigma),
+    excess,
+    sp.Symbol(r"{I - a_1 \varepsilon}"),
+)
 
 # %% [markdown]
 # The excess vanishes only if every input with a larger $a_i$ gets nothing. If several inputs tie for
@@ -113,7 +121,8 @@ assert all(solver_agrees.values())
 # %%
 x, s = sp.symbols("x sigma", positive=True)
 beta = s / sp.sqrt(2)
-right_halves = {  # each density is symmetric about 0: (its form for x > 0, where it ends)
+# Each density is symmetric about 0: (its form for x > 0, where it ends).
+right_halves = {
     "normal": (sp.exp(-(x**2) / (2 * s**2)) / sp.sqrt(2 * sp.pi * s**2), sp.oo),
     "uniform": (1 / (2 * sp.sqrt(3) * s), sp.sqrt(3) * s),
     "laplace": (sp.exp(-x / beta) / (2 * beta), sp.oo),
@@ -122,14 +131,23 @@ entropies = {}
 for name, (p, end) in right_halves.items():
     proved(2 * sp.integrate(p, (x, 0, end)), 1)
     proved(2 * sp.integrate(x**2 * p, (x, 0, end)), s**2)
-    h = 2 * sp.integrate(sp.expand(-p * sp.expand_log(sp.log(p), force=True)), (x, 0, end))
+    h = 2 * sp.integrate(
+        sp.expand(-p * sp.expand_log(sp.log(p), force=True)), (x, 0, end)
+    )
     proved(h, h.subs(s, 1) + sp.log(s))
     entropies[name] = h
-    agree(unit_granule(name).entropy(), float(h.subs(s, 1)), 1e-12)  # the package's granule
-sp.Matrix([(sp.Symbol(rf"h_\text{{{name}}}"), sp.simplify(h)) for name, h in entropies.items()])
+    # The package's granule.
+    agree(unit_granule(name).entropy(), float(h.subs(s, 1)), 1e-12)
+sp.Matrix(
+    [
+        (sp.Symbol(rf"h_\text{{{name}}}"), sp.simplify(h))
+        for name, h in entropies.items()
+    ]
+)
 
 # %% [markdown]
-# As printed, the Laplace density (3.36) lacks the absolute value in its exponent, and then its
+# In our copy of the text, the Laplace density (3.36) lacks the absolute value in its exponent.
+# The bars may have been lost in copying, but without them its
 # integral diverges:
 
 # %%
@@ -160,10 +178,20 @@ alpha = sp.Symbol("alpha", positive=True)
 
 def problem(n):
     """The coefficients, the n − 1 free σ, the objective (3.19), and the claimed optimum."""
-    a, free = sp.symbols(f"a1:{n + 1}", positive=True), sp.symbols(f"sigma1:{n}", positive=True)
+    a, free = (
+        sp.symbols(f"a1:{n + 1}", positive=True),
+        sp.symbols(f"sigma1:{n}", positive=True),
+    )
     every = (*free, alpha / sp.prod(free))
-    optimum = [(alpha**2 * sp.prod(a) / ai**n) ** sp.Rational(1, 2 * n) for ai in a]
-    return a, free, sum(ai * s**2 for ai, s in zip(a, every, strict=True)), optimum
+    optimum = [
+        (alpha**2 * sp.prod(a) / ai**n) ** sp.Rational(1, 2 * n) for ai in a
+    ]
+    return (
+        a,
+        free,
+        sum(ai * s**2 for ai, s in zip(a, every, strict=True)),
+        optimum,
+    )
 
 
 a, free, reduced, optimum = problem(2)
@@ -182,10 +210,16 @@ for n in range(2, 6):
     proved(sp.prod(optimum), alpha)
     proved([reduced.diff(s).subs(there) for s in free], [0] * (n - 1))
 
-    roots, v = sp.Matrix([sp.sqrt(ai) for ai in a[:-1]]), sp.Matrix(sp.symbols(f"v1:{n}"))
+    roots, v = (
+        sp.Matrix([sp.sqrt(ai) for ai in a[:-1]]),
+        sp.Matrix(sp.symbols(f"v1:{n}")),
+    )
     hessian = 4 * (sp.diag(*a[:-1]) + roots * roots.T)
     proved(sp.hessian(reduced, free).subs(there), hessian)
-    squares = sum((r * vi) ** 2 for r, vi in zip(roots, v, strict=True)) + roots.dot(v) ** 2
+    squares = (
+        sum((r * vi) ** 2 for r, vi in zip(roots, v, strict=True))
+        + roots.dot(v) ** 2
+    )
     proved(v.dot(hessian * v), 4 * squares)
 sp.Eq(sp.Symbol(r"\mathcal{H}"), sp.ImmutableMatrix(hessian), evaluate=False)
 
@@ -212,7 +246,10 @@ proved(ai * general**2, G * alpha ** (2 / n), ai * sp.Symbol(r"\sigma_i^*") ** 2
 
 # %%
 above_tangent = sp.exp(u) - 1 - u
-assert sp.solve(above_tangent.diff(u), u) == [0] and above_tangent.diff(u, 2).is_positive
+assert (
+    sp.solve(above_tangent.diff(u), u) == [0]
+    and above_tangent.diff(u, 2).is_positive
+)
 proved(above_tangent.subs(u, 0), 0)
 
 # %% [markdown]
@@ -232,7 +269,7 @@ proved(derived, in_logs, sp.Symbol(r"\ln \sigma_i^*"))
 
 # %% [markdown]
 # This form shows that $\sigma_i^*$ goes as $1/\sqrt{a_i}$, where the thesis's discussion says
-# $1/a_i$: doubling a slope halves its σ. It also shows that an unused input, with $a_i = 0$, has no
+# $1/a_i$: doubling a slope halves its σ relative to the others. It also shows that an unused input, with $a_i = 0$, has no
 # finite optimum. [Bounds](#ch-bounded) mend that.
 #
 # Last, we hold the package to the printed formula and to an optimiser that knows neither.
@@ -253,7 +290,9 @@ for _ in range(problems):
     found.append(
         {
             "error against (3.31)": agree(ours, printed, 1e-12),
-            "error against the optimiser": agree(ours / np.exp(searched.x), 1, 1e-3),
+            "error against the optimiser": agree(
+                ours / np.exp(searched.x), 1, 1e-3
+            ),
             "least eigenvalue of the Hessian": np.linalg.eigvalsh(curvature)[0],
             "slope of ln σ* on ln a": np.polyfit(np.log(a), np.log(ours), 1)[0],
         }
@@ -268,18 +307,25 @@ page.table(
 )
 _, error, eigenvalue, slope = (found[column] for column in found)
 scaling = {name: sp.simplify(h.diff(s) * s) == 1 for name, h in entropies.items()}
-proper = {name: 2 * sp.integrate(p, (x, 0, end)) == 1 for name, (p, end) in right_halves.items()}
+proper = {
+    name: 2 * sp.integrate(p, (x, 0, end)) == 1
+    for name, (p, end) in right_halves.items()
+}
 proper["laplace"] = bool(as_printed.doit().is_finite)
 page.claims(
     {
         "thesis-variance-budget": judge(solver_agrees),
         "thesis-entropy-scaling": judge(scaling),
-        "thesis-optimum": judge(error <= 1e-3, f"The largest error is {number(error.max(), 2)}"),
+        "thesis-optimum": judge(
+            error <= 1e-3, f"The largest error is {number(error.max(), 2)}"
+        ),
         "thesis-hessian": judge(eigenvalue > 0),
         "thesis-inverse-proportion": judge(
             abs(slope.mean() + 1) <= 0.05, f"The slope is {number(slope.mean())}"
         ),
-        "thesis-granule-parameters": judge(proper, "The parameters are right in all three"),
+        "thesis-granule-parameters": judge(
+            proper, "The parameters are right in all three"
+        ),
     }
 )
 

@@ -17,13 +17,23 @@
 import gran
 from gran.datasets import mackey_glass
 from gran.datasets.synthetic import FUNCTIONS
-from gran.parameters import Count, Counts, Distribution, Draws, Positive, Positives, Seed, Share
+from gran.parameters import (
+    Count,
+    Counts,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+)
 from gran.report import experiment, page, thesis_figures
 from gran.studies.thesis import allocations, linearisation, perturbation, scores
 from gran.studies.thesis.design import Design
 from gran.studies.thesis.fits import fit_networks
 
 # %% tags=["parameters"]
+# fmt: off
 dataset: str = "auto_mpg"  # the data set or function
 hidden_one: Count = 15  # units of the one-layer perceptron
 hidden_two: Counts = [10, 5]  # units in each layer of the two-layer perceptron
@@ -41,15 +51,15 @@ starts: Count = 3  # random starts of each perceptron
 factors: Positives = [0.7, 1.0, 1.4]  # task 3 multiplies sizes and spread by these
 draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
+# fmt: on
 
 # %% [markdown]
 # ## Three networks
 
 # %%
-design = Design(
-    dataset, hidden_one, tuple(hidden_two), centers, spread, epsilon,
-    scale_inputs, epochs_one, epochs_two, starts, rows, train_share,
-)  # fmt: skip
+networks = hidden_one, tuple(hidden_two), centers, spread
+training = scale_inputs, epochs_one, epochs_two, starts, rows, train_share
+design = Design(dataset, *networks, epsilon, *training)
 fits = fit_networks(design, repeats, seed)
 first = [fit for fit in fits if fit.repeat == 0]
 r2 = scores.r_squared(fits)
@@ -80,7 +90,8 @@ if dataset not in FUNCTIONS:
 
 # %%
 network, X = first[0].model, first[0].inputs(first[0].train)
-a = (network.gradient(X) ** 2).mean(axis=0)  # which is what gran.sensitivity computes
+# This is what gran.sensitivity computes.
+a = (network.gradient(X) ** 2).mean(axis=0)
 best = gran.allocate(a, epsilon)
 granular = gran.GranularModel(network, best.sigma, distribution)
 sampled = granular.sample(X, draws, seed).var(axis=1, ddof=1).mean()
@@ -99,6 +110,8 @@ experiment.show_gains(sigmas)
 
 # %% [markdown]
 # ## Task 1: disturb the optimum
+#
+# We draw σ at random around σ\*, first as the thesis does and then on the budget.
 
 # %%
 perturbed = perturbation.perturb(first, draws=1000, seed=seed)
@@ -114,6 +127,8 @@ page.figure(
 
 # %% [markdown]
 # ## Task 2: change the rows
+#
+# Averaging $a$ over other rows typically moves σ\* by {result}`gap_rows`.
 
 # %%
 by_rows = allocations.by_rows(fits, seed)
@@ -129,6 +144,8 @@ page.figure(
 
 # %% [markdown]
 # ## Task 3: change the network
+#
+# Training with another size or spread typically moves σ\* by {result}`gap_size`.
 
 # %%
 by_size = allocations.by_size(design, factors, seed)
@@ -145,8 +162,8 @@ page.figure(
 # %% [markdown]
 # ## Is the first-order variance right?
 #
-# With {result}`distribution` granules, sampling the first network above gives
-# {result}`sampled_ratio` times the variance that (3.3) predicts. We now scale all σ together, to
+# With {result}`distribution` granules, sampling the first network on all its training rows gives
+# {result}`sampled_ratio` times the variance that (3.3) predicts. We now scale all σ together, on 100 of the rows, to
 # find where the approximation gives way.
 
 # %%

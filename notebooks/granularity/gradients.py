@@ -65,7 +65,10 @@ page.figure(
 
 # %%
 x = sp.Matrix(sp.symbols("x1:3"))
-w, v, W = (sp.Matrix(sp.symarray(*spec)) for spec in [("w", (2, 3)), ("v", (2, 3)), ("W", (1, 3))])
+w, v, W = (
+    sp.Matrix(sp.symarray(*spec))
+    for spec in [("w", (2, 3)), ("v", (2, 3)), ("W", (1, 3))]
+)
 
 
 def net(weights, below):
@@ -82,14 +85,19 @@ def bell(t):
 
 
 first = net(w, x)
-eq_3_41 = [4 * sum(W[j] * w[j, i] * bell(first[j]) for j in range(2)) for i in range(2)]
+eq_3_41 = [
+    4 * sum(W[j] * w[j, i] * bell(first[j]) for j in range(2)) for i in range(2)
+]
 proved(net(W, f(first)).jacobian(x).T, sp.Matrix(eq_3_41))
 
 # %% [markdown]
 # ## Two hidden layers
 
 # %% tags=["remove-input"]
-hidden = {"first layer": ["1", "$k$", "…", "$h_1$"], "second layer": ["1", "$j$", "…", "$h_2$"]}
+hidden = {
+    "first layer": ["1", "$k$", "…", "$h_1$"],
+    "second layer": ["1", "$j$", "…", "$h_2$"],
+}
 page.figure(
     "two-layers",
     diagrams.network(
@@ -111,8 +119,13 @@ page.figure(
 
 # %%
 second = net(v, f(first))
-inner = sp.Matrix(2, 2, lambda j, i: sum(w[k, i] * v[j, k] * bell(first[k]) for k in range(2)))
-eq_3_43 = [16 * sum(W[j] * bell(second[j]) * inner[j, i] for j in range(2)) for i in range(2)]
+inner = sp.Matrix(
+    2, 2, lambda j, i: sum(w[k, i] * v[j, k] * bell(first[k]) for k in range(2))
+)
+eq_3_43 = [
+    16 * sum(W[j] * bell(second[j]) * inner[j, i] for j in range(2))
+    for i in range(2)
+]
 proved(net(W, f(second)).jacobian(x).T, sp.Matrix(eq_3_43))
 
 # %% [markdown]
@@ -124,7 +137,14 @@ page.figure(
     diagrams.network(
         "A radial basis network, with centre coordinate c from input i to unit j and weight W",
         inputs
-        | {"Gaussian units": [r"$\mathbf{c}_1$", r"$\mathbf{c}_j$", "…", r"$\mathbf{c}_h$"]}
+        | {
+            "Gaussian units": [
+                r"$\mathbf{c}_1$",
+                r"$\mathbf{c}_j$",
+                "…",
+                r"$\mathbf{c}_h$",
+            ]
+        }
         | output,
         ["$c_{ij}$", "$W_j$"],
     ),
@@ -140,15 +160,21 @@ page.figure(
 
 # %%
 c, b = sp.Matrix(sp.symarray("c", (2, 2))), sp.Symbol("b")
-phi = [sp.exp(-(b**2) * sum((x[i] - c[j, i]) ** 2 for i in range(2))) for j in range(2)]
-eq_3_46 = [-2 * sum(W[j] * (x[i] - c[j, i]) * b**2 * phi[j] for j in range(2)) for i in range(2)]
+phi = [
+    sp.exp(-(b**2) * sum((x[i] - c[j, i]) ** 2 for i in range(2)))
+    for j in range(2)
+]
+eq_3_46 = [
+    -2 * sum(W[j] * (x[i] - c[j, i]) * b**2 * phi[j] for j in range(2))
+    for i in range(2)
+]
 proved(net(W, sp.Matrix(phi)).jacobian(x).T, sp.Matrix(eq_3_46))
 
 # %% [markdown]
 # ## Against the package
 #
-# One step is missing from the formulas. A perceptron is trained on inputs and a target scaled to
-# $[-1, 1]$, so its weights give slopes in *those* units. To get the data's, multiply by the
+# Our perceptrons need one step more. They are trained on inputs and a target scaled to
+# $[-1, 1]$, so their weights give slopes in *those* units. To get the data's, multiply by the
 # target's half-range and divide by the input's. Without that, σ\* would be in no unit at all.
 
 # %%
@@ -158,25 +184,53 @@ y = np.sin(X[:, 0]) * X[:, 1]
 
 
 def evaluate(formula, symbols, values, rows):
-    function = sp.lambdify([*x, *(s for matrix in symbols for s in matrix)], formula)
-    return np.transpose(function(*rows.T, *np.concatenate([np.ravel(m) for m in values])))
+    function = sp.lambdify(
+        [*x, *(s for matrix in symbols for s in matrix)], formula
+    )
+    return np.transpose(
+        function(*rows.T, *np.concatenate([np.ravel(m) for m in values]))
+    )
 
 
 errors = {}
-for name, formula, symbols in (("(3.41)", eq_3_41, [w, W]), ("(3.43)", eq_3_43, [w, v, W])):
-    mlp = gran.LMRegressor((2,) * (len(symbols) - 1), max_iter=20, random_state=seed).fit(X, y)
-    scaled = evaluate(formula, symbols, layers(mlp.weights_, mlp.sizes_), mlp.x_scaling_.apply(X))
-    errors[name] = agree(mlp.gradient(X), scaled * np.ptp(y) / np.ptp(X, axis=0), 1e-8)
+for name, formula, symbols in (
+    ("(3.41)", eq_3_41, [w, W]),
+    ("(3.43)", eq_3_43, [w, v, W]),
+):
+    mlp = gran.LMRegressor(
+        (2,) * (len(symbols) - 1), max_iter=20, random_state=seed
+    ).fit(X, y)
+    scaled = evaluate(
+        formula,
+        symbols,
+        layers(mlp.weights_, mlp.sizes_),
+        mlp.x_scaling_.apply(X),
+    )
+    errors[name] = agree(
+        mlp.gradient(X), scaled * np.ptp(y) / np.ptp(X, axis=0), 1e-8
+    )
 
 rbf = gran.RBFRegressor(n_centers=2, spread=100).fit(X, y)
 values = [rbf.centers_, [*rbf.weights_, 0], np.sqrt(np.log(2)) / 100]
-errors["(3.46)"] = agree(rbf.gradient(X), evaluate(eq_3_46, [c, W, [b]], values, X), 1e-8)
+errors["(3.46)"] = agree(
+    rbf.gradient(X), evaluate(eq_3_46, [c, W, [b]], values, X), 1e-8
+)
 
 # %% tags=["remove-input"]
-errors = pd.Series(errors, name="largest relative difference").rename_axis("formula")
-page.table("errors", errors.to_frame(), "Each formula against the package, on trained networks.")
+errors = pd.Series(errors, name="largest relative difference").rename_axis(
+    "formula"
+)
+page.table(
+    "errors",
+    errors.to_frame(),
+    "Each formula against the package, on trained networks.",
+)
 page.claims(
-    {"thesis-gradients": judge(errors <= 1e-8, f"The largest error is {number(errors.max(), 2)}")}
+    {
+        "thesis-gradients": judge(
+            errors <= 1e-8, f"The largest error is {number(errors.max(), 2)}"
+        )
+    }
 )
 
 # %% [markdown]

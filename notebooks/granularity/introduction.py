@@ -65,13 +65,17 @@ equal = np.exp([epsilon / 2, epsilon / 2])
 noise, clouds = rng.normal(size=(draws, 2)), []
 for name, sigma in {"equal σ": equal, "optimal σ": best.sigma}.items():
     cloud = pd.DataFrame(sigma * noise, columns=["x1", "x2"])
-    clouds.append(cloud.assign(output=network.predict(cloud.to_numpy()), allocation=name))
+    clouds.append(
+        cloud.assign(output=network.predict(cloud.to_numpy()), allocation=name)
+    )
 clouds = pd.concat(clouds)
 
 # %% tags=["remove-input"]
 reach = 4 * best.sigma.max()
 grid = np.meshgrid(*[np.linspace(-reach, reach, 40)] * 2)
-heights = network.predict(np.column_stack([axis.ravel() for axis in grid])).reshape(40, 40)
+heights = network.predict(
+    np.column_stack([axis.ravel() for axis in grid])
+).reshape(40, 40)
 page.figure(
     "granules",
     diagrams.granules_through(clouds, [*grid, heights]),

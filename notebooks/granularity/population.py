@@ -25,20 +25,15 @@ from gran.studies.thesis.fits import fit_networks
 from gran.text import listed
 
 # %% tags=["parameters"]
-datasets: Names = [
-    "auto_mpg",
-    "boston",
-    "bodyfat",
-    "servo",
-    "engine",
-    "mackey_glass",
-]  # each with the thesis's settings
+# fmt: off
+datasets: Names = ["auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass"]  # each with the thesis's settings
 inputs: Counts = [2, 4, 8, 16, 32]  # sizes of the test function
 levels: Positives = [0.01, 0.1, 0.3, 1.0]  # output noise, in standard deviations of the target
 trials: Count = 100  # the most trials of a search, for each input
 repeats: Count = 3  # searches in each case
 effort: Positive = 1.0  # multiplies the most epochs
 seed: Seed = 0  # seeds networks, searches and noise
+# fmt: on
 
 # %% [markdown]
 # ## The contest
@@ -88,23 +83,32 @@ contests = search.on_networks(fits, levels, trials, seed)
 # %% tags=["remove-input"]
 page.say(*missing, box="warning")
 named = contests.assign(
-    data_set=contests["dataset"].map(style.name), noise=contests["level"].map("noise {:g}".format)
+    data_set=contests["dataset"].map(style.name),
+    noise=contests["level"].map("noise {:g}".format),
 )
 page.figure(
     "result",
     charts.dot_chart(
-        named.assign(ratio=named["ratio"].clip(0.3), widest=named["widest"].clip(upper=100)),
-        {"ratio": "search's variance / formula's", "widest": "search's largest σ / spread"},
+        named.assign(
+            ratio=named["ratio"].clip(0.3), widest=named["widest"].clip(upper=100)
+        ),
+        {
+            "ratio": "search's variance / formula's",
+            "widest": "search's largest σ / spread",
+        },
         "data_set",
         "noise",
         log=True,
         mark=1,
     ),
     contests,
-    "Left of the dashed line in the first panel, the search wins. The second panel shows how: "
+    "Left of the dashed line in the first panel, the search wins. In the second panel, "
     "beyond its line, some input's noise is wider than the data. Bars are cut off at 0.3 and at 100.",
 )
-by_level, wins = contests.groupby("level")["ratio"].median(), named.query("ratio < 0.9")
+by_level, wins = (
+    contests.groupby("level")["ratio"].median(),
+    named.query("ratio < 0.9"),
+)
 matched = table["passes to match"].dropna()
 page.results(
     inputs=matched.index[-1] if len(matched) else max(inputs),
@@ -129,5 +133,6 @@ page.results(
 #
 # In {result}`escapes` of those wins, it gave some input more noise than that input's whole spread.
 # A tanh network saturates, so beyond some point further noise on one input costs nothing, and the
-# entropy dumped there buys precision for all the others. That is a true optimum of the stated
-# problem, but it describes no sensor that anyone would fit.
+# entropy dumped there buys precision for all the others. Such a point is better on the stated
+# problem, but it describes no sensor that anyone would fit. In the other wins, every σ stayed within
+# its spread, and the search simply allowed for curvature that the formula ignores.

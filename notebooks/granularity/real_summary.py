@@ -12,8 +12,8 @@
 # Section 4.2 of the thesis concludes that better fits give steadier allocations, that the extremes
 # of each ranking survive a change of architecture, and that RBF networks share σ more evenly.
 #
-# The size of the disagreement is the thing to take away. Between architectures, the same input's
-# σ\* differs by a factor of up to {result}`best_factor` on {result}`best_set`, but
+# The size of the disagreement is the thing to take away. Between architectures, the worst input's
+# σ\* differs, in the median split, by a factor of {result}`best_factor` on {result}`best_set`, but
 # {result}`worst_factor` on {result}`worst_set`.
 
 # %% tags=["hide-input"]
@@ -25,19 +25,14 @@ from gran.studies.thesis import allocations, design
 from gran.studies.thesis.survey import survey
 
 # %% tags=["parameters"]
-datasets: Names = [
-    "auto_mpg",
-    "boston",
-    "bodyfat",
-    "servo",
-    "engine",
-    "mackey_glass",
-]  # each with the thesis's settings
+# fmt: off
+datasets: Names = ["auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass"]  # each with the thesis's settings
 repeats: Count = 10  # splits of each
 effort: Positive = 1.0  # multiplies the most epochs
 factors: Positives = [0.7, 1.0, 1.4]  # task 3 multiplies sizes and spread by these
 draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
+# fmt: on
 
 # %%
 designs, missing = design.available(datasets, effort)
@@ -54,14 +49,19 @@ page.say(*missing, box="warning")
 
 # %%
 one_layer = found.sigmas.query("network == 'mlp1'")
-relative = one_layer.groupby(["dataset", "input"])["relative"].median().groupby("dataset")
+relative = (
+    one_layer.groupby(["dataset", "input"])["relative"]
+    .median()
+    .groupby("dataset")
+)
 budgets = pd.DataFrame({"ε": {d.dataset: d.epsilon for d in designs}}).assign(
     inputs=relative.size(), least=relative.min(), most=relative.max()
 )
 
 # %% tags=["remove-input"]
 budgets = budgets.rename(
-    index=style.name, columns={"least": "least σ*/spread", "most": "most σ*/spread"}
+    index=style.name,
+    columns={"least": "least σ*/spread", "most": "most σ*/spread"},
 )
 page.table(
     "budgets",
@@ -82,7 +82,11 @@ offsets = found.scores.assign(
 page.figure(
     "fit",
     charts.dot_chart(
-        offsets, {"offset": "our test R² − the thesis's"}, "data_set", "network", mark=0
+        offsets,
+        {"offset": "our test R² − the thesis's"},
+        "data_set",
+        "network",
+        mark=0,
     ),
     found.scores,
     "Medians and ranges over the splits. Where a bar crosses the dashed line, the published value "
@@ -113,7 +117,9 @@ experiment.show_disagreement(gaps)
 # proportion to each input's spread, the factors are {result}`fair_least` to {result}`fair_most`.
 
 # %% tags=["remove-input"]
-each = gains.reset_index().assign(data_set=lambda rows: rows["dataset"].map(style.name))
+each = gains.reset_index().assign(
+    data_set=lambda rows: rows["dataset"].map(style.name)
+)
 labels = {"equal": "gain over equal σ", "proportional": "gain over σ ∝ spread"}
 page.figure(
     "gains",

@@ -10,9 +10,9 @@
 # # What the five functions show
 #
 # Section 4.1 of the thesis ends on four conclusions: faster inputs get smaller σ, and neither the
-# architecture, nor the rows, nor the network's size makes much difference. Across our repeats, the
-# architecture moves σ\* by at most {result}`architecture`, the size by {result}`size`, and the rows
-# by {result}`rows`.
+# architecture, nor the rows, nor the network's size makes much difference. On the worst function, σ\* typically
+# differs by {result}`architecture` between architectures, {result}`size` between sizes, and
+# {result}`rows` between sets of rows. These are medians; single repeats differ more.
 
 # %% tags=["hide-input"]
 from gran.parameters import Count, Draws, Names, Positive, Positives, Seed
@@ -23,6 +23,7 @@ from gran.studies.thesis.survey import survey
 from gran.text import percent
 
 # %% tags=["parameters"]
+# fmt: off
 datasets: Names = ["g1", "g2", "g3", "g4", "g5"]  # the functions, each with the thesis's settings
 repeats: Count = 5  # samples of each
 samples: Count = 50  # samples for the closer look at the RBF networks
@@ -30,6 +31,7 @@ effort: Positive = 1.0  # multiplies the most epochs
 factors: Positives = [0.7, 1.0, 1.4]  # task 3 multiplies sizes and spread by these
 draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds samples, starts and noise
+# fmt: on
 
 # %% [markdown]
 # ## How far the allocations differ
@@ -51,7 +53,10 @@ page.table(
     "The gap, in per cent, between a network's σ\\* and the function's own on the same rows.",
 )
 page.results(
-    **{change: percent(gaps[change].max(), 1) for change in ("architecture", "rows", "size")}
+    **{
+        change: percent(gaps[change].max(), 1)
+        for change in ("architecture", "rows", "size")
+    }
 )
 
 # %% [markdown]
@@ -60,12 +65,14 @@ page.results(
 #
 # ## A closer look at the RBF networks
 #
-# An RBF network has no random start, but its test R² depends on whether the sample happens to cover
-# the edges of the box. Five samples say little about so skewed a spread. These fits are cheap, so
+# An RBF network has no random start, but its test R² varies much with the sample, probably with how well
+# it covers the edges of the box. Five samples say little about so skewed a spread. These fits are cheap, so
 # we add more samples; the verdicts below still rest on the first {result}`repeats`.
 
 # %%
-many = scores.r_squared([fit for d in designs for fit in fit_networks(d, samples, seed, ["rbf"])])
+many = scores.r_squared(
+    [fit for d in designs for fit in fit_networks(d, samples, seed, ["rbf"])]
+)
 
 # %% tags=["remove-input"]
 spread = many.groupby("dataset")["test"].quantile([0.1, 0.5, 0.9]).unstack()

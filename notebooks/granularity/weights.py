@@ -23,22 +23,16 @@ from gran.report import charts, page, style
 from gran.studies.symbolic import proved
 from gran.studies.thesis import design, weights
 from gran.studies.thesis.fits import fit_networks
-from gran.text import listed
 
 # %% tags=["parameters"]
-datasets: Names = [
-    "auto_mpg",
-    "boston",
-    "bodyfat",
-    "servo",
-    "engine",
-    "mackey_glass",
-]  # each with the thesis's settings
+# fmt: off
+datasets: Names = ["auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass"]  # each with the thesis's settings
 bits: Counts = [4, 6, 8, 10, 12]  # mean bits a weight
 repeats: Count = 10  # networks for each set
 draws: Draws = 300  # noisy copies of each network
 effort: Positive = 1.0  # multiplies the most epochs
 seed: Seed = 0  # seeds splits, starts and noise
+# fmt: on
 
 # %% [markdown]
 # ## The same formula
@@ -96,8 +90,14 @@ proved(variance, R**2 / (12 * 2 ** (2 * b)), sp.Symbol("sigma") ** 2)
 
 # %%
 rounded = weights.rounding(fits, bits)
-errors = rounded.pivot(index=["dataset", "bits", "repeat"], columns="way", values="error")
-gain = np.exp(np.log(errors["equal"] / errors["allocated"]).groupby(["dataset", "bits"]).mean())
+errors = rounded.pivot(
+    index=["dataset", "bits", "repeat"], columns="way", values="error"
+)
+gain = np.exp(
+    np.log(errors["equal"] / errors["allocated"])
+    .groupby(["dataset", "bits"])
+    .mean()
+)
 
 # %% tags=["remove-input"]
 page.figure(
@@ -126,14 +126,15 @@ page.results(
     least=middle.min(),
     most=middle.max(),
     saved=f"{np.log(middle.median()) / np.log(4):.1f}",
-    losses=listed(f"{name} at {mean} bits" for (name, mean), g in table.stack().items() if g < 1),
+    losses=int((table < 1).sum(axis=None)),
+    cases=table.size,
 )
 
 # %% [markdown]
 # ## The answer
 #
 # The method carries over. For the median data set the gain is worth {result}`saved` bits a weight.
-# Cases where equal bits win: {result}`losses`.
+# Equal bits win in {result}`losses` of the table's {result}`cases` cases.
 #
 # We do not count the bits that say how long each weight is. That is fair for a circuit whose word
 # lengths are fixed when it is made. In a file, that list would cost some three bits a weight.

@@ -16,7 +16,6 @@
 from gran.parameters import Count, Seed
 from gran.report import page
 from gran.studies.advice import trial
-from gran.text import listed
 
 # %% tags=["parameters"]
 most: Count | None = None  # try only this many problems
@@ -24,7 +23,7 @@ seed: Seed = 0  # seeds the made-up problems, folds and starts
 
 # %% [markdown]
 # The real problems are scikit-learn's bundled sets and two of Part I's, turned into two classes. The
-# last four are made up. "Measured" is the test accuracy of the network that `--sweep` picks.
+# last five are made up. "Measured" is the test accuracy of the network that `--sweep` picks.
 
 # %%
 tables = dict(list(trial.outside_problems(seed).items())[:most])
@@ -32,7 +31,8 @@ found = trial.compare(tables, seed)
 
 # %% tags=["remove-input"]
 shown = found.set_axis(
-    ["problem", "GC, twins kept", "verdict", "expected: from", "to", "measured"], axis=1
+    ["problem", "GC, twins kept", "verdict", "expected: from", "to", "measured"],
+    axis=1,
 )
 page.table(
     "trial",
@@ -44,17 +44,18 @@ page.results(
     problems=len(found),
     predicted=int(found["low"].count()),
     inside=int(found["measured"].between(found["low"], found["high"]).sum()),
-    better=listed(found["problem"][found["measured"] > found["high"]]),
-    worse=listed(found["problem"][found["measured"] < found["low"]]),
+    better=int((found["measured"] > found["high"]).sum()),
+    worse=int((found["measured"] < found["low"]).sum()),
 )
 
 # %% [markdown]
-# Networks did better than the range on: {result}`better`. They did worse on: {result}`worse`.
+# Of the misses, {result}`better` lay above the range and {result}`worse` below it.
 #
 # GC sees the data through a coarse grid along the axes. A boundary that is smooth but slanted cuts
-# through many cells, and looks harder than it is. So a low GC is good evidence that a problem is
-# easy, and a high one is weaker evidence that it is hard.
+# through many cells, and looks harder than it is. So a GC far below its value for shuffled labels is good
+# evidence that a problem is easy, and one near that value is weaker evidence that it is hard.
 #
 # Exclusive or defeats CAIM, since neither input alone says anything. The command therefore tries a
-# finer grid before it calls a problem hard. That rule was made with this case in mind, so its
-# verdict here is no independent test.
+# finer grid before it calls a problem hard. It also withholds its forecast where
+# shuffled labels score nearly as well. Those rules were made with these cases in mind, so the last
+# four rows are no independent test.

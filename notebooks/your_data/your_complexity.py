@@ -16,12 +16,14 @@ from gran.report import advice, advice_figures, charts, page
 from gran.studies.advice import difficulty, intake
 
 # %% tags=["parameters"]
+# fmt: off
 file: str | None = None  # the table; None is diabetes1
 target: str = "class"  # the column of labels
 reading: Reading = {}  # options for reading the file, such as {"ignore": ["id"]}
 discretizer: Discretizer = "caim"  # or equal width or frequency, with 3 or 5 intervals
 sweep: bool = True  # whether to train networks to choose a size
 seed: Seed = 0  # seeds shuffles, folds and starts
+# fmt: on
 
 # %% [markdown]
 # ## The answer
@@ -36,7 +38,11 @@ answer = difficulty.advise(table, discretizer, seed)
 
 # %% tags=["remove-input"]
 page.say(*advice.difficulty(answer))
-page.table("measures", advice.difficulty_table(answer), "GC by both rules, with its baselines.")
+page.table(
+    "measures",
+    advice.difficulty_table(answer),
+    "GC by both rules, with its baselines.",
+)
 page.say(*answer.notes, box="note")
 page.figure(
     "among",
@@ -45,7 +51,8 @@ page.figure(
     "This table among the benchmark problems, with the accuracy to expect if the fit supports one.",
 )
 page.results(
-    subject=f"the column {table.target.name} of " + ("your table" if file else "diabetes1")
+    subject=f"the column {table.target.name} of "
+    + ("your table" if file else "diabetes1")
 )
 
 # %% [markdown]
@@ -64,7 +71,10 @@ if sizes:
     page.figure(
         "sizes",
         charts.curves(
-            long.reset_index(), ("hidden", "hidden units"), ("accuracy", "accuracy"), "rows"
+            long.reset_index(),
+            ("hidden", "hidden units"),
+            ("accuracy", "accuracy"),
+            "rows",
         ),
         sizes.table,
         "Mean accuracy over ten folds and two seeds. Only the validation curve enters the choice.",

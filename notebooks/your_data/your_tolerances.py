@@ -15,7 +15,15 @@
 # %% tags=["hide-input"]
 import pandas as pd
 
-from gran.parameters import Count, Distribution, Positive, Reading, Seed, Share, Sigmas
+from gran.parameters import (
+    Count,
+    Distribution,
+    Positive,
+    Reading,
+    Seed,
+    Share,
+    Sigmas,
+)
 from gran.report import advice, advice_figures, page
 from gran.studies.advice import intake, tolerances
 
@@ -39,12 +47,23 @@ seed: Seed = 0  # seeds splits, starts and noise
 # ## The answer
 #
 # A small network is fitted to the table, and its slopes decide how the tolerance is shared. All σ
-# are then scaled until simulated noise keeps the promise, and the promise is tested on fresh noise.
+# are then scaled until simulated noise moves the prediction no further than you allow. That promise is
+# tested on fresh noise.
 
 # %%
 table = intake.read(file, target, "regression", reading)
 request = tolerances.Request(
-    within, epsilon, confidence, distribution, lower, upper, fixed, current, cap, refits, seed
+    within=within,
+    epsilon=epsilon,
+    confidence=confidence,
+    distribution=distribution,
+    lower=lower,
+    upper=upper,
+    fixed=fixed,
+    current=current,
+    cap=cap,
+    refits=refits,
+    seed=seed,
 )
 answer = tolerances.advise(table, request)
 
@@ -59,7 +78,8 @@ page.table(
 page.say(*advice.promise(answer), *advice.sensors(answer))
 page.say(*answer.notes, box="note")
 page.results(
-    subject=f"the column {answer.target} of " + ("your table" if file else "the Auto MPG data")
+    subject=f"the column {answer.target} of "
+    + ("your table" if file else "the Auto MPG data")
 )
 
 # %% [markdown]

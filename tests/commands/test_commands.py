@@ -179,3 +179,34 @@ def test_a_report_from_standard_input_keeps_odd_names_as_text(command, tmp_path)
     saved = pd.read_csv(tmp_path / "results/your_tolerances-relative.csv")
     assert saved["name"][3] == "'=1+1"
     assert saved["sigma"].tolist() == pytest.approx([row["sigma"] for row in inputs], rel=1e-12)
+
+
+@pytest.mark.parametrize(("rows", "inputs"), [(100, 100), (50, 20)])
+def test_wide_noise_gets_no_promise(cli, rows, inputs):
+    data = table(
+        lambda *columns: columns[-1].integers(2, size=rows), rows, [f"c{i}" for i in range(inputs)]
+    )
+    answer = cli("complexity", data, "--target", "y", "--json")
+    assert (answer["verdict"], answer["expected"]) == ("near chance", None)
+
+
+def test_nine_separable_rows_are_easy(cli):
+    data = pd.DataFrame({"x": range(1, 10), "y": [0] * 5 + [1] * 4})
+    assert cli("complexity", data, "--target", "y", "--json")["verdict"] == "easy"
+
+
+def test_a_wild_value_and_an_input_set_by_a_category_get_warnings(cli):
+    data = PLANE.assign(
+        kind=list("abc") * 66 + list("ab"), w=lambda t: t["kind"].map({"a": 1.5, "b": 2, "c": 7})
+    )
+    data.loc[5, "v"] = -999
+    text = cli("allocate", data, "--target", "y", "--refits", 1)
+    assert "--missing -999" in text
+    assert "collinear inputs: w." in text
+
+
+@pytest.mark.parametrize("fixed", [("u=0.5",), ("u=0.001", "v=0.001")])
+def test_the_default_goal_yields_to_fixed_inputs(cli, fixed):
+    answer = cli(*ALLOCATE, "--json", *(word for pair in fixed for word in ("--fixed", pair)))
+    assert answer["inputs"][0]["sigma"] == float(fixed[0][2:])
+    assert answer["verified"] >= 0.95

@@ -64,6 +64,7 @@ def test_memory_is_linear_in_the_rows():
         ([[1], [1]], [0, 1], "all rows are alike"),
         ([[0], [1]], [1, 1], "one class"),
         ([[0.5], [1]], [0, 1], "discretise"),
+        (np.array([[0.5, "a"], [1.0, "b"]], object), [0, 1], "discretise"),
         ([[0], [1]], [0, np.nan], "row 2 is missing"),
         ([[0], [1]], [0, 1, 1], "one label for each"),
         ([0, 1], [0, 1], "table"),

@@ -87,7 +87,7 @@ def test_names_are_kept_and_bounds_go_by_name():
         ({"epsilon": 1, "output_std": 1}, "either"),
         ({"epsilon": np.nan}, "epsilon"),
         ({"epsilon": 1e5}, "floating point"),
-        ({"epsilon": 0, "lower": [3, 0], "upper": 2}, "input 1 has its lower"),
+        ({"epsilon": 0, "lower": [3, 0], "upper": 2}, "input 1 .* has its lower"),
         ({"epsilon": 0, "upper": [1, 2, 3]}, "one number, or 2"),
         ({"epsilon": 0, "upper": {"x": 1}}, "names 'x'"),
     ],

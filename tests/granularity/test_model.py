@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.linear_model import LinearRegression
 
 import gran
 from gran.errors import InputError
@@ -51,3 +52,9 @@ def test_bad_input_names_its_cause():
         gran.GranularModel(plane, [1, 1], "gauss")
     with pytest.raises(InputError, match="sigma"):
         gran.GranularModel(plane, [1, 1, 1]).sample(np.eye(2))
+
+
+def test_names_follow_the_fitted_model_when_rows_are_an_array():
+    X = pd.DataFrame(np.eye(3)[:, :2], columns=["u", "v"])
+    model = LinearRegression().fit(X, plane(X.to_numpy()))
+    assert gran.GranularModel(model, {"v": 1, "u": 0}).output_std(X.to_numpy()) == pytest.approx(4)

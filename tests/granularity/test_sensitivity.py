@@ -92,3 +92,16 @@ def test_nearly_repeated_inputs_get_a_warning():
 def test_bad_input_names_its_cause(model, X, message):
     with pytest.raises(InputError, match=message):
         gran.sensitivity(model, X)
+
+
+def test_a_forest_on_one_row_is_not_silently_flat():
+    forest = RandomForestRegressor(10, random_state=0).fit(RANDOM, RANDOM.sum(axis=1))
+    with pytest.warns(UserWarning, match="not smooth along x1 and x2"):
+        assert gran.sensitivity(forest, [[1e-3, 1e-3]]).all()
+
+
+def test_a_function_gets_floats_even_beside_a_yes_no_column():
+    X = pd.DataFrame({"u": RANDOM[:, 0], "on": RANDOM[:, 1] > 0.5})
+    assert gran.sensitivity(lambda Z: np.exp(Z[:, 1]) + Z[:, 0], X).to_dict() == pytest.approx(
+        {"u": 1}
+    )

@@ -156,7 +156,9 @@ def test_the_key_follows_reachable_code_and_data_only(
 ):
     def key(folder):
         monkeypatch.setattr(fingerprint, "ROOT", folder)
-        return fingerprint.of_code.__wrapped__("import gran.datasets.measured; gran.LMRegressor()")
+        return fingerprint.of_code.__wrapped__(
+            "import gran.datasets.measured, gran as g; g.LMRegressor()"
+        )
 
     copy = shutil.copytree(
         fingerprint.ROOT, tmp_path / "gran", ignore=shutil.ignore_patterns("__pycache__")

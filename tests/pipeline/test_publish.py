@@ -60,3 +60,12 @@ def test_a_book_with_a_lost_file_is_not_current(tmp_path):
     assert publish.is_current(tmp_path / "html", "key")
     (tmp_path / "html/index.html").unlink()
     assert not publish.is_current(tmp_path / "html", "key")
+
+
+def test_an_edited_output_is_kept_under_another_name(tmp_path):
+    put(tmp_path, {"page.html": b"1"})
+    (tmp_path / "html/page.html").write_bytes(b"mine")
+    assert not publish.is_current(tmp_path / "html", "key")
+    for _ in range(2):
+        put(tmp_path, {"page.html": b"2"})
+    assert sorted(listing(tmp_path / "html").values()) == [b"2", b"mine"]

@@ -11,7 +11,7 @@ from gran.complexity.labels import class_numbers
 from gran.complexity.measure import Complexity, measure
 from gran.datasets.tables import Table
 from gran.errors import InputError
-from gran.studies.advice.intake import at_most
+from gran.studies.advice.intake import at_most, outliers
 from gran.studies.advice.surrogate import design_matrix
 from gran.studies.paper import summary, sweep
 from gran.studies.paper.problems import Problem, discretizer
@@ -26,7 +26,7 @@ DISCRETIZERS = {
     "ef3": "ef3",
     "ef5": "ef5",
 }
-MOST_ROWS, LEAST_ROWS, SHUFFLES = 100_000, 30, 3
+MOST_ROWS, LEAST_ROWS = 100_000, 30
 SWEEP_ROWS, SWEEP_CELLS, SWEEP_SIZES = 20_000, 2_000_000, (2, 3, 4, 6, 8, 12, 16, 22, 30)
 # Upper limits of GC with twins kept, as a share of its value for shuffled labels.
 GRADES = {"easy": 0.25, "moderate": 0.6, "hard": 0.9, "near chance": np.inf}
@@ -49,6 +49,7 @@ class Difficulty:
     shuffled: Complexity
     majority: float
     grade: str
+    finer: float | None  # GC with twins kept under ef5, if that decided the grade
     expected: Expectation | None
     withheld: str  # why there is no expectation
     reference: pd.DataFrame  # the paper's problems, with `gc` for this discretiser
@@ -70,42 +71,40 @@ def reference() -> pd.DataFrame:
 def advise(table: Table, name: str = "caim", seed: int = 0) -> Difficulty:
     checks.choice("discretizer", name, DISCRETIZERS)
     used = at_most(table, MOST_ROWS, seed, "GC uses")
-    y, notes = class_numbers(used.target, len(used.target)), list(used.notes)
-    gc, shuffled = _with_baseline(used.inputs, y, name, seed)
-    grade = _grade(gc, shuffled)
-    overruled = False
+    y = class_numbers(used.target, len(used.target))
+    gc, shuffled, grade = _graded(used.inputs, y, name, seed)
+    finer = None
     if grade not in LEARNABLE and name == "caim" and used.inputs.select_dtypes("number").size:
         # CAIM looks at one input at a time, so it misses classes that only a pair reveals.
-        finer, chance = _with_baseline(used.inputs, y, "ef5", seed)
-        if overruled := _grade(finer, chance) in LEARNABLE:
-            grade = _grade(finer, chance)
-            notes.append(
-                "CAIM's cuts miss structure that a finer grid shows. The verdict rests on "
-                f"--discretizer ef5, where GC with twins kept is {finer.keep:.4f}."
-            )
+        other, _, other_grade = _graded(used.inputs, y, "ef5", seed)
+        if other_grade in LEARNABLE:
+            finer, grade = other.keep, other_grade
     known = reference().assign(gc=lambda rows: rows[f"keep_{DISCRETIZERS[name]}"])
-    classes, majority = table.target.nunique(), table.target.value_counts(normalize=True).max()
+    shares, most = table.target.value_counts(normalize=True), known["gc"].max()
     reasons = {
-        "the fit knows two-class problems only": classes > 2,
-        "CAIM's cuts do not suit this table; try --discretizer ef5": overruled,
+        "the fit knows two-class problems only": len(shares) > 2,
         f"there are fewer than {LEAST_ROWS} rows": len(y) < LEAST_ROWS,
-        f"GC is above the fit's range, which ends at {known['gc'].max():.2f}": gc.keep
-        > known["gc"].max(),
+        "CAIM's cuts do not suit this table": finer is not None,
+        f"GC is above the fit's range, which ends at {most:.3f}": gc.keep > most,
+        "there is no sign of anything better than the majority class": grade == "near chance",
+        # Honest cuts leave shuffled labels as far apart as two random ones.
+        "with so few rows the cuts fit even shuffled labels": shuffled.keep
+        < 0.8 * (1 - shares @ shares),
     }
     withheld = next((reason for reason, applies in reasons.items() if applies), "")
-    expected = None if withheld else _expect(known, gc.keep, len(y))
     return Difficulty(
-        len(table.target),
-        classes,
-        name,
-        gc,
-        shuffled,
-        majority,
-        grade,
-        expected,
-        withheld,
-        known,
-        notes,
+        rows=len(table.target),
+        classes=len(shares),
+        discretizer=name,
+        gc=gc,
+        shuffled=shuffled,
+        majority=shares.max(),
+        grade=grade,
+        finer=finer,
+        expected=None if withheld else _expect(known, gc.keep, len(y)),
+        withheld=withheld,
+        reference=known,
+        notes=[*used.notes, *outliers(table.inputs)],
     )
 
 
@@ -130,10 +129,10 @@ def try_sizes(table: Table, seed: int = 0) -> Sizes:
     return Sizes(sizes, int(enough.idxmax()), list(used.notes[len(table.notes) :]))
 
 
-def _with_baseline(
+def _graded(
     inputs: pd.DataFrame, y: np.ndarray, name: str, seed: int
-) -> tuple[Complexity, Complexity]:
-    """GC, and its mean over shuffled labels. Cuts are fitted anew, since CAIM sees the labels."""
+) -> tuple[Complexity, Complexity, str]:
+    """GC, its mean over shuffled labels, and the grade. CAIM sees labels, so it is fitted anew."""
     numeric = inputs.select_dtypes("number").to_numpy()
     categories = [column.cat.codes for _, column in inputs.select_dtypes("category").items()]
 
@@ -143,15 +142,16 @@ def _with_baseline(
         )
         return measure(np.column_stack([*cut, *categories]), labels, n_jobs=-1)
 
-    shuffles = (stream(seed, "shuffle", k).permutation(y) for k in range(SHUFFLES))
+    # Small tables need more shuffles, being noisier, and can afford them.
+    count = int(np.clip(500_000 / inputs.size, 3, 40)) if len(y) <= 10_000 else 3
+    shuffles = (stream(seed, "shuffle", k).permutation(y) for k in range(count))
     real, *chance = (gc(labels) for labels in progress([y, *shuffles], "GC and its baseline"))
     skip, keep = np.mean([(c.skip, c.keep) for c in chance], axis=0).tolist()
-    return real, Complexity(skip, keep, real.rows_with_twin)
-
-
-def _grade(gc: Complexity, shuffled: Complexity) -> str:
-    share = gc.keep / shuffled.keep if shuffled.keep else float(gc.keep > 0)
-    return next(grade for grade, most in GRADES.items() if share <= most)
+    by_luck = np.mean([c.keep <= real.keep for c in chance]) > 0.05
+    grade = next(
+        g for g, most in GRADES.items() if (np.inf if by_luck else real.keep / keep) <= most
+    )
+    return real, Complexity(skip, keep, real.rows_with_twin), grade
 
 
 def _expect(known: pd.DataFrame, gc: float, rows: int) -> Expectation:

@@ -5,12 +5,14 @@ from inspect import signature
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
 from gran.datasets.sources import SOURCES, locate
 from gran.datasets.tables import Table, load_table
 from gran.errors import InputError
 from gran.studies.seeds import stream
 
+OPTIONS = list(signature(load_table).parameters)[3:]  # after file, target and task
 EXAMPLES: dict[str, tuple[str, dict[str, Any]]] = {
     "regression": ("auto_mpg", {"categorical": ["origin"]}),
     "classification": ("diabetes1", {}),
@@ -24,10 +26,9 @@ def read(
     options: Mapping[str, Any],
 ) -> Table:
     """The table in `file`, or the task's example if that is None."""
-    known = list(signature(load_table).parameters)[3:]
-    if unknown := set(options) - set(known):
+    if unknown := set(options) - set(OPTIONS):
         raise InputError(
-            f"there is no reading option {min(unknown)!r}; there are {', '.join(known)}"
+            f"there is no reading option {min(unknown)!r}; there are {', '.join(OPTIONS)}"
         )
     if file is None:
         name, preset = EXAMPLES[task]
@@ -42,3 +43,17 @@ def at_most(table: Table, rows: int, seed: int, who_uses: str) -> Table:
     kept = np.sort(stream(seed, "sample").choice(len(table.target), rows, replace=False))
     note = f"{who_uses} a random sample of {rows:,} of the {len(table.target):,} rows."
     return Table(table.inputs.iloc[kept], table.target.iloc[kept], (*table.notes, note))
+
+
+def outliers(columns: pd.DataFrame) -> list[str]:
+    """A note for each numeric column with a far value, such as a code for "missing"."""
+    notes = []
+    for name, x in columns.select_dtypes("number").items():
+        low, high = x.quantile([0.05, 0.95])
+        far = x.iloc[int(np.argmax(abs(x - x.median())))]
+        if 0 < 20 * (high - low) < abs(far - x.median()):
+            notes.append(
+                f"Column {name!r} holds {far:g}, far from its other values. That distorts "
+                f"networks; correct it, or drop such rows with --missing {far:g}."
+            )
+    return notes

@@ -56,10 +56,11 @@ def calibrate(
     ends = np.log([max(least, min(1e-6 * within, high)), high])
     if not reach(ends[0]) <= within <= reach(ends[1]):
         lowest, highest = reach_at(least) if least else 0, reach_at(most if most < np.inf else high)
-        raise InputError(
-            f"--within {within:g} is impossible: the bounds on σ allow {number(lowest)} to "
-            f"{number(highest)}"
+        limit = "the bounds on σ allow" if most < np.inf else "the model levels off, and allows"
+        cure = "; each σ is capped at its spread unless --no-cap" * bool(
+            highest < within and most < np.inf
         )
-    return float(
-        np.clip(np.exp(brentq(lambda s: reach(s) - within, *ends, xtol=1e-4)), least, most)
-    )
+        possible = f"{number(lowest)} to {number(highest)}"
+        raise InputError(f"--within {within:g} is impossible: {limit} {possible}{cure}")
+    root = brentq(lambda log_std: reach(log_std) - within, *ends, xtol=1e-4)
+    return float(np.clip(np.exp(root), least, most))

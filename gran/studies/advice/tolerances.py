@@ -13,7 +13,7 @@ from gran.granularity.allocation import Allocation, allocate
 from gran.granularity.collinearity import collinearity_warning
 from gran.granularity.granules import half_width
 from gran.studies.advice import promise
-from gran.studies.advice.intake import at_most
+from gran.studies.advice.intake import at_most, outliers
 from gran.studies.advice.surrogate import Surrogate, design_matrix, fit_surrogate
 from gran.text import listed, number
 
@@ -21,7 +21,7 @@ MOST_ROWS, FEW_ROWS, POOR_R2 = 6000, 50, 0.7
 DEFAULT_SHARE = 0.1  # of the target's standard deviation
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Request:
     within: float | None = None
     epsilon: float | None = None
@@ -55,6 +55,7 @@ def advise(table: Table, request: Request) -> Tolerances:
         raise InputError("give --within or --epsilon, not both")
     if request.within is not None:
         checks.between("--within", request.within, 0)
+    checks.between("--confidence", request.confidence, 0.01, 0.9999)
     z = half_width(request.distribution, request.confidence)
     spread = table.inputs.select_dtypes("number").std(ddof=0)
     if spread.empty:
@@ -76,11 +77,12 @@ def advise(table: Table, request: Request) -> Tolerances:
     simulator = promise.Simulator(
         surrogate.networks[0], X, request.distribution, request.confidence, request.seed
     )
-    if request.epsilon is not None:
-        best = allocate(a, request.epsilon, lower=lower, upper=upper)
+    if request.epsilon is not None or (request.within is None and (lower == upper).all()):
+        epsilon = np.log(lower).sum() if request.epsilon is None else request.epsilon
+        best = allocate(a, epsilon, lower=lower, upper=upper)
         within = simulator.reach(best.sigma.to_numpy())
     else:
-        within = request.within or _default_within(table, simulator, upper, notes)
+        within = request.within or _default_within(table, simulator, lower, upper, notes)
         best = _calibrated(a, lower, upper, within, simulator, surrogate)
 
     others = (allocate(other, best.epsilon, lower=lower, upper=upper).sigma for other in refitted)
@@ -101,7 +103,9 @@ def advise(table: Table, request: Request) -> Tolerances:
         variances = a * current.fillna(0) ** 2
         inputs = inputs.assign(current=current.fillna(0), share=variances / (variances.sum() or 1))
     kept = simulator.verify(best.sigma.to_numpy(), within)
-    warnings = _warnings(X[:, : len(spread)], list(spread.index), surrogate)
+    warnings = _warnings(X, list(spread.index), surrogate) + outliers(
+        table.inputs.join(table.target)
+    )
     target = str(table.target.name)
     return Tolerances(
         request, len(table.target), target, inputs, surrogate, best, within, kept, notes, warnings
@@ -111,32 +115,39 @@ def advise(table: Table, request: Request) -> Tolerances:
 def _by_input(option: str, given: Mapping[str, float], table: Table) -> pd.Series:
     values = pd.Series(np.nan, table.inputs.select_dtypes("number").columns)
     for name, sigma in given.items():
-        if (column := find_column(name, list(table.inputs))) not in values:
-            raise InputError(f"{option} names {column!r}, a category, which has no σ")
-        checks.between(f"{option} for {column!r}", sigma, 0)
+        if (column := find_column(name, [*table.inputs, str(table.target.name)])) not in values:
+            raise InputError(f"{option} names {column!r}, which is not a numeric input")
+        if sigma != 0 or option not in ("--lower", "--current"):
+            checks.between(f"{option} for {column!r}", sigma, 0)
         values[column] = sigma
     return values
 
 
 def _bounds(table: Table, spread: pd.Series, request: Request) -> tuple[pd.Series, pd.Series]:
-    fixed = _by_input("--fixed", request.fixed, table)
-    lower = fixed.fillna(_by_input("--lower", request.lower, table)).fillna(0)
+    fixed, least, most = (
+        _by_input(f"--{n}", getattr(request, n), table) for n in ("fixed", "lower", "upper")
+    )
+    if (clash := (least > most) | (least > fixed) | (fixed > most)).any():
+        raise InputError(
+            f"--lower, --upper and --fixed contradict each other for {clash.idxmax()!r}"
+        )
+    lower = fixed.fillna(least).fillna(0)
     cap = np.maximum(spread, lower) if request.cap else np.inf  # a default yields to a wish
-    upper = fixed.fillna(_by_input("--upper", request.upper, table)).fillna(cap)
-    if (lower > upper).any():
-        raise InputError(f"--lower is above --upper for {(lower > upper).idxmax()!r}")
-    return lower, upper
+    return lower, fixed.fillna(most).fillna(cap)
 
 
 def _default_within(
-    table: Table, simulator: promise.Simulator, upper: pd.Series, notes: list[str]
+    table: Table, simulator: promise.Simulator, lower: pd.Series, upper: pd.Series, notes: list[str]
 ) -> float:
-    within, why = (
-        DEFAULT_SHARE * table.target.std(ddof=0),
-        "a tenth of the target's standard deviation",
-    )
-    if np.isfinite(upper).all() and (most := simulator.reach(upper.to_numpy())) < within:
-        within, why = 0.999 * most, "about the most that the bounds on σ allow"
+    within = DEFAULT_SHARE * table.target.std(ddof=0)
+    why = "a tenth of the target's standard deviation"
+    least = simulator.reach(lower.to_numpy())
+    most = simulator.reach(upper.to_numpy()) if np.isfinite(upper).all() else np.inf
+    if within <= least:
+        within = min(1.25 * least, (least + most) / 2)
+        why = "a little more than the lower bounds on σ cause"
+    elif within >= most:
+        within, why = most - 0.001 * (most - least), "about the most that the bounds on σ allow"
     notes.append(f"With no --within or --epsilon, the goal is ±{number(within)}: {why}.")
     return float(within)
 

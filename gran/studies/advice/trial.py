@@ -25,6 +25,10 @@ def outside_problems(seed: int) -> dict[str, Table]:
         "an oblique plane": (noise[:, :7], noise[:, :7].sum(axis=1) > 0),
         "exclusive or": (noise[:, :2], noise[:, 0] * noise[:, 1] > 0),
         "coin flips": (noise[:, :7], noise[:, 7] > 0),
+        "coin flips, 100 rows of 100 inputs": (
+            stream(seed, "wide").normal(size=(100, 100)),
+            noise[:100, 7] > 0,
+        ),
         "coin flips, 9 to 1": (noise[:, :7], noise[:, 7] > 1.28),
     }
     return {
