@@ -59,7 +59,7 @@ def build(
             name: _outcome(sources, chapter, values[name], cached[name], excuses.get(name, ""))
             for name, chapter in chapters.items()
         }
-        _publish(render.book_files(sources, outcomes, quick), out, {"results": ".csv"})
+        _publish(render.book_files(sources, outcomes, missing, quick), out, {"results": ".csv"})
     return out / "html" / "index.html"
 
 

@@ -24,7 +24,9 @@ QUICK = (
 )
 
 
-def book_files(sources: Path, outcomes: Mapping[str, Outcome], quick: bool) -> Files:
+def book_files(
+    sources: Path, outcomes: Mapping[str, Outcome], missing: Mapping[str, str], quick: bool
+) -> Files:
     claims = gather.claims(sources, outcomes)
     quotes = {name: gather.quotes_of(outcome) for name, outcome in outcomes.items()}
     quotes["book"] = gather.book_quotes(outcomes, claims)
@@ -35,10 +37,10 @@ def book_files(sources: Path, outcomes: Mapping[str, Outcome], quick: bool) -> F
         if outcome and outcome.chapter.path == path:
             files |= _chapter_files(path, outcome, claims, quotes, QUICK * quick)
         else:
-            text = gather.fill((sources / "book" / f"{path}.md").read_text("utf-8"), path, quotes)
-            files[f"{path}.md"] = pages.with_notice(
-                text, QUICK * quick + _absences(path, outcomes)
-            ).encode()
+            text = (sources / "book" / f"{path}.md").read_text("utf-8")
+            filled = gather.fill(text, path, quotes)
+            notice = QUICK * quick + _absences(outcomes, missing) * (filled != text)
+            files[f"{path}.md"] = pages.with_notice(filled, notice).encode()
     return files
 
 
@@ -87,13 +89,15 @@ def _fixtures(sources: Path) -> Files:
     return files | {"_config.yml": (sources / "_config.yml").read_bytes()}
 
 
-def _absences(path: str, outcomes: Mapping[str, Outcome]) -> str:
-    """The front page says which chapters this build lacks."""
-    absent = [outcome.chapter.name for outcome in outcomes.values() if not outcome.executed]
-    if path != "index" or not absent:
+def _absences(outcomes: Mapping[str, Outcome], missing: Mapping[str, str]) -> str:
+    """What this build lacks, for the pages that sum it up."""
+    lines = [escaped(advice) for advice in missing.values()]
+    if absent := [name for name, outcome in outcomes.items() if not outcome.executed]:
+        links = ", ".join(f"[{escaped(name)}](#ch-{name})" for name in absent)
+        lines.append(f"Chapters not run: {links}.")
+    if not lines:
         return ""
-    links = ", ".join(f"[{escaped(name)}](#ch-{name})" for name in absent)
-    return f"\n\n:::{{note}}\nNot run in this build: {links}. Each page says why.\n:::"
+    return "\n\n".join(["\n\n:::{admonition} Totals count only what ran", *lines, ":::"])
 
 
 def _chapter_files(

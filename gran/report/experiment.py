@@ -93,7 +93,6 @@ def quotes(
         "smallest": raw[-1],
         "top_three": listed(raw[:3]),
         "top_four": listed(raw[:4]),
-        "loosest": relative[0],
         "tightest": relative[-1],
         "tightest_three": listed(relative[:-4:-1]),
         "largest_rank": relative[::-1].index(raw[0]) + 1,

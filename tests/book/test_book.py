@@ -40,6 +40,18 @@ def test_all_74_originals_are_there_under_their_ids(book):
         assert (book / "results" / f"{row['id']}.csv").exists() == (not absent and not diagram), row
 
 
+def test_pages_say_which_sets_are_missing(book):
+    front = (book / "html/index.html").read_text("utf-8")
+    for name, chapter in {
+        "card1": "problems",
+        "horse1": "problems",
+        "engine": "real_summary",
+    }.items():
+        shown = FULL or name != "horse1"  # the quick build leaves out horse1's problems
+        assert (f"{name} is missing" in front) == (name in MISSING)
+        assert (f"{name} is missing" in page(book, chapter)) == (shown and name in MISSING)
+
+
 def test_with_the_mirror_nothing_is_left_out(book, mirror):
     assert not MISSING
     assert "not run" not in set(result(book, "claims")["verdict"])

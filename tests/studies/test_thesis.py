@@ -5,6 +5,7 @@ import pytest
 import sympy as sp
 
 from gran.datasets.synthetic import FUNCTIONS
+from gran.pipeline.chapters import SOURCES, read_chapters
 from gran.studies.symbolic import agree, proved
 from gran.studies.thesis import allocations, design, linearisation, perturbation, scores
 from gran.studies.thesis.fits import fit_networks
@@ -54,3 +55,10 @@ def test_a_wrong_formula_is_caught():
         proved(1 / sp.sqrt(x), 1 / x)
     with pytest.raises(AssertionError, match="exceeds"):
         agree(np.nan, 1, 0.1)
+
+
+def test_a_wrong_formula_stops_the_derivation():
+    code = "\n".join(read_chapters(SOURCES)["derivation"].code)
+    assert "sp.Rational(1, 2 * n)" in code
+    with pytest.raises(AssertionError, match="wrong formula"):
+        exec(code.replace("sp.Rational(1, 2 * n)", "sp.Rational(1, 2 * n + 1)"), {})
