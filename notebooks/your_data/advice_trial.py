@@ -59,3 +59,4 @@ page.results(
 # finer grid before it calls a problem hard. It also withholds its forecast where
 # shuffled labels score nearly as well. Those rules were made with these cases in mind, so the last
 # four rows are no independent test.
+# Luck still lifts about one table of pure noise in twenty above "near chance".
