@@ -2,15 +2,17 @@ title: "gran: two studies, rerun"
 author: The gran authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [downloads]
 
+# `gran build` executes the notebooks with papermill and leaves their outputs in this cache.
 execute:
-  execute_notebooks: "off"  # papermill has run them
+  execute_notebooks: cache
+  timeout: -1
+  stderr_output: remove
 
 parse:
-  myst_enable_extensions: [colon_fence, dollarmath]
+  myst_enable_extensions: [dollarmath, substitution]
 
-bibtex_bibfiles: [references.bib]
+bibtex_bibfiles: [book/references.bib]
 
 html:
   home_page_in_navbar: true
@@ -26,9 +28,18 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
   local_extensions:
-    overrides: _ext
+    gran_book: book/_ext
   recursive_update: true
   config:
+    nb_custom_formats:
+      .py: [jupytext.reads, {fmt: "py:percent"}]
+    nb_render_markdown_format: myst
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    myst_heading_anchors: 3
+    numfig: false  # captions carry the numbers of the two studies
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
     html_use_index: false
     html_context: {default_mode: auto}
     smartquotes: false  # a column called a--b keeps its name
@@ -38,9 +49,6 @@ sphinx:
     default_role: literal
     autodoc_typehints: none
     autodoc_member_order: bysource
-    myst_heading_anchors: 0
-    nb_code_prompt_show: Show the imports
-    nb_code_prompt_hide: Hide the imports
     html_theme_options:
       navbar_persistent: []
       use_download_button: false

@@ -1,66 +1,66 @@
 format: jb-book
-root: index
+root: book/index
 parts:
   - caption: "Part I: the thesis"
     chapters:
-      - file: granularity/introduction
-      - file: granularity/background
-      - file: granularity/derivation
-      - file: granularity/gradients
-      - file: granularity/synthetic
+      - file: notebooks/granularity/introduction
+      - file: notebooks/granularity/background
+      - file: notebooks/granularity/derivation
+      - file: notebooks/granularity/gradients
+      - file: book/granularity/synthetic
         sections:
-          - file: granularity/g1
-          - file: granularity/g2
-          - file: granularity/g3
-          - file: granularity/g4
-          - file: granularity/g5
-          - file: granularity/synthetic_summary
-      - file: granularity/real
+          - file: notebooks/granularity/g1
+          - file: notebooks/granularity/g2
+          - file: notebooks/granularity/g3
+          - file: notebooks/granularity/g4
+          - file: notebooks/granularity/g5
+          - file: notebooks/granularity/synthetic_summary
+      - file: book/granularity/real
         sections:
-          - file: granularity/auto_mpg
-          - file: granularity/boston
-          - file: granularity/bodyfat
-          - file: granularity/servo
-          - file: granularity/engine
-          - file: granularity/mackey_glass
-          - file: granularity/real_summary
+          - file: notebooks/granularity/auto_mpg
+          - file: notebooks/granularity/boston
+          - file: notebooks/granularity/bodyfat
+          - file: notebooks/granularity/servo
+          - file: notebooks/granularity/engine
+          - file: notebooks/granularity/mackey_glass
+          - file: notebooks/granularity/real_summary
   - caption: "Part II: the paper"
     chapters:
-      - file: complexity/question
-      - file: complexity/boolean
-      - file: complexity/discretisation
-      - file: complexity/problems
-      - file: complexity/sweep
-      - file: complexity/results
-      - file: complexity/trust
+      - file: notebooks/complexity/question
+      - file: notebooks/complexity/boolean
+      - file: notebooks/complexity/discretisation
+      - file: notebooks/complexity/problems
+      - file: notebooks/complexity/sweep
+      - file: notebooks/complexity/results
+      - file: notebooks/complexity/trust
   - caption: "Part III: open questions and verdicts"
     chapters:
-      - file: granularity/coverage
-      - file: granularity/weights
-      - file: granularity/population
-      - file: granularity/bounded
-      - file: complexity/size_rule
-      - file: verdicts
-      - file: errata
-      - file: conclusion
+      - file: notebooks/granularity/coverage
+      - file: notebooks/granularity/weights
+      - file: notebooks/granularity/population
+      - file: notebooks/granularity/bounded
+      - file: notebooks/complexity/size_rule
+      - file: book/verdicts
+      - file: book/errata
+      - file: book/conclusion
   - caption: Your own data
     chapters:
-      - file: your_data/your_tolerances
-      - file: your_data/your_complexity
-      - file: your_data/advice_trial
+      - file: notebooks/your_data/your_tolerances
+      - file: notebooks/your_data/your_complexity
+      - file: notebooks/your_data/advice_trial
   - caption: Manual
     chapters:
-      - file: manual/rerunning
-      - file: manual/own-data
-      - file: manual/files
-      - file: manual/commands
-      - file: manual/api
-      - file: manual/data
-      - file: manual/speed
-      - file: manual/extending
+      - file: book/manual/rerunning
+      - file: book/manual/own-data
+      - file: book/manual/files
+      - file: book/manual/commands
+      - file: book/manual/api
+      - file: book/manual/data
+      - file: book/manual/speed
+      - file: book/manual/extending
   - caption: Reference
     chapters:
-      - file: originals
-      - file: notation
-      - file: bibliography
-      - file: colophon
+      - file: book/originals
+      - file: book/notation
+      - file: book/bibliography
+      - file: book/colophon

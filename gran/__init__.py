@@ -1,12 +1,12 @@
 """How precise must each input be? How hard is this problem?
 
-The names listed here are the public surface. Everything in the submodules is private.
+The names in `__all__` are the public surface.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 _HOMES = {
     "LMRegressor": "gran.networks.lm_regressor",
@@ -14,6 +14,7 @@ _HOMES = {
     "SCGClassifier": "gran.networks.scg_classifier",
     "sensitivity": "gran.granularity.sensitivity",
     "allocate": "gran.granularity.allocation",
+    "Allocation": "gran.granularity.allocation",
     "allocate_covariance": "gran.granularity.correlated",
     "GranularModel": "gran.granularity.model",
     "CAIMDiscretizer": "gran.complexity.discretizers",
@@ -21,16 +22,32 @@ _HOMES = {
     "EqualFrequencyDiscretizer": "gran.complexity.discretizers",
     "generalization_complexity": "gran.complexity.measure",
     "boolean_complexity": "gran.complexity.boolean",
+    "InputError": "gran.errors",
 }
-__all__ = list(_HOMES)
 
+if TYPE_CHECKING:  # editors and mypy see only these, and so report a misspelt name
+    from gran.complexity.boolean import boolean_complexity as boolean_complexity
+    from gran.complexity.discretizers import CAIMDiscretizer as CAIMDiscretizer
+    from gran.complexity.discretizers import EqualFrequencyDiscretizer as EqualFrequencyDiscretizer
+    from gran.complexity.discretizers import EqualWidthDiscretizer as EqualWidthDiscretizer
+    from gran.complexity.measure import generalization_complexity as generalization_complexity
+    from gran.errors import InputError as InputError
+    from gran.granularity.allocation import Allocation as Allocation
+    from gran.granularity.allocation import allocate as allocate
+    from gran.granularity.correlated import allocate_covariance as allocate_covariance
+    from gran.granularity.model import GranularModel as GranularModel
+    from gran.granularity.sensitivity import sensitivity as sensitivity
+    from gran.networks.lm_regressor import LMRegressor as LMRegressor
+    from gran.networks.rbf import RBFRegressor as RBFRegressor
+    from gran.networks.scg_classifier import SCGClassifier as SCGClassifier
+else:
+    __all__ = list(_HOMES)
 
-def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that `gran --help` does not wait for scikit-learn.
-    if name not in _HOMES:
-        raise AttributeError(f"module 'gran' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    def __getattr__(name: str) -> object:
+        # Loaded on first use, so that `gran --help` does not wait for scikit-learn.
+        if name not in _HOMES:
+            raise AttributeError(f"module 'gran' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -7,7 +7,7 @@ import numpy as np
 
 from gran.errors import InputError
 
-Seed = int | np.random.Generator | np.random.RandomState | None
+RandomSource = int | np.random.Generator | np.random.RandomState | None
 
 
 def count(name: str, value: object, least: int = 1) -> None:
@@ -18,7 +18,11 @@ def count(name: str, value: object, least: int = 1) -> None:
 def between(name: str, value: object, low: float, high: float = np.inf) -> None:
     """Both ends are excluded, so NaN and infinity never pass."""
     if not isinstance(value, Real) or not low < float(value) < high:
-        ends = [f" above {low:g}"] * (low > -np.inf) + [f" below {high:g}"] * (high < np.inf)
+        ends = []
+        if low > -np.inf:
+            ends.append(f" above {low:g}")
+        if high < np.inf:
+            ends.append(f" below {high:g}")
         raise InputError(f"{name} must be a finite number{' and'.join(ends)}, not {value!r}")
 
 

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from annotated_types import Ge, Gt, Lt, MinLen
+from annotated_types import Ge, Gt, Len, Lt, MinLen
 
 Seed = Annotated[int, Ge(0)]
 Count = Annotated[int, Ge(1)]
 Counts = Annotated[list[Count], MinLen(1)]
+TwoCounts = Annotated[list[Count], Len(2, 2)]
 Draws = Annotated[int, Ge(2)]
 Bits = Annotated[int, Ge(5), Lt(17)]
 Folds = Annotated[int, Ge(3)]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from math import floor, isfinite, log10
 from numbers import Integral, Real
 
-MIME = "application/vnd.gran+json"  # of the records that notebooks leave for the pipeline
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
@@ -44,7 +43,18 @@ def listed(items: Iterable[object]) -> str:
 
 def escaped(value: object) -> str:
     """Markdown that reads as this very text."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", shown(value))
+    # Some marks mean something anywhere, and the others only where they open a block.
+    marks = r"[\\`*_~\[\]{}<>|&$]|^[!-/:-@^]|^\d+[.)](?!\S)"
+    text = re.sub(marks, lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", shown(value).strip(" "))
+    return text.replace("\\$", "<span>\\$</span>")  # Jupyter would pair two dollars into maths
+
+
+def original_label(name: str) -> str | None:
+    """The words for a name like thesis-fig-4-2, and None for a name of another form."""
+    if parts := re.fullmatch(r"(thesis|paper)-(fig|table)-([\d-]+)", name):
+        kind = "Figure" if parts[2] == "fig" else "Table"
+        return f"{parts[1].title()}, {kind} {parts[3].replace('-', '.')}"
+    return None
 
 
 def markdown_table(

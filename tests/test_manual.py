@@ -38,28 +38,46 @@ def test_the_examples_run(root, tmp_path, page):
             for name in ("done.ipynb", "mine/notebook/background.ipynb")
         ]
         theirs, ours = (
-            [o.data["text/plain"] for c in nb.cells for o in c.get("outputs", ())] for nb in tables
+            [
+                output.data.get("text/markdown")
+                for cell in notebook.cells
+                for output in cell.get("outputs", ())
+            ]
+            for notebook in tables
         )
         assert "coverage" in ours[-1]
         assert ours == theirs
 
 
-def test_a_data_set_takes_one_entry_and_one_page(root, tmp_path, command):
+@pytest.fixture
+def checkout(root, tmp_path):
     for folder in ("gran", "book", "notebooks"):
         shutil.copytree(root / folder, tmp_path / folder)
-    shutil.copy(root / "_config.yml", tmp_path)
-    (_, entry), (_, page) = blocks(root, "extending", "yaml", "markdown")
-    with (tmp_path / "gran/datasets/sets.yml").open("a") as sets:
+    for file in ("_config.yml", "_toc.yml"):
+        shutil.copy(root / file, tmp_path)
+    return tmp_path
+
+
+def test_a_data_set_takes_one_entry(root, checkout, command):
+    (_, entry), (_, line) = blocks(root, "extending", "yaml", "sh")
+    with (checkout / "gran/datasets/sets.yml").open("a") as sets:
         sets.write(entry)
     rows = "".join(f"{i % 7},{i},{i % 7 + i / 50}\n" for i in range(60))
-    (tmp_path / "gran/datasets/shipped/concrete.csv.gz").write_bytes(
+    (checkout / "gran/datasets/shipped/concrete.csv.gz").write_bytes(
         gzip.compress(f"sand,age,strength\n{rows}".encode())
     )
-    (tmp_path / "book/granularity/concrete.md").write_text(page)
-    (tmp_path / "_toc.yml").write_text("root: index\nchapters: [{file: granularity/concrete}]")
-    done = command("run", "concrete", "--quick", "--out", "out", cwd=tmp_path)
+    done = command(*line.split()[1:], "--quick", "--out", "out", cwd=checkout)
     assert done.returncode == 0, done.stderr
-    assert "needs most care is sand." in (tmp_path / "out/html/index.html").read_text("utf-8")
+    assert "needs most care is sand." in (checkout / "out/html/index.html").read_text("utf-8")
+
+
+def test_the_example_chapter_runs(root, checkout, command):
+    ((_, notebook),) = blocks(root, "extending", "python")
+    (checkout / "notebooks/granularity/halving.py").write_text(notebook, "utf-8")
+    done = command("run", "halving", "-p", "slope", "9", "--out", "out", cwd=checkout)
+    assert done.returncode == 0, done.stderr
+    assert "gets 9.00 times" in (checkout / "out/html/index.html").read_text("utf-8")
+    assert ",does not hold," in (checkout / "out/results/claims.csv").read_text("utf-8")
 
 
 def test_every_option_is_in_the_manual(root):

@@ -2,43 +2,69 @@
 
 import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
 import gran
-from gran import fingerprint
+from gran.installation import PACKAGE
+from gran.pipeline import keys
 
 NUMERICS = {"networks", "granularity", "complexity"}
 MAY_IMPORT = {
     **{name: set() for name in (*NUMERICS, "datasets")},
     "studies": {*NUMERICS, "datasets"},
-    "report": {*NUMERICS, "datasets", "studies"},
+    "advice": {*NUMERICS, "datasets", "studies"},
+    "report": {"datasets"},
     "pipeline": {"datasets"},
-    "commands": {"datasets", "studies", "report", "pipeline"},
-    "cli": {"commands", "studies"},
+    "cli": {"datasets", "studies", "advice", "pipeline"},
 }
+MODULES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
 
 
 def layer(path):
-    return path.relative_to(fingerprint.ROOT).parts[0].removesuffix(".py")
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
 
 
 def test_imports_run_one_way():
-    for path in fingerprint.ROOT.rglob("*.py"):
-        used = {
-            name.split(".")[1]
-            for name in fingerprint.imports(ast.parse(path.read_text()))
-            if "." in name
-        }
-        allowed = MAY_IMPORT.get(layer(path), {"cli"} if path.stem == "__main__" else set())
+    outside = {"__main__": {"cli"}, "__init__": NUMERICS}
+    for path, tree in MODULES.items():
+        used = {name.split(".")[1] for name in keys.imports(tree) if "." in name}
+        allowed = MAY_IMPORT.get(layer(path), outside.get(path.stem, set()))
         assert used & MAY_IMPORT.keys() <= allowed | {layer(path)}, path
 
 
+def test_no_module_class_or_constant_shares_its_name():
+    names = Counter(path.stem for path in MODULES)
+    for node in (node for tree in MODULES.values() for node in tree.body):
+        if isinstance(node, ast.ClassDef):
+            names[node.name] += 1
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            stored = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", None), ast.Store))
+            names.update(n.id for n in stored if isinstance(n, ast.Name) and n.id[0].isupper())
+    assert [name for name, count in names.items() if count > 1] == ["__init__"]
+
+
+def test_a_type_checker_sees_the_public_names(root, tmp_path):
+    lines = [f"reveal_type(gran.{name})" for name in gran.__all__]
+    lines += [
+        "gran.alocate([1.0])",
+        "gran.allocate([1.0], epsilom=3)",
+        "gran.LMRegressor(n_init='')",
+    ]
+    (tmp_path / "mine.py").write_text("\n".join(["import gran", *lines]))
+    command = [sys.executable, "-m", "mypy", tmp_path / "mine.py"]
+    report = subprocess.run(command, cwd=root, capture_output=True, text=True).stdout
+    assert report.count('Revealed type is "def (') == len(gran.__all__)
+    assert re.findall(r"error: .*\[(.+)\]", report) == ["attr-defined", "call-arg", "arg-type"]
+
+
 def test_numerics_print_nothing_and_open_nothing():
-    for path in (p for p in fingerprint.ROOT.rglob("*.py") if layer(p) in NUMERICS):
+    for path in (p for p in PACKAGE.rglob("*.py") if layer(p) in NUMERICS):
         names = {
             node.id for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Name)
         }
@@ -66,9 +92,7 @@ def test_importing_is_light(code, heavy):
 
 @pytest.mark.parametrize("user_cache", [True, False])
 def test_kernels_compile_in_an_install_that_cannot_be_written(tmp_path, user_cache):
-    copy = shutil.copytree(
-        fingerprint.ROOT, tmp_path / "gran", ignore=shutil.ignore_patterns("__pycache__")
-    )
+    copy = shutil.copytree(PACKAGE, tmp_path / "gran", ignore=shutil.ignore_patterns("__pycache__"))
     (copy / "networks/__pycache__").touch()  # a file in the folder's place stops even root
     (tmp_path / "blocked").touch()
     home = str(tmp_path / ("home" if user_cache else "blocked"))

@@ -1,6 +1,7 @@
 """Generalization complexity of a discretised table."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from gran import checks
 from gran.complexity.labels import class_numbers
 from gran.errors import InputError
 
-ROWS_PER_CALL = 2048  # Ctrl-C is heard between calls of the kernel
+ROWS_PER_SEARCH = 2048  # Ctrl-C is heard between calls of the kernel
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def generalization_complexity(
 
 def measure(codes: ArrayLike, y: ArrayLike, n_jobs: int | None = None) -> Complexity:
     """Both rules from one search."""
-    from gran.complexity.kernels import opposed_shares  # the compiler loads on first use
+    from gran.complexity.hamming import opposed_shares  # the compiler loads on first use
 
     planes = _bit_planes(_levels(codes))
     labels = class_numbers(y, planes.shape[-1])
@@ -62,9 +63,11 @@ def measure(codes: ArrayLike, y: ArrayLike, n_jobs: int | None = None) -> Comple
     planes, labels, cells = np.ascontiguousarray(planes[..., kept]), labels[kept], cells[kept]
 
     def search(first: int) -> np.ndarray:
-        return opposed_shares(planes, labels, counts, first, min(first + ROWS_PER_CALL, len(kept)))
+        return opposed_shares(
+            planes, labels, counts, first, min(first + ROWS_PER_SEARCH, len(kept))
+        )
 
-    starts = range(0, len(kept), ROWS_PER_CALL)
+    starts = range(0, len(kept), ROWS_PER_SEARCH)
     skip = np.concatenate(Parallel(n_jobs or 1, require="sharedmem")(map(delayed(search), starts)))
     in_cell = np.bincount(cells, counts)[cells]
     keep = np.where(in_cell > 1, (in_cell - counts) / np.maximum(in_cell - 1, 1), skip)
@@ -93,9 +96,9 @@ def _levels(codes: ArrayLike) -> np.ndarray:
 def _bit_planes(levels: np.ndarray) -> np.ndarray:
     rows, inputs = levels.shape
     depth = max(1, int(levels.max()).bit_length())
-    packed = np.zeros((depth, rows, 8 * -(-inputs // 64)), np.uint8)
+    packed = np.zeros((depth, rows, 8 * ceil(inputs / 64)), np.uint8)
     for bit in range(depth):
-        packed[bit, :, : -(-inputs // 8)] = np.packbits(levels & (1 << bit), axis=1)
+        packed[bit, :, : ceil(inputs / 8)] = np.packbits(levels & (1 << bit), axis=1)
     return packed.view(np.uint64).transpose(2, 0, 1)
 
 

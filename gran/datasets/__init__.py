@@ -1,1 +1,1 @@
-"""Shipped and downloaded sets, synthetic functions, and users' tables."""
+"""The studies' data: shipped and downloaded sets, and synthetic functions."""

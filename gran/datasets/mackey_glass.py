@@ -34,12 +34,6 @@ def integrate(duration: int, steps_per_unit: int = 10) -> np.ndarray:
     return np.array(x[::steps_per_unit])
 
 
-def halving_error() -> float:
-    """The most that any value used changes when the step is halved."""
-    duration = TRANSIENT + 2 * DELAY + ROWS
-    return float(np.abs(integrate(duration) - integrate(duration, 20)).max())
-
-
 @cache
 def embedded() -> Dataset:
     """Three delayed values, and the value one time unit after the last of them."""

@@ -4,10 +4,10 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from gran.datasets.sources import SOURCES, locate
+from gran.datasets.proben import read_proben
+from gran.datasets.registry import DATA_SETS, locate
 from gran.errors import InputError
 
 
@@ -29,9 +29,9 @@ class Dataset:
 
 def load(name: str) -> Dataset:
     """A set named in sets.yml. A PROBEN1 target is the number of the output that is on."""
-    if name not in SOURCES:
-        raise InputError(f"no data set is called {name!r}; there are {', '.join(SOURCES)}")
-    source = SOURCES[name]
+    if name not in DATA_SETS:
+        raise InputError(f"no data set is called {name!r}; there are {', '.join(DATA_SETS)}")
+    source = DATA_SETS[name]
     path = locate(source)
     try:
         table = _read_proben1(path) if path.suffix == ".dt" else pd.read_csv(path)
@@ -44,8 +44,5 @@ def load(name: str) -> Dataset:
 
 
 def _read_proben1(path: Path) -> pd.DataFrame:
-    lines = path.read_text().splitlines()
-    header = {key: int(value) for key, value in (line.split("=") for line in lines[:7])}
-    inputs, outputs = np.hsplit(np.loadtxt(lines[7:]), [header["bool_in"] + header["real_in"]])
-    table = pd.DataFrame(inputs).rename(columns=lambda i: f"x{i + 1}")
-    return table.assign(**{"class": 1 + outputs.argmax(axis=1)})
+    names, *examples = (cells for _, cells in read_proben(path.read_text().splitlines()))
+    return pd.DataFrame(examples, columns=names).astype(float).astype({"class": int})

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,13 +19,13 @@ SLACK = 1e-12  # a budget that misses its limit only by rounding is on the limit
 class Allocation:
     """Each input's `sigma`, the output `variance` I = Σ a_i σ_i², and `epsilon` = Σ ln σ_i."""
 
-    sigma: Any  # an array, or a Series if `a` was one
+    sigma: np.ndarray | pd.Series  # a Series if `a` was one
     variance: float
     epsilon: float
 
 
 def allocate(
-    a: ArrayLike,
+    a: ArrayLike | Mapping[str, float],
     epsilon: float | None = None,
     *,
     output_std: float | None = None,

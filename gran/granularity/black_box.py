@@ -1,15 +1,24 @@
 """Any model on any table, as a function of the numeric inputs that are to vary."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from pandas.api.types import is_any_real_numeric_dtype, is_numeric_dtype
 from sklearn.base import BaseEstimator, is_classifier
 
 from gran.errors import InputError
+
+
+class Predictor(Protocol):
+    def predict(self, X: Any, /) -> ArrayLike: ...
+
+
+Model = Predictor | Callable[[np.ndarray], ArrayLike]
+Rows: TypeAlias = ArrayLike | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -21,7 +30,7 @@ class BlackBox:
     as_frame: bool
 
     @classmethod
-    def of(cls, model: Any, X: Any, inputs: Sequence[Any] | None = None) -> "BlackBox":
+    def of(cls, model: Model, X: Rows, inputs: Sequence[Hashable] | None = None) -> "BlackBox":
         if not hasattr(model, "predict") and not callable(model):
             raise InputError("the model must have a predict method or be a function")
         if isinstance(model, BaseEstimator) and is_classifier(model):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import ceil
-from typing import Any
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from gran import checks
 from gran.errors import InputError
 from gran.granularity.allocation import Allocation
-from gran.granularity.black_box import BlackBox
+from gran.granularity.black_box import BlackBox, Model, Rows
 from gran.granularity.granules import half_width, unit_granule
 from gran.granularity.per_input import per_input
 from gran.granularity.sensitivity import gradients
@@ -40,8 +40,8 @@ class GranularModel:
         The default for `predict_interval`.
     """
 
-    model: Any
-    sigma: Any
+    model: Model
+    sigma: ArrayLike | pd.Series | Mapping[str, float] | Allocation
     distribution: str = "normal"
     intervals: str = field(default="sampled", kw_only=True)
     confidence: float = field(default=0.95, kw_only=True)
@@ -58,12 +58,14 @@ class GranularModel:
         own_copy = given.copy() if isinstance(given, pd.Series) else sigma
         object.__setattr__(self, "sigma", own_copy)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Rows) -> np.ndarray:
         """The numeric model's g(x)."""
         box, _ = self._bind(X)
         return box.predict(box.values)
 
-    def sample(self, X: Any, n_samples: int = 1000, random_state: checks.Seed = None) -> np.ndarray:
+    def sample(
+        self, X: Rows, n_samples: int = 1000, random_state: checks.RandomSource = None
+    ) -> np.ndarray:
         """Draws of the output granule, as (rows, `n_samples`)."""
         checks.count("n_samples", n_samples)
         box, sigma = self._bind(X)
@@ -78,18 +80,18 @@ class GranularModel:
             raise InputError("some draws leave the model's domain; use a smaller sigma")
         return draws.T
 
-    def output_std(self, X: Any) -> np.ndarray:
+    def output_std(self, X: Rows) -> np.ndarray:
         """s(x) = √(Σ (∂g/∂x_i)² σ_i²) for each row: the first-order estimate (3.3)."""
         box, sigma = self._bind(X)
         return np.linalg.norm(gradients(box) * sigma, axis=1)
 
     def predict_interval(
         self,
-        X: Any,
+        X: Rows,
         confidence: float | None = None,
         *,
         n_samples: int = 2000,
-        random_state: checks.Seed = 0,
+        random_state: checks.RandomSource = 0,
     ) -> tuple[np.ndarray, np.ndarray]:
         """The lower and upper ends of each row's central output interval.
 
@@ -104,7 +106,7 @@ class GranularModel:
         lower, upper = np.quantile(draws, [tail, 1 - tail], axis=1)
         return lower, upper
 
-    def calibrate(self, X: Any, y: ArrayLike, coverage: float = 0.9) -> "GranularModel":
+    def calibrate(self, X: Rows, y: ArrayLike, coverage: float = 0.9) -> "GranularModel":
         """A copy with every σ scaled alike, whose intervals cover that share of new targets.
 
         This is split-conformal prediction with the score abs(y − g(x)) / s(x). The rows must be
@@ -118,13 +120,16 @@ class GranularModel:
         scale = conformal_quantile(scores, coverage) / half_width("normal", coverage)
         if np.isinf(scale):
             raise InputError("too many rows have an output granule of no width to be covered")
-        return replace(self, sigma=self.sigma * scale, intervals="linear", confidence=coverage)
+        sigma = np.multiply(cast("ArrayLike", self.sigma), scale)
+        return replace(self, sigma=sigma, intervals="linear", confidence=coverage)
 
-    def _bind(self, X: Any) -> tuple[BlackBox, np.ndarray]:
+    def _bind(self, X: Rows) -> tuple[BlackBox, np.ndarray]:
         if hasattr(self.model, "feature_names_in_") and not isinstance(X, pd.DataFrame):
             X = pd.DataFrame(X, columns=self.model.feature_names_in_)
-        named = isinstance(self.sigma, pd.Series) and isinstance(X, pd.DataFrame)
-        box = BlackBox.of(self.model, X, self.sigma.index if named else None)
+        if isinstance(self.sigma, pd.Series) and isinstance(X, pd.DataFrame):
+            box = BlackBox.of(self.model, X, list(self.sigma.keys()))
+        else:
+            box = BlackBox.of(self.model, X)
         return box, per_input("sigma", np.asarray(self.sigma), box.names, 0)
 
 

@@ -1,16 +1,15 @@
 """The coefficients a_i of the thesis's (3.6), for any model."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
 from gran.errors import InputError
-from gran.granularity.black_box import BlackBox
+from gran.granularity.black_box import BlackBox, Model, Rows
 from gran.granularity.collinearity import collinearity_warning
 from gran.granularity.differences import slopes_along
 from gran.text import listed
@@ -18,7 +17,9 @@ from gran.text import listed
 LEAVE_OUT = "leave codes for categories out of the inputs to vary"
 
 
-def sensitivity(model: Any, X: Any, *, inputs: Sequence[Any] | None = None) -> Any:
+def sensitivity(
+    model: Model, X: Rows, *, inputs: Sequence[Hashable] | None = None
+) -> np.ndarray | pd.Series:
     """a_i, the mean over the rows of (∂g/∂x_i)².
 
     A model's own `gradient` is used if it has one, and finite differences if not. A model made
@@ -45,8 +46,13 @@ def sensitivity(model: Any, X: Any, *, inputs: Sequence[Any] | None = None) -> A
     caution = collinearity_warning(box.values, box.labels)
     if caution and isinstance(model, BaseEstimator):
         warnings.warn(caution, stacklevel=2)
-    a = np.mean(slopes**2, axis=0)
+    a = mean_squares(slopes)
     return pd.Series(a, box.names, name="a") if isinstance(X, pd.DataFrame) else a
+
+
+def mean_squares(slopes: np.ndarray) -> np.ndarray:
+    """a, from slopes as (rows, inputs)."""
+    return np.mean(slopes**2, axis=0)
 
 
 def gradients(box: BlackBox) -> np.ndarray:

@@ -6,6 +6,8 @@ which fill the vector registers; at these sizes BLAS spends as long packing as m
 Class 0 scores zero and each other class has an output. Weights are laid out as in `perceptron`.
 """
 
+from math import ceil
+
 import numpy as np
 
 from gran.jit import kernel
@@ -22,8 +24,9 @@ TANH_BOTTOM = tuple(map(f32, (1, 3003, 1351350, 192972780, 9820936125, 151242416
 def blocks(X: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Rows and labels in equal blocks, with ones for the biases and zeros up to a whole tile."""
     m, n = X.shape
-    count = -(-m // BLOCK_ROWS)
-    rows, width = 32 * -(-m // (32 * count)), 6 * (n // 6 + 1)
+    count = ceil(m / BLOCK_ROWS)
+    rows = 32 * ceil(m / (32 * count))
+    width = 6 * (n // 6 + 1)
     inputs, padded = np.zeros((count * rows, width), f32), np.full(count * rows, PADDING, np.int32)
     inputs[:m, :n], inputs[:m, n], padded[:m] = X, 1, labels
     by_block = inputs.reshape(count, rows, width).transpose(0, 2, 1)
@@ -197,10 +200,8 @@ def curvature(w: np.ndarray, p: np.ndarray, state: State) -> float:
     That takes one matrix product, where a difference of gradients takes two.
     """
     inputs, units, X, y, H, S = state
-    V, (P, Q) = (
-        w[units * (inputs + 1) :].reshape(-1, units + 1),
-        _layers(p, inputs, units, X.shape[1]),
-    )
+    V = w[units * (inputs + 1) :].reshape(-1, units + 1)
+    P, Q = _layers(p, inputs, units, X.shape[1])
     rows, total = y.shape[1], 0.0
     Z, rate, mean = np.empty_like(H[0]), np.empty(rows, f32), np.empty(rows, f32)
     for b in range(len(X)):

@@ -53,7 +53,7 @@ class LMRegressor(RegressorMixin, BaseEstimator):
         n_init: int = 3,
         validation_fraction: float = 0.15,
         patience: int | None = 6,
-        random_state: checks.Seed = None,
+        random_state: checks.RandomSource = None,
     ) -> None:
         self.hidden_layer_sizes = hidden_layer_sizes
         self.max_iter = max_iter

@@ -1,5 +1,6 @@
 """The thesis's radial basis network, as a scikit-learn estimator."""
 
+from math import ceil
 from typing import Self
 
 import numpy as np
@@ -54,7 +55,7 @@ class RBFRegressor(RegressorMixin, BaseEstimator):
         scale = Scaling.of(rows).slope / 2 if self.scale_inputs else np.ones(rows.shape[1])
         spread = self.spread or np.sqrt(2 * np.var(rows * scale, axis=0).sum()) or 1.0
         self.b_ = scale * np.sqrt(np.log(2)) / spread
-        candidates = rows[:: -(-len(rows) // MAX_CANDIDATES)]
+        candidates = rows[:: ceil(len(rows) / MAX_CANDIDATES)]
         chosen, self.weights_, self.bias_ = orthogonal_least_squares(
             self._dips(rows, candidates), target.astype(float), self.n_centers
         )

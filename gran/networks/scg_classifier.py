@@ -109,7 +109,7 @@ class SCGClassifier(ClassifierMixin, BaseEstimator):
         min_gradient: float = 1e-5,
         patience: int | None = 6,
         validation_fraction: float = 0.15,
-        random_state: checks.Seed = None,
+        random_state: checks.RandomSource = None,
     ) -> None:
         self.hidden_units = hidden_units
         self.max_iter = max_iter
@@ -149,10 +149,8 @@ class SCGClassifier(ClassifierMixin, BaseEstimator):
             fitted, held = np.arange(len(rows)), len(rows) + np.arange(len(more_rows))
             rows = np.vstack([rows, more_rows])
             codes = np.concatenate([codes, np.searchsorted(self.classes_, more_labels)])
-        task, units = (
-            Task.of(self.scaling_.apply(rows), codes, fitted, held),
-            int(self.hidden_units),
-        )
+        task = Task.of(self.scaling_.apply(rows), codes, fitted, held)
+        units = int(self.hidden_units)
         best = train_network(task, units, rng, self.max_iter, self.min_gradient, self.patience)
         self.sizes_ = task.sizes(units)
         self.weights_, self.n_iter_, self.stop_reason_ = best.weights, best.epochs, best.reason

@@ -1,47 +1,33 @@
-"""The book's pages, read from _toc.yml.
+"""The book's chapters: the notebooks that _toc.yml lists."""
 
-An entry names a page in book/ or a notebook in notebooks/. A page whose front matter names a
-notebook is a chapter too: the notebook holds the method, the page its subject and its prose.
-"""
-
-import ast
-import hashlib
-import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import jupytext
-import yaml
 from nbformat import NotebookNode
+from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
+from yaml import YAMLError
 
-from gran import fingerprint
 from gran.errors import InputError
-from gran.pipeline.parameters import Parameter, declared, typed
+from gran.parameter_cell import Parameter, declared, typed
 
-# A checkout has the sources beside the package, a wheel inside it.
-_CHECKOUT = fingerprint.ROOT.parent
-SOURCES = (
-    _CHECKOUT if (_CHECKOUT / "notebooks/granularity").is_dir() else _CHECKOUT / "gran/_sources"
-)
+CARRY_OVER = "the manual's page on extending says how to carry over a page of gran 1.0"
 
 
 @dataclass(frozen=True)
 class Chapter:
-    """A notebook with its settings, which come from the `gran` key of the front matter."""
+    """A notebook with its settings, which come from the `gran` key of its header."""
 
     path: str  # as in _toc.yml
     source: NotebookNode
-    prose: str = ""
-    subject: dict[str, Any] = field(default_factory=dict)  # parameters that a rerun may not change
-    parameters: dict[str, Any] = field(default_factory=dict)
     quick: dict[str, Any] = field(default_factory=dict)  # parameters under --quick
     needs: list[str] = field(default_factory=list)  # data sets without which it cannot run
     after: list[str] = field(default_factory=list)  # chapters whose trainings it reuses
-    fold: list[str] = field(default_factory=list)  # exhibits shown in a dropdown
     first: bool = False  # slow, so started before the others
 
     @property
@@ -50,67 +36,47 @@ class Chapter:
 
     @property
     def title(self) -> str:
-        return title_of(self.prose or self.source.cells[0].source)
+        return self.source.cells[0].source.partition("\n")[0].removeprefix("# ")
 
     @property
-    def code(self) -> list[str]:
-        return [cell.source for cell in self.source.cells if cell.cell_type == "code"]
+    def code_cells(self) -> list[NotebookNode]:
+        return [cell for cell in self.source.cells if cell.cell_type == "code"]
 
-    @property
-    def declared(self) -> dict[str, Parameter]:
-        cells = (c for c in self.source.cells if "parameters" in c.metadata.get("tags", ()))
-        return declared("\n".join(cell.source for cell in cells))
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return declared(self.source)
 
     def values(self, quick: bool = False, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Every parameter's checked value. Those `given` may be text from the command line."""
-        known, given = self.declared, given or {}
-        chosen = self.parameters | self.subject | (self.quick if quick else {}) | dict(given)
-        for name in chosen:
-            if name not in known:
-                raise InputError(f"{self.name} has no parameter {name!r}{_hint(name, known)}")
-        values = {n: typed(p, chosen[n]) if n in chosen else p.default for n, p in known.items()}
-        for name, value in self.subject.items():
-            if values[name] != value:
-                raise InputError(f"{self.name} is about {name} = {value}; see 'gran list'")
+        values = {name: parameter.default for name, parameter in self.parameters.items()}
+        for name, value in {**(self.quick if quick else {}), **(given or {})}.items():
+            if name not in values:
+                raise InputError(f"{self.name} has no parameter {name!r}{_hint(name, values)}")
+            values[name] = typed(name, self.parameters[name], value)
         return values
 
-    def key(self, values: Mapping[str, Any], missing: Mapping[str, str]) -> str:
-        """All that the outputs depend on: code, parameters and data, but no prose."""
-        try:
-            cells = [ast.dump(ast.parse(source)) for source in self.code]
-            code = fingerprint.of_code("\n".join(self.code))
-        except SyntaxError:
-            cells, code = self.code, ""  # running it will report the cell and the error
-        files = [
-            hashlib.sha256(Path(value).read_bytes()).hexdigest()
-            for value in values.values()
-            if isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113, any text will do
-        ]
-        return fingerprint.digest(
-            cells, code, fingerprint.versions(), values, files, sorted(missing)
-        )
 
-
-def title_of(markdown: str) -> str:
-    match = re.search(r"^# (.+)", markdown, re.MULTILINE)
-    return match[1] if match else ""
-
-
-def read_chapters(sources: Path) -> dict[str, Chapter]:
-    found = (_chapter(sources, path) for path in toc_entries(sources))
-    return {chapter.name: chapter for chapter in found if chapter}
-
-
-def toc_entries(sources: Path) -> list[str]:
-    def walk(node: Any) -> Iterator[str]:
-        for key, value in node.items():
-            if key in ("root", "file"):
-                yield value
-            elif isinstance(value, list):
-                for child in value:
-                    yield from walk(child)
-
-    return list(walk(yaml.safe_load((sources / "_toc.yml").read_text("utf-8"))))
+def read_chapters(sources: Path, *, unlisted: bool = False) -> dict[str, Chapter]:
+    """In the book's order; with `unlisted`, then the notebooks that are not in the book."""
+    try:
+        entries = [entry.removesuffix(".py") for entry in parse_toc_yaml(sources / "_toc.yml")]
+    except (MalformedError, YAMLError) as error:
+        raise InputError(f"_toc.yml is malformed: {error}") from error
+    paths = []
+    for entry in entries:
+        if (sources / f"{entry}.py").is_file():
+            paths.append(entry)
+        elif not (sources / f"{entry.removesuffix('.md')}.md").is_file():
+            raise InputError(f"_toc.yml lists {entry}, but there is no such file; {CARRY_OVER}")
+    if unlisted:
+        every = (p.relative_to(sources).with_suffix("") for p in sources.glob("notebooks/*/*.py"))
+        paths += sorted({path.as_posix() for path in every} - set(paths))
+    chapters: dict[str, Chapter] = {}
+    for chapter in (_chapter(sources, path) for path in paths):
+        if chapter.name in chapters:
+            raise InputError(f"{chapter.path} and {chapters[chapter.name].path} have one name")
+        chapters[chapter.name] = chapter
+    return chapters
 
 
 def find(chapters: Mapping[str, Chapter], name: str) -> Chapter:
@@ -125,19 +91,11 @@ def _hint(name: str, known: Mapping[str, Any]) -> str:
     return f"; did you mean {close[0]!r}?" if close else "; see 'gran list'"
 
 
-def _chapter(sources: Path, path: str) -> Chapter | None:
-    settings: dict[str, Any] = {}
-    prose = ""
-    if (page := sources / "book" / f"{path}.md").is_file():
-        if front := re.fullmatch(r"---\n(.*?)\n---\n(.*)", page.read_text("utf-8"), re.DOTALL):
-            settings, prose = yaml.safe_load(front[1]).get("gran", {}), front[2]
-        if not settings:
-            return None
-    notebook = sources / "notebooks" / f"{settings.pop('notebook', path)}.py"
-    if not notebook.is_file():
-        raise InputError(f"_toc.yml lists {path}, but there is no such page and no {notebook}")
-    source = jupytext.read(notebook, fmt="py:percent")
+def _chapter(sources: Path, path: str) -> Chapter:
+    source = jupytext.read(sources / f"{path}.py", fmt="py:percent")
+    if any(re.search(r"\{result\}`", c.source) for c in source.cells if c.cell_type == "markdown"):
+        raise InputError(f"{path}.py quotes a {{result}}; {CARRY_OVER}")
     try:
-        return Chapter(path, source, prose, **(source.metadata.pop("gran", {}) | settings))
+        return Chapter(path, source, **source.metadata.pop("gran", {}))
     except TypeError as error:
-        raise InputError(f"the front matter of {path} has an unknown setting: {error}") from error
+        raise InputError(f"{path}.py has an unknown setting ({error}); {CARRY_OVER}") from error

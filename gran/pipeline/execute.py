@@ -1,5 +1,7 @@
 """Run one notebook through papermill. This is what a worker process does."""
 
+import ast
+import json
 import logging
 import multiprocessing
 import os
@@ -8,6 +10,7 @@ import signal
 import tempfile
 import threading
 import time
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,28 +19,39 @@ import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 from papermill.exceptions import PapermillExecutionError
 
 from gran.errors import InputError, RunError
 from gran.files import write_atomically
-from gran.fingerprint import ROOT
+from gran.installation import PACKAGE
+from gran.pipeline.chapters import Chapter
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 
 # A kernel must import the very code that the cache keys describe, whatever else is installed.
-OWN_GRAN = f"__import__('sys').path.insert(0, {str(ROOT.parent)!r})"
+OWN_GRAN = f"__import__('sys').path.insert(0, {str(PACKAGE.parent)!r})"
+KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
+# Runs last, to learn which downloads the chapter looked for and whether it found them.
+LAST_CELL = "import gran.datasets.registry; gran.datasets.registry.FOUND"
 
 
 @dataclass(frozen=True)
 class Job:
-    name: str
-    code: list[str]
-    parameters_cell: int | None
+    chapter: Chapter
     values: dict[str, Any]
     output: Path
-    after: list[str]
+
+
+def read_run(path: Path) -> NotebookNode | None:
+    """The code cells that `execute` saved, or None if the file is absent or damaged."""
+    try:
+        return nbformat.from_dict(json.loads(zlib.decompress(path.read_bytes())))
+    except (OSError, zlib.error):
+        return None
 
 
 def start_worker(environment: dict[str, str]) -> None:
@@ -55,8 +69,8 @@ def start_worker(environment: dict[str, str]) -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def execute(job: Job, status_file: Path, sockets: Path) -> float:
-    """Write the executed code cells to `job.output`, and return the seconds they took."""
+def execute(job: Job, status_file: Path, sockets: Path) -> NotebookNode:
+    """The executed code cells, which are also saved in `job.output`."""
 
     class OwnKernel(AsyncKernelManager):
         """This very Python, whatever kernels are installed, and on no network port."""
@@ -66,14 +80,8 @@ def execute(job: Job, status_file: Path, sockets: Path) -> float:
             if os.name != "nt":
                 self.transport, self.ip = "ipc", str(Path(tempfile.mkdtemp(dir=sockets), "k"))
 
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in job.code])
-    notebook.metadata.kernelspec = {
-        "name": "python3",
-        "language": "python",
-        "display_name": "Python 3",
-    }
-    if job.parameters_cell is not None:
-        notebook.cells[job.parameters_cell].metadata.tags = ["parameters"]
+    cells = [*job.chapter.code_cells, new_code_cell(LAST_CELL)]
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     os.environ["GRAN_STATUS_FILE"] = str(status_file)
     started = time.monotonic()
     try:
@@ -93,20 +101,24 @@ def execute(job: Job, status_file: Path, sockets: Path) -> float:
     except PapermillExecutionError as error:
         raise _failure(job, error.source, error.ename, error.evalue, error.traceback) from None
     except RuntimeError as error:
-        raise RunError(f"{job.name}: the kernel died ({error})") from None
+        raise RunError(f"{job.chapter.name}: the kernel died ({error})") from None
     for cell in notebook.cells:  # papermill takes sys.exit(0) for success
         if any(output.output_type == "error" for output in cell.outputs):
             raise _failure(job, cell.source, "SystemExit", "the notebook ended early", [])
-    notebook.metadata.seconds = time.monotonic() - started
-    write_atomically(job.output, nbformat.writes(notebook).encode())
-    return notebook.metadata.seconds
+    *cells, last = (c for c in notebook.cells if "injected-parameters" not in c.metadata.tags)
+    found = ast.literal_eval(last.outputs[-1].data["text/plain"])
+    facts = {"seconds": time.monotonic() - started, "found": found}
+    notebook = nbformat.from_dict({"cells": cells, "metadata": facts})
+    write_atomically(job.output, zlib.compress(json.dumps(notebook).encode()))  # with a checksum
+    return notebook
 
 
 def _failure(job: Job, source: str, kind: str, message: str, trace: list[str]) -> Exception:
-    cell = f"code cell {job.code.index(source) + 1}" if source in job.code else "its parameters"
+    code = [cell.source for cell in job.chapter.code_cells]
+    cell = f"code cell {code.index(source) + 1}" if source in code else "its parameters"
     if kind in ("InputError", "MissingDataError"):
-        return InputError(f"{job.name}, {cell}: {message}")
+        return InputError(f"{job.chapter.name}, {cell}: {message}")
     places = re.findall(r"^File (\S+:\d+)", re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(trace)), re.M)
-    lines = [f"{job.name} failed in {cell}: {kind}: {message}"]
+    lines = [f"{job.chapter.name} failed in {cell}: {kind}: {message}"]
     lines += [f"    {line}" for line in source.splitlines()]
     return RunError("\n".join([*lines, *(f"raised at {place}" for place in places[-1:])]))

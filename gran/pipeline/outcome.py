@@ -1,73 +1,157 @@
-"""What a chapter's run gave: its exhibits, numbers and verdicts, read from the executed notebook.
+"""A chapter as a notebook with outputs, and the files that are made from it.
 
-Notebooks emit these as outputs of one MIME type (see `gran.report.page`), so the executed
-notebook is all that needs caching.
+Its `gran` metadata says which chapter it is and how it was run, or the `excuse` if it was not.
 """
 
+import ast
 import csv
-from collections.abc import Iterator
-from dataclasses import dataclass
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_output
 
+import gran
+from gran.parameter_cell import declared, is_parameter_cell, written
 from gran.pipeline.chapters import Chapter
-from gran.text import MIME
+from gran.pipeline.execute import KERNEL
+from gran.text import escaped, inert, original_label
+
+CLAIM_COLUMNS = ("id", "source", "claim", "evidence", "verdict", "where", "criterion", "chapter")
+QUICK = "Quick build: the experiments ran at a small size, so do not trust numbers or verdicts."
+LANGUAGE = {"name": "python", "pygments_lexer": "ipython3", "file_extension": ".py"}
 
 
-@dataclass(frozen=True)
-class Original:
-    """A table or figure of one of the studies, and the exhibit that regenerates it."""
-
-    id: str
-    chapter: str
-    exhibit: str
-    shows: str
-
-    @property
-    def label(self) -> str:
-        study, kind, *number = self.id.split("-")
-        return f"{study.title()}, {'Figure' if kind == 'fig' else 'Table'} {'.'.join(number)}"
-
-
-def read_catalogue(sources: Path) -> list[Original]:
+def read_catalogue(sources: Path) -> list[dict[str, str]]:
+    """The studies' tables and figures: each one's `id`, its `chapter`, and what it `shows`."""
     path = sources / "book" / "catalogue.csv"
-    lines = path.read_text("utf-8").splitlines() if path.exists() else []
-    return [Original(**row) for row in csv.DictReader(lines)]
+    return list(csv.DictReader(path.read_text("utf-8").splitlines())) if path.exists() else []
 
 
-@dataclass(frozen=True)
-class Outcome:
-    chapter: Chapter
-    values: dict[str, Any]
-    originals: dict[str, Original]  # by exhibit
-    executed: NotebookNode | None = None
-    excuse: str = ""  # why it was not run
-
-    def anchor(self, exhibit: str) -> str:
-        if exhibit in self.originals:
-            return self.originals[exhibit].id
-        return exhibit if exhibit == self.chapter.name else f"{self.chapter.name}-{exhibit}"
-
-    def records(self, *kinds: str) -> Iterator[dict[str, Any]]:
-        for cell in self.executed.cells if self.executed else ():
-            for output in cell.outputs:
-                if (record := record_of(output)) and record["kind"] in kinds:
-                    yield record
-
-    def warnings(self) -> list[str]:
-        """What the cells wrote to standard error: for the terminal, not for the page."""
-        cells = self.executed.cells if self.executed else ()
-        outputs = (output for cell in cells for output in cell.outputs)
-        return [output.text.strip() for output in outputs if output.get("name") == "stderr"]
-
-    def tables(self) -> dict[str, str]:
-        """The CSV files behind the exhibits, by file name."""
-        exhibits = self.records("figure", "table", "data")
-        return {f"{self.anchor(r['name'])}.csv": r["csv"] for r in exhibits if r["csv"]}
+def executed(chapter: Chapter, values: Mapping[str, Any], ran: NotebookNode) -> NotebookNode:
+    """Today's source, with the outputs of a run of the same code."""
+    notebook = _without_outputs(chapter)
+    code_cells = (cell for cell in notebook.cells if cell.cell_type == "code")
+    for count, (cell, done) in enumerate(zip(code_cells, ran.cells, strict=True), start=1):
+        # Warnings went to the terminal. They name paths of this machine.
+        cell.outputs = [output for output in done.outputs if output.get("name") != "stderr"]
+        cell.execution_count = count
+    defaults = chapter.values()
+    changed = {name: value for name, value in values.items() if value != defaults[name]}
+    notebook.metadata.gran.update(changed=changed, seconds=ran.metadata.seconds)
+    return notebook
 
 
-def record_of(output: NotebookNode) -> dict[str, Any] | None:
-    data = output.get("data", {})
-    return {"png": data.get("image/png"), **data[MIME]} if MIME in data else None
+def not_run(chapter: Chapter, excuse: str, catalogue: list[dict[str, str]]) -> NotebookNode:
+    """The source, with a notice for its only output. Its originals keep their anchors."""
+    notebook = _without_outputs(chapter)
+    lines = [f"> **Not run.** {escaped(excuse)}"] + [
+        f'<a id="{row["id"]}"></a>**{original_label(row["id"])}** ({row["shows"]}): not run.'
+        for row in catalogue
+        if row["chapter"] == chapter.name
+    ]
+    notice = new_output("display_data", {"text/markdown": "\n\n".join(lines)})
+    next(cell for cell in notebook.cells if cell.cell_type == "code").outputs = [notice]
+    notebook.metadata.gran.excuse = excuse
+    return notebook
+
+
+def standalone(notebook: NotebookNode) -> NotebookNode:
+    """A copy for use outside the book: the run's values as its defaults, and no dead links."""
+    copy = deepcopy(notebook)
+    copy.metadata.kernelspec = KERNEL
+    known = declared(copy)
+    for cell in copy.cells:
+        if cell.cell_type == "markdown":
+            link_to_a_page = r"\[([^\]]+)\]\([\w./-]+\.(?:py|md)(?:#[\w-]+)?\)"
+            cell.source = re.sub(link_to_a_page, r"\1", cell.source)
+        elif is_parameter_cell(cell) and (changed := copy.metadata.gran.get("changed")):
+            cell.source = written(known, {name: p.default for name, p in known.items()} | changed)
+    return copy
+
+
+def download(notebook: NotebookNode) -> bytes:
+    """The .ipynb file that a reader gets."""
+    copy = standalone(notebook)
+    about = copy.metadata.gran
+    copy.metadata.gran = {"chapter": about["chapter"], "version": gran.__version__}
+    note = f"*This is the chapter `{about['chapter']}` of gran {gran.__version__}."
+    note += " Run it with that version installed.*"
+    if about.get("quick"):
+        note += f" *{QUICK}*"
+    copy.cells.insert(1, new_markdown_cell(note, id="version"))
+    for cell in copy.cells:
+        if "hide-input" in cell.metadata.get("tags", ()):
+            cell.metadata.jupyter = {"source_hidden": True}
+        for output in cell.get("outputs", ()):
+            output.get("metadata", {}).pop("gran", None)  # these have files of their own
+    return nbformat.writes(nbformat.from_dict(copy)).encode()
+
+
+def tables(notebook: NotebookNode) -> dict[str, bytes]:
+    """The CSV files behind the exhibits, by file name."""
+    chapter, files = notebook.metadata.gran["chapter"], {}
+    for record in _records(notebook, "rows"):
+        name = record["name"]
+        stem = name if name == chapter or original_label(name) else f"{chapter}-{name}"
+        files[f"{stem}.csv"] = record["csv"].encode()
+    return files
+
+
+def claims(notebook: NotebookNode) -> list[dict[str, str]]:
+    """The chapter's rows of claims.csv."""
+    about = notebook.metadata.gran
+    found = _stated(notebook) if "excuse" in about else _records(notebook, "claim")
+    return [
+        {**claim, "source": claim["id"].partition("-")[0], "chapter": about["chapter"]}
+        for claim in found
+    ]
+
+
+def result_files(notebooks: Sequence[NotebookNode]) -> dict[str, bytes]:
+    files = {name: content for one in notebooks for name, content in tables(one).items()}
+    if rows := [claim for notebook in notebooks for claim in claims(notebook)]:
+        writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+        writer.writerow(CLAIM_COLUMNS)
+        writer.writerows([inert(row[column]) for column in CLAIM_COLUMNS] for row in rows)
+        files["claims.csv"] = text.getvalue().encode()
+    return files
+
+
+def _without_outputs(chapter: Chapter) -> NotebookNode:
+    notebook = deepcopy(chapter.source)
+    notebook.metadata.pop("jupytext", None)
+    notebook.metadata.update(language_info=LANGUAGE, gran={"chapter": chapter.name})
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"  # random ids would make every build look like a change
+    return notebook
+
+
+def _records(notebook: NotebookNode, kind: str) -> Iterator[dict[str, Any]]:
+    for cell in notebook.cells:
+        for output in cell.get("outputs", ()):
+            record = output.get("metadata", {}).get("gran", {})
+            if record.get("kind") == kind:
+                yield record
+
+
+def _stated(notebook: NotebookNode) -> Iterator[dict[str, Any]]:
+    """The claims of a chapter that was not run, read from its calls of `page.claim`."""
+    cells = (c for c in notebook.cells if c.cell_type == "code" and "page.claim(" in c.source)
+    for node in (node for cell in cells for node in ast.walk(ast.parse(cell.source))):
+        match node:
+            case ast.Call(ast.Attribute(attr="claim"), [ast.Constant(name)], keywords):
+                text = {k.arg: k.value.value for k in keywords if isinstance(k.value, ast.Constant)}
+                yield {
+                    "id": name,
+                    "claim": text.get("statement", ""),
+                    "where": text.get("where", ""),
+                    "criterion": text.get("criterion", ""),
+                    "verdict": "not run",
+                    "evidence": notebook.metadata.gran["excuse"],
+                }

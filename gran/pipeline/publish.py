@@ -63,7 +63,7 @@ def publish(drafts: dict[Path, Path], key: str) -> None:
     """Put each draft in the place of its target; afterwards the draft holds what was there."""
     for draft, target in drafts.items():
         draft.mkdir(parents=True, exist_ok=True)
-        files = {p.relative_to(draft).as_posix(): _hash(p) for p in draft.rglob("*") if p.is_file()}
+        files = file_hashes(draft)
         _carry_over(target, draft)
         write_atomically(draft / MANIFEST, json.dumps({"key": key, "files": files}).encode())
     for draft, target in drafts.items():
@@ -75,6 +75,18 @@ def publish(drafts: dict[Path, Path], key: str) -> None:
             target.rename(old)
             draft.rename(target)
             old.rename(draft)
+
+
+def file_hashes(folder: Path) -> dict[str, str]:
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)
+    return {path.relative_to(folder).as_posix(): _hash(path) for path in paths}
+
+
+def adopt(folder: Path, before: dict[str, str]) -> None:
+    """Count as gran's the files that have changed since `before`, and the folder as out of date."""
+    written = dict(file_hashes(folder).items() - before.items())
+    manifest = {"key": None, "files": _manifest(folder)["files"] | written}
+    write_atomically(folder / MANIFEST, json.dumps(manifest).encode())
 
 
 def _hash(path: Path) -> str:
@@ -95,8 +107,11 @@ def _carry_over(target: Path, draft: Path) -> None:
     our_folders = {folder for name in ours for folder in name.parents}
     for path in sorted(set(target.rglob("*")) - {target / MANIFEST}):
         name = path.relative_to(target)
-        copy, is_folder = draft / name, path.is_dir() and not path.is_symlink()
+        copy = draft / name
+        is_folder = path.is_dir() and not path.is_symlink()
         if is_folder and (name in our_folders or copy.is_dir()):
+            continue
+        if copy.is_file() and _hash(copy) == _hash(path):
             continue
         if name in ours and not is_folder:
             found = _hash(path)

@@ -10,6 +10,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from gran.errors import RunError
 from gran.pipeline.execute import Job, execute, start_worker
 
@@ -18,29 +20,38 @@ CLEAR_LINE = "\r\x1b[K"
 
 
 def say(message: str) -> None:
-    print(CLEAR_LINE * sys.stderr.isatty() + message, file=sys.stderr, flush=True)
+    print(CLEAR_LINE + message if sys.stderr.isatty() else message, file=sys.stderr, flush=True)
 
 
-def run_jobs(jobs: Sequence[Job], workers: int, environment: dict[str, str]) -> None:
+def run_jobs(
+    jobs: Sequence[Job], workers: int, environment: dict[str, str]
+) -> dict[str, NotebookNode]:
     """Start jobs in order, each once those it comes after are done. A failure stops them all."""
-    waiting, running, finished = list(jobs), dict[Future[float], Job](), 0
-    spawn, others = multiprocessing.get_context("spawn"), set(multiprocessing.active_children())
+    waiting = list(jobs)
+    running: dict[Future[NotebookNode], Job] = {}
+    finished: dict[str, NotebookNode] = {}
+    spawn = multiprocessing.get_context("spawn")
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, spawn, start_worker, (environment,))
     # Sockets need a short path, which the output folder may not have.
-    with tempfile.TemporaryDirectory(prefix="gran-", ignore_cleanup_errors=True) as name:
-        folder, logged = Path(name), time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="gran-", ignore_cleanup_errors=True) as temporary:
+        folder = Path(temporary)
+        logged = time.monotonic()
         try:
             while waiting or running:
-                unfinished = {job.name for job in (*waiting, *running.values())}
-                ready = [job for job in waiting if unfinished.isdisjoint(job.after)]
+                unfinished = {job.chapter.name for job in (*waiting, *running.values())}
+                ready = [job for job in waiting if unfinished.isdisjoint(job.chapter.after)]
                 if not ready and not running:
                     raise RunError(f"these chapters wait for each other: {sorted(unfinished)}")
                 for job in ready[: workers - len(running)]:
                     waiting.remove(job)
-                    running[pool.submit(execute, job, folder / job.name, folder)] = job
+                    running[pool.submit(execute, job, folder / job.chapter.name, folder)] = job
                 for future in wait(running, 0.5, FIRST_COMPLETED).done:
-                    seconds, finished = future.result(), finished + 1
-                    say(f"[{finished}/{len(jobs)}] {running.pop(future).name}, {seconds:.0f} s")
+                    name = running[future].chapter.name
+                    finished[name] = ran = future.result()
+                    del running[future]
+                    say(f"[{len(finished)}/{len(jobs)}] {name}, {ran.metadata.seconds:.0f} s")
+                    _pass_on_warnings(name, ran)
                 status = _status(folder, running.values())
                 if sys.stderr.isatty():
                     width = shutil.get_terminal_size().columns - 1
@@ -49,13 +60,20 @@ def run_jobs(jobs: Sequence[Job], workers: int, environment: dict[str, str]) -> 
                     say(f"    {status}")
                     logged = time.monotonic()
         except BrokenProcessPool as error:
-            names = " or ".join(job.name for job in running.values())
+            names = " or ".join(job.chapter.name for job in running.values())
             raise RunError(f"the worker running {names} was killed") from error
         finally:
             if running:
                 for worker in set(multiprocessing.active_children()) - others:
                     worker.kill()
             pool.shutdown()
+    return finished
+
+
+def _pass_on_warnings(name: str, ran: NotebookNode) -> None:
+    for output in (output for cell in ran.cells for output in cell.outputs):
+        if output.get("name") == "stderr":
+            say(f"{name} warns: {output.text.strip()}")
 
 
 def _status(folder: Path, jobs: Iterable[Job]) -> str:
@@ -65,4 +83,4 @@ def _status(folder: Path, jobs: Iterable[Job]) -> str:
         except OSError:
             return f"{name}: running"
 
-    return "; ".join(of(job.name) for job in jobs)
+    return "; ".join(of(job.chapter.name) for job in jobs)

@@ -1,1 +1,1 @@
-"""What notebooks and commands show. Figures draw tables and compute nothing."""
+"""How things look: one style, shared charts and exhibits. Nothing here computes a result."""

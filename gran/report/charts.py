@@ -1,6 +1,7 @@
 """The few kinds of chart that most chapters need."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -74,7 +75,7 @@ def curves(
     """Median curves. `x` and `y` are (column, axis label); `marks` are horizontal guides."""
     groups = list(table.groupby(panel, sort=False)) if panel else [("", table)]
     columns = min(3, len(groups))
-    rows = -(-len(groups) // columns)
+    rows = ceil(len(groups) / columns)
     alt = f"Curves of {y[1]} against {x[1]}" + (f", a panel for each {panel}" if panel else "")
     height = 3.2 if rows == 1 else 0.8 + rows * 5.7 / columns
     figure, panels = style.panels(alt, rows, columns, height, sharey=True)
@@ -100,27 +101,3 @@ def curves(
     figure.supylabel(y[1], fontsize="medium")
     style.legend(figure, panels[0])
     return figure
-
-
-def label_points(axes: Axes, points: pd.DataFrame) -> None:
-    """Name each (x, y) row by its index, at the nearest spot that is free. Call after layout."""
-    size, per_point = 7.5, axes.figure.dpi / 72
-    spots = axes.transData.transform(points.to_numpy(float)) / per_point
-    corners = axes.bbox.get_points() / per_point
-    taken = [(*spot, 2.5, 2.5) for spot in spots]  # centres and half sizes, in points
-    turns = np.exp(2j * np.pi * np.arange(12) / 12)
-    for (name, point), spot in zip(points.iterrows(), spots, strict=True):
-        half = np.array([0.3 * size * len(str(name)) + 0.5, size / 2])
-        gaps = np.repeat([3, 9, 16, 24, 33], len(turns))
-        around = np.tile(np.column_stack([turns.real, turns.imag]), (5, 1))
-        centres, boxes = spot + around * (1.15 * half + gaps[:, None]), np.array(taken)
-        clash = (abs(centres[:, None] - boxes[:, :2]) < half + boxes[:, 2:]).all(axis=2).sum(axis=1)
-        outside = ((centres - half < corners[0]) | (centres + half > corners[1])).any(axis=1)
-        k = int(np.argmin(clash + 9 * outside))
-        taken.append((*centres[k], *half))
-        leader = {"arrowstyle": "-", "color": style.GREY, "lw": 0.4, "shrinkA": 0, "shrinkB": 1}
-        axes.annotate(
-            str(name), tuple(point), tuple(centres[k] - spot), textcoords="offset points",
-            ha="center", va="center", size=size, color="#555555", in_layout=False,
-            bbox={"pad": 0, "fc": "none", "ec": "none"}, arrowprops=leader if gaps[k] > 3 else None,
-        )  # fmt: skip

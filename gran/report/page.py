@@ -1,7 +1,9 @@
-"""What a notebook shows. Each call displays well in Jupyter and leaves a record for the book."""
+"""What a notebook shows: ordinary Markdown and images, which read well in any Jupyter front end.
+
+The numbers behind an exhibit ride in its output's metadata, where a build collects them.
+"""
 
 import base64
-import html
 import io
 from collections.abc import Mapping
 from typing import Any
@@ -12,16 +14,26 @@ from matplotlib.figure import Figure
 from pandas.api.types import is_any_real_numeric_dtype
 
 from gran.report import style
-from gran.report.verdicts import Verdict
-from gran.text import MIME, escaped, inert, markdown_table, shown
+from gran.report.verdicts import Verdict, verdict_markdown
+from gran.text import escaped, inert, markdown_table, original_label, shown
+
+GLUE_PREFIX = "application/papermill.record/"  # of the outputs that MyST-NB keeps but does not show
+NOTHING = {"text/html": "<span></span>"}  # some editors complain of an output they cannot show
 
 
 def figure(name: str, drawing: Figure, data: pd.DataFrame | None, caption: str) -> None:
-    """A figure with the numbers behind it. The figure's label is its alt text."""
+    """A figure with the numbers behind it. The figure's label is its alt text.
+
+    A `name` such as thesis-fig-4-2 gives it that original's number and anchor.
+    """
+    _markdown(_caption(name, "Figure", caption), _rows(name, data))
     style.save(drawing, png := io.BytesIO())
     alt = str(drawing.get_label())
-    record = {"kind": "figure", "name": name, "caption": caption, "alt": alt, "csv": _csv(data)}
-    _emit(record, {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": alt})
+    display(
+        {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": alt},
+        metadata={"image/png": {"alt": alt, "width": 700}, "scrapbook": {"name": f"figure-{name}"}},
+        raw=True,
+    )
 
 
 def table(
@@ -29,48 +41,60 @@ def table(
 ) -> None:
     """A table. Numbers get three digits unless `formats` has a format for their column."""
     data = _flat(data)
-    text = pd.DataFrame(
-        {c: [_cell(v, (formats or {}).get(c)) for v in data[c].tolist()] for c in data.columns}
-    )
+    columns = [[_cell(v, (formats or {}).get(c)) for v in data[c].tolist()] for c in data.columns]
     right = [is_any_real_numeric_dtype(kind) for kind in data.dtypes]
-    markdown = markdown_table(list(map(escaped, text.columns)), text.map(escaped).to_numpy(), right)
-    record = {"kind": "table", "name": name, "caption": caption, "markdown": markdown}
-    view = text.to_html(index=False, classes="tex2jax_ignore mathjax_ignore")
-    _emit(
-        record | {"csv": _csv(data)}, {"text/html": view, "text/plain": text.to_string(index=False)}
-    )
+    body = markdown_table(list(map(escaped, data.columns)), zip(*columns, strict=True), right)
+    _markdown(f"{_caption(name, 'Table', caption)}\n\n{body}", _rows(name, data))
 
 
 def data(name: str, rows: pd.DataFrame) -> None:
     """A CSV file that no table or figure shows whole."""
-    _emit({"kind": "data", "name": name, "csv": _csv(rows)}, {"text/plain": f"{len(rows):,} rows"})
-
-
-def results(**values: object) -> None:
-    """Numbers and phrases for the prose to quote. They stay plain text."""
-    text = {name: shown(value) for name, value in values.items()}
-    listing = "\n".join(f"{name}: {value}" for name, value in text.items())
-    _emit({"kind": "results", "values": text}, {"text/plain": listing})
+    display(NOTHING, metadata={"gran": _rows(name, rows)}, raw=True)
 
 
 def say(*paragraphs: str, box: str | None = None) -> None:
-    """Plain text that depends on the run, in a "note" or "warning" box if one is named."""
-    if paragraphs:
-        markdown = "\n\n".join(map(escaped, paragraphs))
-        record = {"kind": "text", "markdown": f":::{{{box}}}\n{markdown}\n:::" if box else markdown}
-        view = "".join(f'<p class="mathjax_ignore">{html.escape(p)}</p>' for p in paragraphs)
-        _emit(record, {"text/html": view, "text/plain": "\n".join(paragraphs)})
+    """Plain text that depends on the run; set off as a "note" or a "warning" if `box` says so."""
+    lines = [escaped(paragraph) for paragraph in paragraphs]
+    if box:
+        lines = [f"> **{box.capitalize()}.** {line}" for line in lines]
+    if lines:
+        _markdown("\n\n".join(lines))
+
+
+def results(**values: object) -> None:
+    """Glue numbers and phrases, as text, for the book's summary pages to quote."""
+    for name, value in values.items():
+        display(
+            NOTHING | {f"{GLUE_PREFIX}text/plain": repr(shown(value))},
+            metadata={"scrapbook": {"name": name, "mime_prefix": GLUE_PREFIX}},
+            raw=True,
+        )
+
+
+def claim(name: str, *, statement: str, where: str, criterion: str, verdict: Verdict) -> None:
+    """A study's claim, our test of it, and the verdict. `name` starts with the study's."""
+    record = {"kind": "claim", "id": name, "claim": statement, "where": where}
+    record |= {"criterion": criterion, "verdict": verdict[0], "evidence": verdict[1]}
+    _markdown(verdict_markdown(record), record)
+    results(**{name: record["verdict"]})
 
 
 def claims(verdicts: Mapping[str, Verdict]) -> None:
-    """Verdicts, by the claim's id in book/claims.yml."""
-    for id_, (verdict, evidence) in verdicts.items():
-        record = {"kind": "claim", "id": id_, "verdict": verdict, "evidence": evidence}
-        _emit(record, {"text/plain": f"{id_}: {verdict}. {evidence}"})
+    """Verdicts by the claim's name alone. `claim` also says what was claimed."""
+    for name, verdict in verdicts.items():
+        claim(name, statement=name, where="", criterion="", verdict=verdict)
 
 
-def _emit(record: dict[str, Any], views: dict[str, str]) -> None:
-    display({MIME: record, **views}, raw=True)
+def _markdown(text: str, record: dict[str, Any] | None = None) -> None:
+    display({"text/markdown": text}, metadata={"gran": record} if record else {}, raw=True)
+
+
+def _caption(name: str, kind: str, caption: str) -> str:
+    if label := original_label(name):
+        lead = f'<a id="{name}"></a>**{label}, regenerated.**'
+    else:
+        lead = f"**{kind}.**"
+    return f'<div class="exhibit-caption">\n\n{lead} {caption}\n\n</div>'
 
 
 def _flat(frame: pd.DataFrame) -> pd.DataFrame:
@@ -80,13 +104,13 @@ def _flat(frame: pd.DataFrame) -> pd.DataFrame:
 def _cell(value: Any, spec: str | None) -> str:
     if pd.isna(value):
         return ""
-    return format(value, spec).replace("-", "−") if spec else shown(value)
+    return escaped(format(value, spec).replace("-", "−") if spec else value)
 
 
-def _csv(frame: pd.DataFrame | None) -> str:
+def _rows(name: str, frame: pd.DataFrame | None) -> dict[str, Any] | None:
     if frame is None:
-        return ""
+        return None
     safe = _flat(frame).rename(columns=inert)
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         safe[column] = safe[column].map(inert)
-    return safe.to_csv(index=False, lineterminator="\n")
+    return {"kind": "rows", "name": name, "csv": safe.to_csv(index=False, lineterminator="\n")}

@@ -1,6 +1,7 @@
 """One look for every figure: Okabe and Ito's colour-blind-safe colours, a shape for each too."""
 
 import warnings
+from collections.abc import Mapping
 from typing import IO, Any
 
 import matplotlib as mpl
@@ -9,16 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from gran.text import shown
+from gran.text import listed, shown
 
-BLUE, RED, GREEN, ORANGE, PURPLE, SKY = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#E69F00",
-    "#CC79A7",
-    "#56B4E9",
-)
+BLUE, RED, GREEN = "#0072B2", "#D55E00", "#009E73"
+ORANGE, PURPLE, SKY = "#E69F00", "#CC79A7", "#56B4E9"
 INK, GREY, PALE = "#222222", "#808080", "#DDDDDD"
 # Blue, red and green are kept for the architectures wherever those are compared.
 COLOURS = {"mlp1": BLUE, "mlp2": RED, "rbf": GREEN, "true": INK}
@@ -73,6 +68,11 @@ def name(key: Any) -> str:
     return NAMES.get(key.removeprefix("gc_"), key)
 
 
+def each(values: Mapping[Any, Any]) -> str:
+    """Values with the names of their keys: 0.5 (CAIM) and 0.7 (EW-3)."""
+    return listed(f"{shown(value)} ({name(key)})" for key, value in values.items())
+
+
 def plain(text: Any, longest: int = 32) -> str:
     """A user's text as a label: a dollar sign must not start a formula."""
     label = shown(text)
@@ -97,15 +97,10 @@ def log_axis(axes: Axes, which: str = "x") -> None:
     low, high = axis.get_view_interval()
     axis.set_minor_formatter(NullFormatter())
     if high / low < 60:
-        axis.set_major_locator(
-            LogLocator(
-                subs=(1, 3)
-                if high / low > 12
-                else (1, 2, 5)
-                if high / low > 4
-                else (1, 1.5, 2, 3, 5, 7)
-            )
-        )
+        ticks: tuple[float, ...] = (1, 1.5, 2, 3, 5, 7)
+        if high / low > 4:
+            ticks = (1, 3) if high / low > 12 else (1, 2, 5)
+        axis.set_major_locator(LogLocator(subs=ticks))
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
 
 

@@ -1,27 +1,31 @@
 """The figures of the thesis's chapter 4."""
 
+from collections.abc import Callable
 from itertools import product
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from gran.datasets.measured import Dataset
-from gran.datasets.synthetic import Function
 from gran.report import charts, style
 
+Surface = Callable[[np.ndarray], np.ndarray]  # a function of (rows, 2) inputs
 
-def surface(function: Function, sample: Dataset) -> Figure:
-    alt = f"The surface of {function.name} over its box, with the sampled points on it"
+
+def surface(g: Surface, box: ArrayLike, sample: Dataset) -> Figure:
+    alt = f"The surface of {sample.title} over its box, with the sampled points on it"
     figure, (axes,) = style.panels(
         alt, 1, 1, 4.2, subplot_kw={"projection": "3d", "computed_zorder": False}
     )
-    grid = np.meshgrid(*(np.linspace(low, high, 60) for low, high in function.box))
-    axes.plot_surface(*grid, function.value(*grid), cmap="cividis", alpha=0.55, linewidth=0)
+    grid = np.meshgrid(*(np.linspace(low, high, 60) for low, high in np.asarray(box)))
+    heights = g(np.column_stack([axis.ravel() for axis in grid])).reshape(60, 60)
+    axes.plot_surface(*grid, heights, cmap="cividis", alpha=0.55, linewidth=0)
     axes.scatter(*sample.X.to_numpy().T, sample.y, s=3, color=style.INK, depthshade=False)
     axes.set(xlabel="x1", ylabel="x2")
-    axes.set_zlabel(function.name, labelpad=14)
+    axes.set_zlabel(sample.title, labelpad=14)
     axes.locator_params(nbins=4)
     axes.tick_params("z", pad=6)
     axes.set_box_aspect((1.3, 1.3, 0.75), zoom=1.0)
@@ -47,7 +51,7 @@ def scatter(predictions: pd.DataFrame, data: Dataset) -> Figure:
     return figure
 
 
-def fit_spread(scores: pd.DataFrame) -> Figure:
+def fit_range(scores: pd.DataFrame) -> Figure:
     """Test R² of every repeat; as 1 − R² on a log axis where all fits are close."""
     alt = "Test R² of each repeat for the three networks, with the thesis's value marked"
     figure, (axes,) = style.panels(alt, 1, 1, 2.1)
@@ -109,10 +113,8 @@ def perturbation(table: pd.DataFrame) -> Figure:
                 "color": style.COLOURS[network],
             }
             axes.plot(best["d"], best[column], label=style.name(network), **look)
-        control = table[(table["kind"] == kind) & (table["start"] == "control")].groupby("d")[
-            column
-        ]
-        axes.plot(control.median(), "--", color=style.INK, label="control")
+        control = table[(table["kind"] == kind) & (table["start"] == "control")]
+        axes.plot(control.groupby("d")[column].median(), "--", color=style.INK, label="control")
         axes.set(title=kind, xlabel="disturbance d", ylabel=f"{label} / undisturbed I")
     style.legend(figure, panels[0])
     return figure

@@ -1,4 +1,4 @@
-"""The one rule that turns checked cases into a verdict."""
+"""The one rule that turns checked cases into a verdict, and how a verdict looks."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from gran.report.style import name
+from gran.text import escaped
 
 MOST_NAMED = 6
 
@@ -23,13 +24,25 @@ def judge(cases: Mapping[Any, Any] | pd.Series | bool, measured: str = "") -> Ve
         return Verdict("not run", "Its data is missing or was left out.")
     failed = [case for case, passed in cases.items() if not passed]
     passed = len(cases) - len(failed)
-    verdict = (
-        "holds" if not failed else "holds in part" if passed >= len(failed) else "does not hold"
-    )
-    evidence = f"Cases that pass: {passed} of {len(cases)}"
+    evidence = f"The criterion is met in {passed} of {len(cases)} cases"
     if passed and 0 < len(failed) <= MOST_NAMED:
-        evidence += f". Failing: {'; '.join(map(_case, failed))}"
-    return Verdict(verdict, f"{evidence}. {measured}." if measured else f"{evidence}.")
+        evidence += f" (it fails for: {'; '.join(map(_case, failed))})"
+    evidence += f". {measured}." if measured else "."
+    if not failed:
+        return Verdict("holds", evidence)
+    return Verdict("holds in part" if passed >= len(failed) else "does not hold", evidence)
+
+
+def verdict_markdown(claim: Mapping[str, str], link: str = "") -> str:
+    """Not a table's row: six columns of sentences cannot be read on a phone."""
+    lines = [f"**{claim['verdict'].capitalize()}.** {escaped(claim['claim'])}"]
+    if claim["where"]:
+        lines[0] += f" ({claim['id'].partition('-')[0].title()}, {escaped(claim['where'])}.)"
+    if claim["criterion"]:
+        lines.append(f"*Criterion:* {escaped(claim['criterion'])}")
+    lines.append(f"*Measured:* {escaped(claim['evidence'])} {link}")
+    body = "<br>\n".join(lines)
+    return f'<div class="verdict {claim["verdict"].replace(" ", "-")}">\n\n{body}\n\n</div>'
 
 
 def _case(key: Any) -> str:

@@ -1,1 +1,1 @@
-"""Experiments: parameters and a seed in, a DataFrame out."""
+"""The steps that several chapters share, and the trainings that are saved or sent to workers."""

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from gran.files import write_atomically
 
-T = TypeVar("T")
+Item = TypeVar("Item")
 
 
 class _StatusFile:
@@ -27,7 +27,7 @@ class _StatusFile:
         pass
 
 
-def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
     status = os.environ.get("GRAN_STATUS_FILE")
     yield from tqdm(
         items,

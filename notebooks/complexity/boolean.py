@@ -8,11 +8,12 @@
 # %% [markdown]
 # # GC on Boolean functions
 #
-# On a complete truth table GC has an exact definition and known values. It also does what it is
-# meant to: over {result}`functions` functions of {result}`bits` bits, its correlation with a
-# network's test accuracy is {result}`r`.
+# The paper (Gómez, Franco, Jerez and Subirats) starts from a measure of Boolean functions, their
+# generalization complexity (GC). On a complete truth table it has an exact definition and known
+# values. This chapter gives both, and asks whether GC tells how well a network will generalise.
 
 # %% tags=["hide-input"]
+from itertools import combinations
 from math import comb
 
 import numpy as np
@@ -21,8 +22,10 @@ import pandas as pd
 import gran
 from gran.complexity.boolean import all_inputs
 from gran.parameters import Bits, Count, Seed
-from gran.report import diagrams, page, paper_claims, paper_figures
-from gran.studies.paper import small_cases
+from gran.report import page, style
+from gran.report.verdicts import judge
+from gran.studies import tasks
+from gran.studies.seeds import stream
 from gran.studies.symbolic import agree
 from gran.text import number
 
@@ -53,12 +56,37 @@ corners = all_inputs(3)
 majority = corners.sum(axis=1) >= 2
 gran.boolean_complexity(majority)
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
+figure, panels = style.panels(
+    "A function of three bits on a cube, with opposite-output edges and face "
+    "diagonals marked",
+    1,
+    2,
+    3.2,
+)
+xy = corners @ np.array([[1, 0], [0, 1], [0.45, 0.3]])
+for flips, axes in enumerate(panels, start=1):
+    for i, j in combinations(range(8), 2):
+        apart = np.sum(corners[i] != corners[j])
+        if apart == flips and majority[i] != majority[j]:
+            axes.plot(*xy[[i, j]].T, color=style.ORANGE, linewidth=2.5, zorder=2)
+        elif apart == 1:
+            axes.plot(*xy[[i, j]].T, color="#C4C4C4", linewidth=1, zorder=1)
+    fill = np.where(majority, style.INK, "white")
+    axes.scatter(*xy.T, 520, fill, edgecolors=style.INK, zorder=3)
+    for point, corner, on in zip(xy, corners, majority, strict=True):
+        label = "".join(map(str, corner))
+        ink = "white" if on else style.INK
+        axes.text(*point, label, ha="center", va="center", size=8, color=ink)
+    axes.set(title=("one bit apart", "two bits apart")[flips - 1], aspect="equal")
+    axes.margins(0.12)
+    axes.axis("off")
 page.figure(
     "cube",
-    diagrams.cube(corners, majority),
+    figure,
     pd.DataFrame(corners, columns=["x1", "x2", "x3"]).assign(f=majority),
-    "Black corners have the output 1. Orange lines are the pairs counted by $C_1$ (left) and $C_2$ (right).",
+    "Black corners have the output 1. Orange lines are the pairs counted by "
+    "$C_1$ (left) and $C_2$ (right).",
 )
 
 # %% [markdown]
@@ -69,7 +97,8 @@ page.figure(
 # A majority changes with one flip only if the other bits are tied.
 
 # %%
-X, N = all_inputs(7), 7
+N = 7
+X = all_inputs(N)
 tied = comb(N - 1, N // 2) / 2 ** (N - 1)
 cases = {
     "constant": (X[:, 0] * 0, 0, 0),
@@ -88,7 +117,7 @@ computed = np.array(
 expected = np.array([values for _, *values in cases.values()])
 error = agree(computed, expected, 1e-12)
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 table = pd.DataFrame(
     np.hstack([computed, expected]),
     list(cases),
@@ -103,27 +132,80 @@ page.table(
 # %% [markdown]
 # ## Does it predict generalisation?
 #
-# The paper takes this from earlier work {cite:p}`franco2006`. We try it on three families of random
+# The paper takes this from earlier work (Franco, 2006). We try it on three families of random
 # functions, each running from simple to tangled. A network sees three quarters of the truth table
 # and is tested on the rest.
 
 # %%
-found = small_cases.boolean_experiment(bits, functions, hidden, seed)
+signs = 2 * all_inputs(bits) - 1
+rng = stream(seed, "functions")
+families, truth_tables = [], []
+for level in np.linspace(0, 1, functions):
+    plane = signs @ rng.normal(size=bits) > 0
+    planes = signs @ rng.normal(size=(bits, 1 + round(5 * level))) > 0
+    waves = np.sin(signs @ rng.normal(size=(bits, 4)) * (0.1 + 0.6 * level))
+    flipped = rng.random(len(signs)) < level / 2
+    drawn = {
+        "a plane, with outputs flipped": plane ^ flipped,
+        "parity of several planes": planes.sum(axis=1) % 2 == 1,
+        "a sum of waves": waves.sum(axis=1) > 0,
+    }
+    families += drawn.keys()
+    truth_tables += drawn.values()
+
+
+def accuracy_on(y, number):
+    X = all_inputs(bits)
+    rng = stream(seed, "learn", number)
+    test, train = np.split(rng.permutation(len(y)), [len(y) // 4])
+    network = gran.SCGClassifier(hidden, patience=30, random_state=rng)
+    return network.fit(X[train], y[train]).score(X[test], y[test])
+
+
+found = pd.DataFrame(
+    map(gran.boolean_complexity, truth_tables), columns=["c1", "c2"]
+)
+found["family"] = families
+found["gc"] = found["c1"] + found["c2"]
+cases = [(y, number) for number, y in enumerate(truth_tables)]
+found["accuracy"] = tasks.run(accuracy_on, cases, "Boolean functions")
 r = found["gc"].corr(found["accuracy"])
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
+figure, (axes,) = style.panels(
+    "Scatter plot of test accuracy against GC", 1, 1, 3.4
+)
+for k, (name, family) in enumerate(found.groupby("family", sort=False)):
+    look = {"color": style.SERIES[k], "label": name}
+    axes.plot(family["gc"], family["accuracy"], style.MARKERS[k], **look)
+axes.set(xlabel="GC = C1 + C2", ylabel="test accuracy")
+style.legend(figure, axes)
 page.figure(
     "accuracy",
-    paper_figures.cloud(
-        found, ("gc", "GC = C1 + C2"), ("accuracy", "test accuracy"), "family"
-    ),
+    figure,
     found,
-    "A mark for each function. Random outputs have GC near 1, and an accuracy of 0.5 is guessing.",
+    "A mark for each function. Random outputs have GC near 1, and an accuracy "
+    "of 0.5 is guessing.",
 )
-page.results(r=number(r, 2), functions=len(found), bits=bits)
-page.claims(paper_claims.boolean(r))
+page.say(
+    f"Over {len(found)} functions of {bits} bits, the correlation of GC with "
+    f"test accuracy is {number(r, 2)}."
+)
+
+# %%
+page.claim(
+    "paper-boolean",
+    statement="On Boolean functions, networks generalise worse as GC rises.",
+    where="sections 1 and 4, citing earlier work",
+    criterion="Test accuracy and C1 + C2 correlate at −0.8 or lower.",
+    verdict=judge(r <= -0.8, f"r = {number(r, 2)}"),
+)
 
 # %% [markdown]
-# ## Verdict
+# ## References
 #
-# {result}`verdicts`
+# - Franco, L. (2006). *Generalization Ability of Boolean Functions Implemented in Feedforward
+#   Neural Networks*. Neurocomputing 70, 351–361.
+# - Gómez, I., Franco, L., Jerez, J. M. and Subirats, J. L. *Extension of the Generalization
+#   Complexity Measure to Real Valued Input Data Sets*. Universidad de Málaga. We call it *the
+#   paper*.

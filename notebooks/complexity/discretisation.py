@@ -6,8 +6,9 @@
 # %% [markdown]
 # # Turning real inputs into bits
 #
-# GC compares rows bit by bit, so real inputs must first be cut into intervals. The paper describes
-# three ways to place the cuts. Each interval then becomes one bit, which is on if the value lies in it.
+# Generalization complexity (GC) compares rows bit by bit, so real inputs must first be cut into
+# intervals. The paper (Gómez, Franco, Jerez and Subirats) describes three ways to place the cuts.
+# Each interval then becomes one bit, which is on if the value lies in it.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -17,7 +18,7 @@ import gran
 from gran.complexity.cuts import caim_rounds
 from gran.datasets.measured import load
 from gran.parameters import Count
-from gran.report import page, paper_figures
+from gran.report import page, style
 from gran.text import percent
 
 # %% tags=["parameters"]
@@ -31,7 +32,8 @@ n_bins: Count = 3  # intervals for equal width and equal frequency
 #
 # **Equal frequency** (EF) puts the same number of rows in each interval, as far as ties allow.
 #
-# **CAIM** {cite:p}`kurgan2004` stands for class-attribute interdependence maximisation. It looks at the labels. If interval $r$ holds $M_r$ rows, $\max_r$ of them
+# **CAIM** (Kurgan and Cios, 2004) stands for class-attribute interdependence maximisation.
+# It looks at the labels. If interval $r$ holds $M_r$ rows, $\max_r$ of them
 # from its commonest class, then $k$ intervals score
 #
 # $$ \mathrm{CAIM} = \frac1k \sum_{r=1}^k \frac{\max_r^2}{M_r} . $$
@@ -46,7 +48,8 @@ n_bins: Count = 3  # intervals for equal width and equal frequency
 # $(16/4 + 16/5)/2 = 3.6$. A second cut could give no more than $9/3$, so CAIM stops.
 
 # %%
-x, y = np.arange(1, 10)[:, None], [0, 0, 0, 0, 0, 1, 1, 1, 1]
+x = np.arange(1, 10)[:, None]
+y = [0, 0, 0, 0, 0, 1, 1, 1, 1]
 gran.CAIMDiscretizer().fit(x, y).cuts_
 
 # %% [markdown]
@@ -67,16 +70,37 @@ candidates, scores, _ = next(
     caim_rounds(glucose["x2"].to_numpy(), classes.to_numpy() - 1)
 )
 
-# %% tags=["remove-input"]
-curve = pd.DataFrame({"cut": candidates, "score": scores})
-values = pd.DataFrame(
-    {"x": glucose["x2"], "class": classes.map("class {}".format)}
+# %% tags=["hide-input"]
+figure, panels = style.panels(
+    "Histograms of one input by class, with each discretiser's cuts and CAIM's "
+    "score curve",
+    4,
+    1,
+    6,
+    sharex=True,
 )
+bins = np.histogram_bin_edges(glucose["x2"], 40)
+for axes, (name, edges) in zip(panels, cuts.items(), strict=False):
+    for label, colour in ((1, style.SKY), (2, style.ORANGE)):
+        values = glucose["x2"][classes == label]
+        axes.hist(values, bins, color=colour, alpha=0.65, label=f"class {label}")
+    for edge in edges:
+        axes.axvline(edge, color=style.INK)
+    axes.set(title=name, ylabel="rows")
+panels[-1].plot(candidates, scores, color=style.INK)
+panels[-1].plot(candidates[scores.argmax()], scores.max(), "o", color=style.INK)
+panels[-1].set(
+    title="CAIM's score for each candidate cut",
+    xlabel="plasma glucose (scaled)",
+    ylabel="score",
+)
+style.legend(figure, panels[0])
 page.figure(
     "cuts",
-    paper_figures.cuts(values, cuts, curve, "plasma glucose (scaled)"),
-    curve,
-    "Black lines are cuts. Only CAIM's depend on the classes; the bottom panel shows the score that it climbs.",
+    figure,
+    pd.DataFrame({"cut": candidates, "score": scores}),
+    "Black lines are cuts. Only CAIM's depend on the classes; the bottom panel "
+    "shows the score that it climbs.",
 )
 page.table(
     "intervals",
@@ -93,10 +117,21 @@ page.table(
     ),
     "The cuts, and how they share out the rows.",
 )
-page.results(floor=percent(scores.min() / scores.max()))
+page.say(
+    "The score is flat: the worst cut still earns "
+    f"{percent(scores.min() / scores.max())} of the best."
+)
 
 # %% [markdown]
-# The score is flat: the worst cut still earns {result}`floor` of the best. And since the score is a
-# mean over intervals, a further cut seldom pays. With two classes CAIM in effect turns each input
-# into one yes or no. That keeps rows short, but it makes many of them identical, which
-# [will matter](#ch-trust).
+# Since the score is a mean over intervals, a further cut seldom pays. With two classes CAIM in
+# effect turns each input into one yes or no. That keeps rows short, but it makes many of them
+# identical, which [will matter](trust.py).
+
+# %% [markdown]
+# ## References
+#
+# - Gómez, I., Franco, L., Jerez, J. M. and Subirats, J. L. *Extension of the Generalization
+#   Complexity Measure to Real Valued Input Data Sets*. Universidad de Málaga. We call it *the
+#   paper*.
+# - Kurgan, L. A. and Cios, K. J. (2004). *CAIM Discretization Algorithm*. IEEE Transactions on
+#   Knowledge and Data Engineering 16(2), 145–153.

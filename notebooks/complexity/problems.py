@@ -8,17 +8,22 @@
 # %% [markdown]
 # # The 20 problems and Table 1
 #
-# We reproduce {result}`matched` of the {result}`values` GC values of the paper's Table 1 that we
-# could compute, to all four printed decimals. But the formula that the paper prints does not give
-# them. The rule that does had to be recovered.
+# Table 1 of the paper (Gómez, Franco, Jerez and Subirats) gives the generalization complexity (GC)
+# of 20 problems under three discretisers: CAIM, and three or five intervals of equal width (EW-3
+# and EW-5). Can we get the same numbers? The formula that the paper prints does not give them, so
+# this chapter also has to find the rule that does.
 
 # %% tags=["hide-input"]
+import numpy as np
+import pandas as pd
 
 import gran
 from gran.parameters import Names
-from gran.report import charts, page, paper_claims, style
-from gran.studies.paper import problems, readings
-from gran.text import listed
+from gran.report import charts, page, style
+from gran.report.verdicts import judge
+from gran.studies.paper import problems
+from gran.studies.paper.problems import GC_COLUMNS
+from gran.text import listed, number
 
 # %% tags=["parameters"]
 names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
@@ -26,7 +31,7 @@ names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
 # %% [markdown]
 # ## The problems
 #
-# They come from PROBEN1 {cite:p}`prechelt1994`. A source with two classes gives one problem. A
+# They come from PROBEN1 (Prechelt, 1994). A source with two classes gives one problem. A
 # source with more gives one for each class, against all the others. (The paper's list of sources
 # omits glass1, which its table uses.)
 #
@@ -34,46 +39,97 @@ names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
 
 # %%
 found, missing = problems.available(names)
+page.say(*missing, box="warning")
+
 first = found[0]
 codes = gran.CAIMDiscretizer().fit_transform(first.X, first.y)
 print(first.name, round(gran.generalization_complexity(codes, first.y), 4))
 
-ours = problems.complexities(found, problems.PAPER + problems.VARIANTS)
+# %% [markdown]
+# The helper `problems.complexities` repeats those lines for every problem and discretiser.
 
-# %% tags=["remove-input"]
-page.say(*missing, box="warning")
-GC, theirs = paper_claims.GC, problems.published()
-agreed = problems.matches(ours[GC], theirs.loc[ours.index, GC])
-table = ours[["source", "percent_1", "inputs", "caim_inputs", *GC]].assign(
-    agree=agreed.sum(axis=1).map("{} of 3".format)
-)
+
+# %%
+def matches(value, printed):
+    """Whether a value rounds to the one printed, to its four decimals."""
+    return abs(value - printed) <= 0.5e-4 + 1e-12
+
+
+ours = problems.complexities(found, problems.PAPER + problems.VARIANTS)
+theirs = problems.published().loc[ours.index]
+agreed = matches(ours[GC_COLUMNS], theirs[GC_COLUMNS])
+
+# %% tags=["hide-input"]
+table = ours[["source", "percent_1", "inputs", "caim_inputs", *GC_COLUMNS]]
+table = table.assign(agree=agreed.sum(axis=1).map("{} of 3".format))
 if names is None:
-    table = table.reindex(theirs.index).fillna(
-        {"agree": "not run", "source": theirs["source"]}
+    sources = problems.published()["source"]
+    table = table.reindex(sources.index).fillna(
+        {"agree": "not run", "source": sources}
     )
 table.columns = [
     "source",
     "% class 1",
     "inputs",
     "CAIM inputs",
-    *map(style.name, GC),
+    *map(style.name, GC_COLUMNS),
     "as printed",
 ]
 page.table(
-    "table",
+    "paper-table-1",
     table,
-    "Our values. The last column counts the GC values that equal the paper's to four decimals.",
+    "Our values. The last column counts the GC values that equal the paper's "
+    "to four decimals.",
     dict.fromkeys(table.columns[1:4], ".0f")
     | dict.fromkeys(table.columns[4:7], ".4f"),
 )
 page.data("beside-published", ours.join(theirs.add_suffix("_published")))
+page.say(
+    f"Of the {agreed.size} GC values that we computed, {agreed.sum(axis=None)} "
+    "equal the paper's to all four printed decimals."
+)
+
+# %%
+page.claim(
+    "paper-table-values",
+    statement="The problems have the GC values printed.",
+    where="Table 1",
+    criterion="The recovered rule gives each value to its four decimals.",
+    verdict=judge(agreed.stack()),
+)
+page.claim(
+    "paper-caim-inputs",
+    statement="CAIM gives the numbers of binary inputs printed.",
+    where="Table 1",
+    criterion="Each count is equal.",
+    verdict=judge(ours["caim_inputs"] == theirs["caim_inputs"]),
+)
+page.claim(
+    "paper-class-shares",
+    statement="The problems have the class shares printed.",
+    where="Table 1",
+    criterion="Each share rounds to the printed percentage.",
+    verdict=judge(abs(ours["percent_1"] - theirs["percent_1"]) <= 0.5),
+)
+alike = ours[GC_COLUMNS].max(axis=1) - ours[GC_COLUMNS].min(axis=1) <= 0.05
+page.claim(
+    "paper-discretisers-alike",
+    statement="The three discretisers give very similar GC on almost all "
+    "problems.",
+    where="section 4",
+    criterion="On at least 80 % of the problems, the three values lie within "
+    "0.05.",
+    verdict=judge(
+        alike.mean() >= 0.8, f"They do on {alike.sum()} of {len(alike)}"
+    ),
+)
 
 # %% [markdown]
 # ## Recovering the rule
 #
 # The printed definition counts pairs at Hamming distance 1 and 2. A truth table is full of such
 # pairs. A data set is sparse: in gene1, hardly any two rows are that close. Some other meaning of
-# "neighbour" must have been used. This one matches:
+# "neighbour" must have been used. The package follows this one:
 #
 # 1. For each row, take *all* rows at the smallest distance that is **not zero**.
 # 2. Find the share of them that have the other label.
@@ -83,25 +139,94 @@ page.data("beside-published", ours.join(theirs.add_suffix("_published")))
 # nearest-neighbour classifier that may not use a row's *twins*, the rows with the same code.
 #
 # The authors do not state this rule. It was found by trying readings against their table, so it is
-# fitted to the printed values, and the evidence for it is that so many digits agree. Here are its
-# nearest rivals.
+# fitted to the printed values, and the evidence for it is that so many digits agree. The next cell
+# computes it the plain way, from the full matrix of distances, beside its nearest rivals. To try a
+# reading of your own, add it to the dictionary at the end.
+
 
 # %%
-rivals = readings.against_table(found)
+def readings(codes, y):
+    # Identical rows are kept once, with their count as a weight.
+    rows, count = np.unique(
+        np.column_stack([codes, y]), axis=0, return_counts=True
+    )
+    labels = rows[:, -1]
+    bits = [column[:, None] == np.unique(column) for column in rows[:, :-1].T]
+    bits = np.hstack(bits).astype(np.float32)
+    distance = (codes.shape[1] - bits @ bits.T).astype(
+        np.int16
+    )  # inputs that differ
 
-# %% tags=["remove-input"]
-table = rivals.groupby("reading", sort=False).agg(
-    **{
-        "values matched": ("match", "sum"),
-        "of": ("match", "size"),
-        "mean error": ("error", "mean"),
+    def tally(chosen, weight=count):
+        """For each row: its chosen neighbours with the other label, and all of them."""
+        i, j = np.nonzero(chosen)
+        opposed = np.bincount(i, weight[j] * (labels[i] != labels[j]), len(rows))
+        return opposed, np.bincount(i, weight[j], len(rows))
+
+    def pooled(chosen):
+        """The share of all chosen pairs whose labels differ."""
+        opposed, near = tally(chosen)
+        return count @ opposed / max(count @ near, 1)
+
+    apart = np.where(distance > 0, distance, distance.max() + 1)
+    nearest = apart == apart.min(axis=1, keepdims=True)
+    opposed, near = tally(nearest)
+    opposed_twins, twins = tally(distance == 0)  # a row is among its own twins
+    with_twins = np.where(
+        twins > 1, opposed_twins / np.maximum(twins - 1, 1), opposed / near
+    )
+    opposed_once, near_once = tally(nearest, weight=np.ones_like(count))
+    one, two = pooled(distance == 1), pooled(distance == 2)
+    return {
+        # One-hot rows are never one bit apart, and two bits means one input.
+        "printed formula, on one-hot bits": one,
+        "printed formula, on inputs that differ": one + two,
+        "nearest rows, twins included": np.average(with_twins, weights=count),
+        "nearest distinct rows, pairs pooled": pooled(nearest),
+        "nearest distinct rows, repeats dropped": np.mean(
+            opposed_once / near_once
+        ),
+        "nearest distinct rows, averaged by row": np.average(
+            opposed / near, weights=count
+        ),
     }
+
+
+computed = {
+    (p.name, f"gc_{name}"): readings(
+        problems.discretizer(name).fit_transform(p.X, p.y), p.y
+    )
+    for p in found
+    for name in problems.PAPER
+}
+rivals = pd.DataFrame(computed).T  # a row for each printed value
+printed = theirs[GC_COLUMNS].stack()
+matched = rivals.apply(matches, printed=printed)
+errors = abs(rivals.sub(printed, axis=0)).mean()
+
+# %% tags=["hide-input"]
+table = pd.DataFrame(
+    {"values matched": matched.sum(), "of": len(rivals), "mean error": errors}
 )
 page.table(
     "readings",
-    table,
-    "Six readings of the definition, against the printed values.",
+    table.rename_axis("reading"),
+    "Readings of the definition, against the printed values.",
     {"mean error": ".4f"},
+)
+
+# %%
+literal = errors.filter(like="printed formula").idxmin()
+page.claim(
+    "paper-printed-formula",
+    statement="The table's GC is C1 + C2, counted over pairs at Hamming "
+    "distance 1 and 2.",
+    where="(1) and (2)",
+    criterion="The better of two literal readings gives each value to its four "
+    "decimals.",
+    verdict=judge(
+        matched[literal], f"The mean error is {number(errors[literal], 2)}"
+    ),
 )
 
 # %% [markdown]
@@ -112,20 +237,30 @@ page.table(
 # values exactly on the edges, and its printed EW-3 needs the interval number to be computed as
 # $\lceil (x - \min)/\text{width} \rceil$ in double precision.
 #
-# Below are the values by the method as described, and under equal frequency, which the paper
+# Below are the values by the method as described, and under equal frequency (EF), which the paper
 # describes but does not use.
 
-# %% tags=["remove-input"]
-columns = [
-    f"gc_{name}"
-    for name in ("ew3", "ew3_column", "ew5", "ew5_column", "ef3", "ef5")
-]
-table = ours[columns].rename(columns=style.name)
+# %% tags=["hide-input"]
+kinds = ("ew3", "ew3_column", "ew5", "ew5_column", "ef3", "ef5")
+table = ours[[f"gc_{kind}" for kind in kinds]].rename(columns=style.name)
 page.table(
     "variants",
     table,
     "GC under the other discretisers.",
     dict.fromkeys(table, ".4f"),
+)
+
+# %%
+by_column = pd.DataFrame(
+    {"gc_ew3": ours["gc_ew3_column"], "gc_ew5": ours["gc_ew5_column"]}
+)
+page.claim(
+    "paper-column-ranges",
+    statement="The table's equal-width intervals divide each input's own range.",
+    where="section 2.2",
+    criterion="Ranges by column give each equal-width value to its four "
+    "decimals.",
+    verdict=judge(matches(by_column, theirs[by_column.columns]).stack()),
 )
 
 # %% [markdown]
@@ -139,12 +274,12 @@ page.table(
 unbalanced = ours[ours["minority"] < 0.1]
 others = ["gc_ew3", "gc_ew5", "gc_ew5_column", "gc_ef5"]
 excess = unbalanced[others].div(unbalanced["gc_caim"], axis=0)
+affected = excess[["gc_ew3", "gc_ew5"]].min(axis=1) >= 1.25
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 if len(excess):
-    named = excess.set_axis(
-        unbalanced.index + ", " + unbalanced["source"]
-    ).rename_axis("problem")
+    labelled = unbalanced.index + ", " + unbalanced["source"]
+    named = excess.set_axis(labelled).rename_axis("problem")
     long = named.melt(
         var_name="discretiser", value_name="ratio", ignore_index=False
     ).reset_index()
@@ -159,23 +294,36 @@ if len(excess):
             mark=1,
         ),
         long,
-        "Problems whose minority class is under 10 %. Marks right of the line exceed CAIM's value.",
+        "Problems whose minority class is under 10 %. Marks right of the line "
+        "exceed CAIM's value.",
     )
-affected = excess[["gc_ew3", "gc_ew5"]].min(axis=1) >= 1.25
-page.results(
-    matched=int(agreed.sum(axis=None)),
-    values=agreed.size,
-    affected=listed(unbalanced["source"][affected].unique()),
-    spared=listed(unbalanced["source"][~affected].unique()),
+    for shows, words in ((affected, "shows"), (~affected, "does not show")):
+        if shows.any():
+            sources = listed(unbalanced["source"][shows].unique())
+            page.say(f"The effect {words} on unbalanced problems from {sources}.")
+
+# %%
+page.claim(
+    "paper-unbalanced",
+    statement="Imbalance is a reason why equal width overestimates complexity. "
+    "(The paper says that it can, of its last three problems; we ask it of all "
+    "unbalanced ones.)",
+    where="sections 4 and 5",
+    criterion="For each problem whose minority is under 10 %, both equal-width "
+    "values exceed CAIM's by a quarter or more.",
+    verdict=judge(affected),
 )
-page.claims(paper_claims.table_one(ours, rivals))
 
 # %% [markdown]
-# Sources with unbalanced problems that show the effect: {result}`affected`. Sources with ones that
-# do not: {result}`spared`. A likelier cause is where the cuts fall. The telling inputs of thyroid1 are
-# hormone levels that crowd near zero. CAIM finds the thresholds that matter among them, while
-# equal width puts nearly all rows in its first interval.
+# A likelier cause is where the cuts fall. The telling inputs of thyroid1 are hormone levels that
+# crowd near zero. CAIM finds the thresholds that matter among them, while equal width puts nearly
+# all rows in its first interval.
+
+# %% [markdown]
+# ## References
 #
-# ## Verdicts
-#
-# {result}`verdicts`
+# - Gómez, I., Franco, L., Jerez, J. M. and Subirats, J. L. *Extension of the Generalization
+#   Complexity Measure to Real Valued Input Data Sets*. Universidad de Málaga. We call it *the
+#   paper*.
+# - Prechelt, L. (1994). *PROBEN1: A Set of Neural Network Benchmark Problems and Benchmarking
+#   Rules*. Technical report 21/94, Universität Karlsruhe.

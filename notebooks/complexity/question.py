@@ -7,14 +7,19 @@
 # # How hard is this problem?
 #
 # How many hidden units should a classifier have? Theory offers bounds that are too loose to use, so
-# most people try many sizes and keep the best. The paper {cite:p}`gomez` asks whether one number,
-# computed from the data before any training, could say how well a network will do and how large it
-# should be.
+# most people try many sizes and keep the best. The paper (Gómez, Franco, Jerez and Subirats) asks
+# whether one number, computed from the data before any training, could say how well a network will
+# do and how large it should be.
 
 # %% tags=["hide-input"]
+import numpy as np
+import pandas as pd
+from matplotlib.collections import LineCollection
+from scipy.spatial import KDTree
+
 from gran.parameters import Draws, Seed
-from gran.report import page, paper_figures
-from gran.studies.paper import small_cases
+from gran.report import page, style
+from gran.studies.seeds import stream
 from gran.text import percent
 
 # %% tags=["parameters"]
@@ -32,31 +37,63 @@ seed: Seed = 0  # seeds them
 # Here are the same points under three labellings.
 
 # %%
-points = small_cases.patterns(rows, seed)
-bordering = points.groupby("pattern", sort=False)["opposed"].mean()
+X = stream(seed, "patterns").uniform(-1, 1, (rows, 2))
+nearest = KDTree(X).query(X, 2)[1][:, 1]  # the first is the point itself
+patterns = {
+    "a line": X.sum(axis=1) > 0,
+    "a ring": abs(np.hypot(*X.T) - 0.65) < 0.25,
+    "a chessboard": np.floor(3 * X).sum(axis=1) % 2 == 0,
+}
+bordering = {name: y != y[nearest] for name, y in patterns.items()}
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
+figure, panels = style.panels(
+    "Two-class patterns, with lines between nearest neighbours of opposite class",
+    1,
+    3,
+    2.8,
+)
+for axes, (name, y) in zip(panels, patterns.items(), strict=True):
+    axes.scatter(*X.T, 9, np.where(y, style.ORANGE, style.SKY), lw=0)
+    strokes = np.stack([X, X[nearest]], axis=1)[bordering[name]]
+    axes.add_collection(LineCollection(strokes, color=style.INK))
+    axes.set_title(f"{name}: {percent(bordering[name].mean())}")
+    axes.set(xlabel="x1", xticks=[], yticks=[], aspect="equal")
+panels[0].set_ylabel("x2")
+points = pd.DataFrame(
+    np.hstack([X, X[nearest]]), columns=["x1", "x2", "near_x1", "near_x2"]
+)
 page.figure(
     "borders",
-    paper_figures.borders(
-        points,
-        {name: f"{name}: {percent(share)}" for name, share in bordering.items()},
+    figure,
+    pd.concat(
+        points.assign(pattern=name, opposed=bordering[name], **{"class": y})
+        for name, y in patterns.items()
     ),
-    points,
-    "Black strokes join a point to its nearest neighbour when their labels differ. "
-    "Each title gives the share of points for which that happens.",
+    "Black strokes join a point to its nearest neighbour when their labels "
+    "differ. Each title gives the share of points for which that happens.",
 )
-page.results(line=percent(bordering.iloc[0]), board=percent(bordering.iloc[-1]))
+page.say(
+    f"The share of bordering points is {percent(bordering['a line'].mean())} "
+    f"for the line and {percent(bordering['a chessboard'].mean())} for the "
+    "chessboard."
+)
 
 # %% [markdown]
-# The share of bordering points is {result}`line` for the line and {result}`board` for the
-# chessboard. That share is, in essence, the *generalization complexity*, GC.
+# That share is, in essence, the *generalization complexity*, GC.
 #
 # ## What Part II does
 #
-# GC was defined for [Boolean functions](#ch-boolean), where "close" means a bit or two apart. The
-# paper extends it to real inputs by [cutting them into intervals](#ch-discretisation). It computes GC
-# for [20 problems](#ch-problems), [trains networks](#ch-sweep) of every size on each, and
-# [plots accuracy and best size against GC](#ch-results).
+# GC was defined for [Boolean functions](boolean.py), where "close" means a bit or two apart. The
+# paper extends it to real inputs by [cutting them into intervals](discretisation.py). It computes
+# GC for [20 problems](problems.py), [trains networks](sweep.py) of every size on each, and [plots
+# accuracy and best size against GC](results.py).
 #
-# We repeat all of that, and then ask [how far the result can be trusted](#ch-trust).
+# We repeat all of that, and then ask [how far the result can be trusted](trust.py).
+
+# %% [markdown]
+# ## References
+#
+# - Gómez, I., Franco, L., Jerez, J. M. and Subirats, J. L. *Extension of the Generalization
+#   Complexity Measure to Real Valued Input Data Sets*. Universidad de Málaga. We call it *the
+#   paper*.

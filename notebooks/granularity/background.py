@@ -6,8 +6,8 @@
 # %% [markdown]
 # # Networks and granules
 #
-# This chapter introduces the two kinds of network that the thesis uses, and the vocabulary of
-# granular computing. It follows the thesis's chapter 2 and section 3.1.
+# This chapter introduces the two kinds of network that the thesis (Akhoundi, 2014) uses, and the
+# vocabulary of granular computing. It follows the thesis's chapter 2 and section 3.1.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -25,14 +25,15 @@ seed: Seed = 0  # seeds the example at the end
 #
 # Each unit of a multilayer perceptron takes a weighted sum of the layer below, adds a bias, and
 # applies $\tanh$. The output unit is a plain weighted sum. With enough units, one hidden layer can
-# approach any continuous function on a bounded region {cite:p}`cybenko1989`; a second layer often
+# approach any continuous function on a bounded region (Cybenko, 1989); a second layer often
 # gets there with fewer.
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 inputs = {"inputs": ["$x_1$", "$x_2$", "…", "$x_n$"]}
-tanh, output = ["tanh", "tanh", "tanh", "…", "tanh"], {"output": ["$y$"]}
+tanh = ["tanh", "tanh", "tanh", "…", "tanh"]
+output = {"output": ["$y$"]}
 page.figure(
-    "perceptron",
+    "thesis-fig-2-1",
     diagrams.network(
         "A perceptron: inputs, two fully connected tanh layers, and one output",
         inputs
@@ -53,12 +54,13 @@ page.figure(
 # A radial basis function (RBF) unit has a centre, and answers with a bell-shaped function $\phi$ of
 # the input's distance from it. The *spread* is the distance at which the answer has fallen to half.
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 bells = [r"$\phi_1$", r"$\phi_2$", r"$\phi_3$", "…", r"$\phi_h$"]
 page.figure(
-    "rbf",
+    "thesis-fig-2-2",
     diagrams.network(
-        "A radial basis network: inputs, one layer of Gaussian units, and one output",
+        "A radial basis network: inputs, one layer of Gaussian units, and one "
+        "output",
         inputs | {"distance to a centre, then a bell": bells} | output,
     ),
     None,
@@ -67,7 +69,8 @@ page.figure(
 
 # %% [markdown]
 # Once the centres are set, the weights follow from linear least squares. We pick the centres among
-# the training rows, each time taking the one that lowers the error most {cite:p}`chen1991`.
+# the training rows, each time taking the one that lowers the error most (Chen, Cowan and Grant,
+# 1991).
 #
 # The two kinds differ in reach. A tanh unit divides the whole input space along a plane. A bell
 # acts only near its centre, so an RBF network tends to need more units, and it knows little
@@ -76,7 +79,7 @@ page.figure(
 # ## Information granules
 #
 # An *information granule* is a set of values that we choose not to tell apart
-# {cite:p}`pedrycz2013`. It can be an interval, a fuzzy set, or, as here, a random variable: the
+# (Pedrycz, 2013). It can be an interval, a fuzzy set, or, as here, a random variable: the
 # input $x_i$ becomes $X_i$, with mean $x_i$ and standard deviation $\sigma_i$. A small granule is
 # *specific*. (In this literature "high granularity" means small granules. We avoid the phrase and
 # speak of σ.)
@@ -88,13 +91,13 @@ page.figure(
 #
 # | | numeric weights | granular weights |
 # |:--|:--|:--|
-# | **numeric inputs** | an ordinary network | [Part III](#ch-weights); {cite:t}`song2013` |
+# | **numeric inputs** | an ordinary network | [Part III](weights.py); Song and Pedrycz (2013) |
 # | **granular inputs** | **the thesis** | both at once |
 #
 # A granular network can be trained as such from the start, or made from a trained numeric one. The
-# thesis takes the second road, as do {cite:t}`song2013`, its closest relative. They turn weights
-# into intervals and tune those for coverage with a particle swarm. The thesis turns inputs into
-# random variables, aims at specificity, and needs no search.
+# thesis takes the second road, as do Song and Pedrycz (2013), its closest relative. They turn
+# weights into intervals and tune those for coverage with a particle swarm. The thesis turns inputs
+# into random variables, aims at specificity, and needs no search.
 #
 # ## Protocols
 #
@@ -106,8 +109,8 @@ page.figure(
 #   have a skew to choose.
 #
 # The thesis is non-uniform and symmetric. Since inputs come in different units, we add a fairer
-# baseline than equal σ: σ in proportion to each input's standard deviation, which we call the input's
-# *spread* (no relation of an RBF network's).
+# baseline than equal σ: σ in proportion to each input's standard deviation, which we call the
+# input's *spread* (no relation of an RBF network's).
 #
 # ## Coverage and specificity
 #
@@ -126,21 +129,30 @@ rows = []
 for epsilon in (-8, -6, -4, -2):
     granular = gran.GranularModel(network, gran.allocate(a, epsilon).sigma)
     lower, upper = granular.predict_interval(X[300:], 0.9, n_samples=500)
-    rows.append(
-        (
-            epsilon,
-            np.mean(upper - lower),
-            np.mean((lower <= y[300:]) & (y[300:] <= upper)),
-        )
-    )
+    covered = (lower <= y[300:]) & (y[300:] <= upper)
+    rows.append((epsilon, np.mean(upper - lower), np.mean(covered)))
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 page.table(
     "trade",
     pd.DataFrame(rows, columns=["total uncertainty ε", "mean width", "coverage"]),
-    "Central 90 % output intervals on unseen rows. More uncertainty covers more and says less.",
+    "Central 90 % output intervals on unseen rows. More uncertainty covers more "
+    "and says less.",
 )
 
 # %% [markdown]
 # The thesis fixes ε and makes the output as specific as it can. It leaves coverage open, and we
-# [take that up](#ch-coverage) in Part III.
+# [take that up](coverage.py) in Part III.
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Chen, S., Cowan, C. F. N. and Grant, P. M. (1991). *Orthogonal Least Squares Learning Algorithm
+#   for Radial Basis Function Networks*. IEEE Transactions on Neural Networks 2(2), 302–309.
+# - Cybenko, G. (1989). *Approximation by Superpositions of a Sigmoidal Function*. Mathematics of
+#   Control, Signals and Systems 2.
+# - Pedrycz, W. (2013). *Granular Computing: Analysis and Design of Intelligent Systems*. CRC Press.
+# - Song, M. and Pedrycz, W. (2013). *Granular Neural Networks: Concepts and Development Schemes*.
+#   IEEE Transactions on Neural Networks and Learning Systems 24(4), 542–553.

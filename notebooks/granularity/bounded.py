@@ -9,31 +9,41 @@
 # %% [markdown]
 # # Bounded and correlated granules
 #
-# The thesis lets σ take any size, and makes the inputs' errors independent. Here we lift both
-# assumptions. Bounds make the method safe to use. Correlation lowers the output variance by a
-# further factor of {result}`least` to {result}`most` on the real data sets (medians, leaving out
-# the singular cases explained below).
+# The thesis (Akhoundi, 2014) lets each input's standard deviation σ take any size, and makes the
+# inputs' errors independent. Here we lift both assumptions. Bounds make the method safe to use, and
+# correlated errors can lower the output variance further.
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 import sympy as sp
+from matplotlib.patches import Ellipse
+from SALib.analyze import dgsm, sobol
+from SALib.sample import finite_diff
+from SALib.sample import sobol as sobol_sample
 from scipy.optimize import minimize
 
 import gran
+from gran.granularity.sensitivity import mean_squares
 from gran.parameters import Count, Names, Positive, Seed
-from gran.report import charts, diagrams, page, style
+from gran.report import charts, page, style
 from gran.studies.symbolic import agree, proved
-from gran.studies.thesis import bounded, design
+from gran.studies.thesis import settings
 from gran.studies.thesis.fits import fit_networks
+from gran.text import number
 
 # %% tags=["parameters"]
-# fmt: off
-datasets: Names = ["auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass"]  # each with the thesis's settings
+datasets: Names = [
+    "auto_mpg",
+    "boston",
+    "bodyfat",
+    "servo",
+    "engine",
+    "mackey_glass",
+]  # each with the settings of its chapter
 repeats: Count = 10  # networks for each set
 effort: Positive = 1.0  # multiplies the most epochs
 seed: Seed = 0  # seeds splits, starts and samples
-# fmt: on
 
 # %% [markdown]
 # ## Bounds: water-filling
@@ -69,8 +79,10 @@ proved(lagrangian.diff(s), stationary, 0)
 # `allocate` finds the level exactly. Here the third input is almost unused.
 
 # %%
-a, most = np.array([16, 1, 1e-8]), 1.0
-free, capped = gran.allocate(a, -5), gran.allocate(a, -5, upper=most)
+a = np.array([16, 1, 1e-8])
+most = 1.0
+free = gran.allocate(a, -5)
+capped = gran.allocate(a, -5, upper=most)
 searched = minimize(
     lambda s: np.log(a @ np.exp(2 * s)),
     np.full(3, -5 / 3),
@@ -80,7 +92,7 @@ searched = minimize(
 )
 error = agree(capped.sigma, np.exp(searched.x), 1e-5)
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 table = pd.DataFrame(
     {
         "a": a,
@@ -92,7 +104,8 @@ table = pd.DataFrame(
 page.table(
     "filling",
     table,
-    "Unbounded, the idle input takes the budget and the others get needlessly tight tolerances.",
+    "Unbounded, the idle input takes the budget and the others get needlessly "
+    "tight tolerances.",
 )
 
 # %% [markdown]
@@ -114,7 +127,8 @@ a1, a2, c = sp.symbols("a1 a2 c", positive=True)
 rho = sp.Symbol("rho", real=True)
 A = sp.Matrix([[a1, rho * sp.sqrt(a1 * a2)], [rho * sp.sqrt(a1 * a2), a2]])
 p, q, r = sp.symbols("p q r")
-Sigma, claimed = sp.Matrix([[p, q], [q, r]]), c * A.inv()
+Sigma = sp.Matrix([[p, q], [q, r]])
+claimed = c * A.inv()
 lagrangian = (A * Sigma).trace() - c * sp.log(Sigma.det())
 there = {p: claimed[0, 0], q: claimed[0, 1], r: claimed[1, 1]}
 proved([lagrangian.diff(entry).subs(there) for entry in (p, q, r)], [0, 0, 0])
@@ -126,7 +140,7 @@ slopes = np.random.default_rng(seed).normal([2, 1], 0.35, (500, 2))
 shapes = {
     "equal σ": np.eye(2),
     "independent optimum": np.diag(
-        gran.allocate(np.mean(slopes**2, axis=0), 0).sigma ** 2
+        gran.allocate(mean_squares(slopes), 0).sigma ** 2
     ),
     "correlated optimum": gran.allocate_covariance(slopes, 0),
 }
@@ -137,35 +151,72 @@ error = agree(
     1e-10,
 )
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 variances = {name: np.trace(A @ shape) for name, shape in shapes.items()}
+figure, (axes,) = style.panels(
+    "Outlines of granules of equal area, as ellipses", 1, 1, 3.6
+)
+for k, (name, shape) in enumerate(shapes.items()):
+    squares, directions = np.linalg.eigh(shape)
+    outline = Ellipse(
+        (0, 0),
+        *2 * np.sqrt(squares),
+        angle=np.degrees(np.arctan2(directions[1, 0], directions[0, 0])),
+        fill=False,
+        linewidth=1.8,
+        edgecolor=style.SERIES[k],
+        linestyle=style.DASHES[k],
+        label=f"{name}: I = {variances[name]:.2f}",
+    )
+    axes.add_patch(outline)
+axes.autoscale_view()
+axes.set(xlabel="error in x1", ylabel="error in x2", aspect="equal")
+figure.legend(loc="outside right center")
 page.figure(
     "ellipses",
-    diagrams.ellipses(
-        {f"{n}: I = {variances[n]:.2f}": m for n, m in shapes.items()},
-        ["error in x1", "error in x2"],
-    ),
+    figure,
     pd.DataFrame(
         [(n, *m.ravel(), variances[n]) for n, m in shapes.items()],
         columns=["granule", "s11", "s12", "s21", "s22", "variance"],
     ),
-    "Three granules of equal area. The correlated one lies along the direction in which the two "
+    "Three granules of equal area. The correlated one lies along the direction "
+    "in which the two "
     "errors cancel.",
 )
 
 # %% [markdown]
 # A network with fewer hidden units than inputs ignores some directions altogether, so $A$ is
 # singular and bounds are needed again. We keep both kinds of granule between 0.01 % and 100 % of
-# the inputs' spreads, on a budget that makes their geometric mean 1 %.
+# the inputs' standard deviations, on a budget that makes their geometric mean 1 %.
+
 
 # %%
-designs, missing = design.available(datasets, effort)
-fits = [fit for d in designs for fit in fit_networks(d, repeats, seed, ["mlp1"])]
-gains = bounded.correlation_gains(fits, typical=0.01, floor=1e-4)
-assert (gains["gain"] >= 1 - 1e-9).all()
+def correlation_gain(fit, typical=0.01, floor=1e-4):
+    X = fit.inputs(fit.train)
+    G = fit.model.gradient(X)
+    deviation = X.std(axis=0)
+    epsilon = np.log(typical * deviation).sum()
+    independent = gran.allocate(
+        mean_squares(G), epsilon, lower=floor * deviation, upper=deviation
+    )
+    Sigma = gran.allocate_covariance(G, epsilon, upper=deviation, floor=floor)
+    correlated = np.mean(np.sum(G @ Sigma * G, axis=1))  # tr(AΣ)
+    return {
+        "inputs": X.shape[1],
+        "rank": np.linalg.matrix_rank(G * deviation),
+        "gain": independent.variance / correlated,
+    }
 
-# %% tags=["remove-input"]
+
+experiments, missing = settings.experiments(datasets, effort)
 page.say(*missing, box="warning")
+one_layer = [experiment.only("mlp1") for experiment in experiments]
+fits = fit_networks(*one_layer, repeats=repeats, seed=seed)
+gains = pd.DataFrame([fit.key | correlation_gain(fit) for fit in fits])
+assert (gains["gain"] >= 1 - 1e-9).all()
+medians = gains.query("rank == inputs").groupby("dataset")["gain"].median()
+
+# %% tags=["hide-input"]
 gains["data_set"] = gains["dataset"].map(style.name) + np.where(
     gains["rank"] < gains["inputs"], " (singular)", ""
 )
@@ -179,11 +230,17 @@ page.figure(
         mark=1,
     ),
     gains,
-    "Medians and ranges over the one-layer networks. Where $A$ is singular, the gain comes from "
-    "directions that this network happens to ignore, and says little about the data.",
+    "Medians and ranges over the one-layer networks. Where $A$ is singular, the "
+    "gain comes from "
+    "directions that this network happens to ignore, and says little about the "
+    "data.",
 )
-medians = gains.query("rank == inputs").groupby("dataset")["gain"].median()
-page.results(least=medians.min(), most=medians.max())
+if len(medians):
+    page.say(
+        "Leaving out the singular cases, correlation lowers the median "
+        f"network's output variance by a further factor of {number(medians.min())} "
+        f"to {number(medians.max())}, depending on the data set."
+    )
 
 # %% [markdown]
 # Sensor errors can seldom be correlated at will. The gain is within reach where the noise is ours
@@ -193,7 +250,7 @@ page.results(least=medians.min(), most=medians.max())
 #
 # $a_i$ is known elsewhere as the derivative-based global sensitivity measure, DGSM. It bounds an
 # input's *total Sobol index* $T_i$, the share of the output's variance $V$ that involves that
-# input. For an input that is uniform over a length $L$,
+# input. If the inputs are independent, and this one is uniform over a length $L$,
 #
 # $$ T_i \le \frac{L^2 a_i}{\pi^2 V}. $$
 #
@@ -218,12 +275,40 @@ exact_total = np.array(
 )
 bound = 4 * exact_a / float(V)
 
-found = bounded.against_salib(seed)
+
+# %%
+def ishigami(X):
+    return np.sin(X[:, 0]) * (1 + 0.1 * X[:, 2] ** 4) + 7 * np.sin(X[:, 1]) ** 2
+
+
+cube = {
+    "num_vars": 3,
+    "names": ["x1", "x2", "x3"],
+    "bounds": [[-np.pi, np.pi]] * 3,
+}
+stepped = finite_diff.sample(cube, 2**13, delta=1e-6, seed=seed + 1)
+crossed = sobol_sample.sample(cube, 2**13, calc_second_order=False, seed=seed + 1)
+by_dgsm = dgsm.analyze(cube, stepped, ishigami(stepped), num_resamples=2)
+by_sobol = sobol.analyze(
+    cube,
+    ishigami(crossed),
+    calc_second_order=False,
+    num_resamples=2,
+    seed=seed + 1,
+)
+found = {
+    "input": cube["names"],
+    "a": gran.sensitivity(
+        ishigami, stepped[::4]
+    ),  # every fourth row is unstepped
+    "dgsm": by_dgsm["vi"],
+    "total": by_sobol["ST"],
+}
 errors = [agree(found[column], exact_a, 0.02) for column in ("a", "dgsm")]
 error = agree(found["total"], exact_total, 0.05)
 assert (exact_total <= bound).all()
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 table = pd.DataFrame(
     {
         "input": found["input"],
@@ -238,7 +323,8 @@ table = pd.DataFrame(
 page.table(
     "sobol",
     table,
-    "A small $a$ proves an input unimportant; a large one does not prove the opposite.",
+    "A small $a$ proves an input unimportant; a large one does not prove the "
+    "opposite.",
 )
 
 # %% [markdown]
@@ -246,3 +332,9 @@ page.table(
 # The two measures rank these inputs differently, because they answer different questions. Sobol's
 # index asks what an input does over its whole range. $a_i$ asks what a *small error* in it does,
 # which is the question for a tolerance.
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

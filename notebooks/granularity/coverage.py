@@ -8,31 +8,43 @@
 # %% [markdown]
 # # Do the granules cover the truth?
 #
-# The thesis makes output granules narrow, and leaves for later whether they contain the true
-# targets (its section 5.2). At its own ε, nominal {result}`nominal` intervals cover anything from
-# {result}`least` of the targets ({result}`least_set`) to {result}`most` ({result}`most_set`).
-# After calibration they cover {result}`calibrated_least` to {result}`calibrated_most`.
+# The thesis (Akhoundi, 2014) makes output granules narrow, and leaves for later whether they
+# contain the true targets (its section 5.2). This chapter measures how often they do, and shows how
+# to choose the budget ε so that they do so as often as we want.
 
 # %% tags=["hide-input"]
+from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
+from scipy.stats import norm
+from sklearn.base import clone
 
+import gran
 from gran.granularity.model import conformal_quantile
 from gran.parameters import Count, Names, Positive, Seed, Share
 from gran.report import charts, page, style
-from gran.studies.thesis import coverage, design
+from gran.studies.seeds import stream
+from gran.studies.thesis import settings
+from gran.studies.thesis.allocations import in_proportion, optimum
+from gran.studies.thesis.fits import fit_networks
 from gran.text import listed, percent
 
 # %% tags=["parameters"]
-# fmt: off
-datasets: Names = ["auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass"]  # each with the thesis's settings
+datasets: Names = [
+    "auto_mpg",
+    "boston",
+    "bodyfat",
+    "servo",
+    "engine",
+    "mackey_glass",
+]  # each with the settings of its chapter
 wanted: Share = 0.9  # the coverage aimed at
 repeats: Count = 20  # splits of each set
 effort: Positive = 1.0  # multiplies the most epochs
 seed: Seed = 0  # seeds splits and starts
-# fmt: on
 
 # %% [markdown]
 # ## Coverage against specificity
@@ -42,23 +54,64 @@ seed: Seed = 0  # seeds splits and starts
 # For each other row we form the interval $g(x) \pm z\,s(x)$, where
 # $s(x)^2 = \sum_i (\partial g/\partial x_i)^2 \sigma_i^2$ and $z$ is the normal quantile.
 #
-# We compare four allocations of the same ε. The random one multiplies each input's spread by a
-# log-normal factor.
+# We compare four allocations of the same ε. The random one multiplies each input's standard
+# deviation by a log-normal factor. An interval's *specificity* is 1 less its width over the range
+# of the targets.
 
 # %%
-designs, missing = design.available(datasets, effort)
-fits = coverage.networks(designs, repeats, seed)
-curves = coverage.trade_off(fits, wanted, seed)
-
-# %% tags=["remove-input"]
+experiments, missing = settings.experiments(datasets, effort)
 page.say(*missing, box="warning")
-means = (
-    curves.groupby(["dataset", "allocation", "epsilon", "chosen"], sort=False)[
-        ["coverage", "specificity"]
-    ]
-    .mean()
-    .reset_index()
+fits = {}
+for experiment in experiments:
+    network = clone(experiment.networks["mlp1"]).set_params(n_init=2)
+    # Fewer training rows leave room to calibrate and to test.
+    smaller = replace(experiment, networks={"mlp1": network}, train_share=0.6)
+    fits[experiment.dataset] = fit_networks(smaller, repeats=repeats, seed=seed)
+
+
+# %%
+def trade_off(fit, scales):
+    """Coverage and specificity of each allocation, with every σ times each scale."""
+    X, y = fit.inputs(fit.test), fit.target(fit.test)
+    miss = abs(y - fit.model.predict(X))
+    slopes = fit.model.gradient(X)
+    span = np.ptp(fit.target(fit.train))
+    deviation = fit.inputs(fit.train).std(axis=0)
+    n, epsilon = len(deviation), fit.experiment.epsilon
+    rng = stream(seed, fit.experiment.dataset, fit.repeat)
+    shapes = {
+        "optimal": optimum(fit)[1],
+        "equal": np.ones(n),
+        "proportional to spread": deviation,
+        "random": deviation * rng.lognormal(size=n),
+    }
+    z = norm.isf((1 - wanted) / 2)
+    for allocation, shape in shapes.items():
+        s = np.linalg.norm(slopes * in_proportion(shape, epsilon), axis=1)
+        for scale in (1, *scales):
+            reach = scale * z * s
+            yield fit.key | {
+                "allocation": allocation,
+                "epsilon": epsilon + n * np.log(scale),
+                "chosen": scale == 1,
+                "coverage": np.mean(miss <= reach),
+                "specificity": np.mean(np.maximum(0, 1 - 2 * reach / span)),
+            }
+
+
+curves = []
+for splits in fits.values():
+    # One grid for all splits: √I from a thousandth of the target's deviation to 3 times it.
+    a, sigma = optimum(splits[0])
+    noise = np.logspace(-3, 0.5, 15) * splits[0].target(splits[0].train).std()
+    for fit in splits:
+        curves += trade_off(fit, scales=noise / np.sqrt(a @ sigma**2))
+cases = pd.DataFrame(curves).groupby(
+    ["dataset", "allocation", "epsilon", "chosen"], sort=False
 )
+means = cases[["coverage", "specificity"]].mean().reset_index()
+
+# %% tags=["hide-input"]
 scanned = means.query("not chosen")
 page.figure(
     "budget",
@@ -71,7 +124,8 @@ page.figure(
         marks=[wanted],
     ),
     means,
-    "Mean coverage over the splits. At a given ε, the narrowest granules cover least, "
+    "Mean coverage over the splits. At a given ε, the narrowest granules cover "
+    "least, "
     "and the optimal ones are the narrowest by design.",
 )
 page.figure(
@@ -86,15 +140,18 @@ page.figure(
         log="x",
     ),
     means,
-    "The same curves against specificity; up and to the left is better. Where the four coincide, "
-    "the allocation changes how much ε a width costs, but not what that width covers.",
+    "The same curves against specificity; up and to the left is better. Where "
+    "the four coincide, "
+    "the allocation changes how much ε a width costs, but not what that width "
+    "covers.",
 )
 
 # %% [markdown]
 # ## Choosing ε for a wanted coverage
 #
 # Multiplying every σ by $c$ multiplies $s(x)$ by $c$, adds $n \ln c$ to ε, and keeps the allocation
-# optimal. So one number is left to choose, and split-conformal prediction {cite:p}`lei2018` chooses it.
+# optimal. So one number is left to choose, and split-conformal prediction (Lei and others, 2018)
+# chooses it.
 #
 # Score $m$ unseen rows by $|y - g(x)|/s(x)$, and let $q$ be the $k$-th smallest score, with
 # $k = \lceil (m+1)\,p \rceil$. A new row's score is equally likely to take any of the $m + 1$
@@ -112,10 +169,30 @@ assert Fraction(int(covered), len(orders)) == Fraction(5, 6)  # k = ⌈6 × 0.8�
 # In the package this is `GranularModel.calibrate`. Half of the unseen rows calibrate it and half
 # test it. The plain baseline is one width for every row, calibrated in the same way.
 
-# %%
-found = coverage.calibrated(fits, wanted)
 
-# %% tags=["remove-input"]
+# %%
+def calibrated(fit):
+    calibration, test = np.array_split(fit.test, 2)
+    X_seen, y_seen = fit.inputs(calibration), fit.target(calibration)
+    X, y = fit.inputs(test), fit.target(test)
+
+    granular = gran.GranularModel(fit.model, optimum(fit)[1])
+    granular = granular.calibrate(X_seen, y_seen, coverage=wanted)
+    lower, upper = granular.predict_interval(X)
+    constant = conformal_quantile(abs(y_seen - fit.model.predict(X_seen)), wanted)
+    return fit.key | {
+        "epsilon": np.log(granular.sigma).sum(),
+        "coverage": np.mean((lower <= y) & (y <= upper)),
+        "constant_coverage": np.mean(abs(y - fit.model.predict(X)) <= constant),
+        "width_ratio": np.mean(upper - lower) / (2 * constant),
+    }
+
+
+found = pd.DataFrame(
+    [calibrated(fit) for splits in fits.values() for fit in splits]
+)
+
+# %% tags=["hide-input"]
 at_thesis = means.query("chosen and allocation == 'optimal'").set_index("dataset")
 groups = found.groupby("dataset", sort=False)
 table = groups.agg(
@@ -136,28 +213,52 @@ page.table(
     {"its standard error": ".3f"},
 )
 page.data("splits", found)
-before, ratio = table["coverage at the thesis's ε"], table["width / constant's"]
+before, after = table["coverage at the thesis's ε"], table["coverage"]
+page.say(
+    f"At the thesis's ε, nominal {percent(wanted)} intervals cover from "
+    f"{percent(before.min())} of the targets ({before.idxmin()}) to "
+    f"{percent(before.max())} ({before.idxmax()}). After calibration they "
+    f"cover {percent(after.min())} to {percent(after.max())}."
+)
 page.results(
     nominal=percent(wanted),
-    least=percent(before.min()),
-    least_set=before.idxmin(),
-    most=percent(before.max()),
-    most_set=before.idxmax(),
-    calibrated_least=percent(table["coverage"].min()),
-    calibrated_most=percent(table["coverage"].max()),
-    narrower=int((ratio < 0.95).sum()),
-    sets=len(ratio),
-    wider_count=int((ratio > 1.05).sum()),
-    wider=listed(ratio.index[ratio > 1.05]),
+    calibrated_least=percent(after.min()),
+    calibrated_most=percent(after.max()),
 )
 
 # %% [markdown]
-# ## The answer
+# ## Are granules better than a constant width?
 #
-# Coverage can be had, but ε must be calibrated for it. Granular intervals are more than 5 %
-# narrower than constant ones on {result}`narrower` of the {result}`sets` sets. The plain constant wins
-# by that margin on {result}`wider_count` ({result}`wider`). Granules can help only where the network errs most at the places where it is steepest.
+# Coverage can be had, but ε must be calibrated for it, and a constant interval can be calibrated
+# too. Granules can be the narrower only where the network errs most at the places where it is
+# steepest. We count a difference in width of more than 5 %.
+
+# %%
+ratio = (
+    found.groupby("dataset", sort=False)["width_ratio"]
+    .median()
+    .rename(style.name)
+)
+narrower = list(ratio.index[ratio < 0.95])
+wider = list(ratio.index[ratio > 1.05])
+
+# %% tags=["hide-input"]
+page.say(
+    "Granular intervals were narrower than constant ones on "
+    f"{listed(narrower) if narrower else 'no data set'}, and wider on "
+    f"{listed(wider) if wider else 'no data set'}."
+)
+
+# %% [markdown]
+# A calibrated ε can lie beyond the point where the first-order variance fails, which each data
+# set's chapter gives. The intervals keep their coverage all the same, but they then describe the
+# tangent plane and not the network's true output granule.
+
+# %% [markdown]
+# ## References
 #
-# A calibrated ε can lie beyond the point where the first-order variance fails, which each data set's
-# chapter gives. The intervals keep their coverage all the same, but they then describe the tangent
-# plane and not the network's true output granule.
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Lei, J., G'Sell, M., Rinaldo, A., Tibshirani, R. J. and Wasserman, L. (2018). *Distribution-Free
+#   Predictive Inference for Regression*. Journal of the American Statistical Association 113(523),
+#   1094–1111.

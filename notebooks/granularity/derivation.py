@@ -8,9 +8,10 @@
 # %% [markdown]
 # # The optimal allocation
 #
-# The thesis's central result is a formula for σ\*. Here we derive it step by step, following its
-# sections 3.2 and 3.3 and appendix A. Each call of `proved` has SymPy compare a formula with what
-# it derives itself; a wrong one would have stopped this book from building.
+# The central result of the thesis (Akhoundi, 2014) is a formula for σ\*, the inputs' standard
+# deviations that leave the output sharpest. Here we derive it step by step, following its sections
+# 3.2 and 3.3 and appendix A. Each call of `proved` has SymPy compare a formula with what it derives
+# itself; a wrong one would have stopped this book from building.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -41,7 +42,8 @@ seed: Seed = 0  # seeds them
 # %%
 g = sp.symbols("g1:4", real=True)
 sigma = sp.symbols("sigma1:4", positive=True)
-Z, t = sp.symbols("Z1:4"), sp.Symbol("t")
+Z = sp.symbols("Z1:4")
+t = sp.Symbol("t")
 
 smooth = sp.Function("g")(*(t * s * z for s, z in zip(sigma, Z, strict=True)))
 # The chain rule gives one derivative of g for each input.
@@ -93,17 +95,28 @@ proved(
 )
 
 # %% [markdown]
-# The excess vanishes only if every input with a larger $a_i$ gets nothing. If several inputs tie for
-# the smallest, they may split the budget in any way. A solver agrees, on problems with many ties.
+# The excess vanishes only if every input with a larger $a_i$ gets nothing. If several inputs tie
+# for the smallest, they may split the budget in any way. A solver agrees, on problems with many
+# ties.
 
 # %%
-rng, solver_agrees = np.random.default_rng(seed), {}
+rng = np.random.default_rng(seed)
+solver_agrees = {}
 for k in range(problems):
     costs = rng.integers(1, 5, size=6).astype(float)
     found = linprog(costs, A_eq=np.ones((1, 6)), b_eq=[2.0])
     wasted = found.x[costs > costs.min()].sum()
     solver_agrees[k] = abs(found.fun - 2 * costs.min()) + wasted < 1e-9
-assert all(solver_agrees.values())
+
+page.claim(
+    "thesis-variance-budget",
+    statement="Under a budget on summed variances, everything goes to the input "
+    "with the smallest a.",
+    where="section 3.2.2 and appendix A",
+    criterion="A linear programming solver finds the minimum ε·min a, within "
+    "1e-9, in every random problem.",
+    verdict=judge(solver_agrees),
+)
 
 # %% [markdown]
 # An answer that puts everything on one input says nothing about the others.
@@ -146,14 +159,38 @@ sp.Matrix(
 )
 
 # %% [markdown]
-# In our copy of the text, the Laplace density (3.36) lacks the absolute value in its exponent.
-# The bars may have been lost in copying, but without them its
-# integral diverges:
+# In our copy of the text, the Laplace density (3.36) lacks the absolute value in its exponent. The
+# bars may have been lost in copying, but without them its integral diverges:
 
 # %%
 u = sp.Symbol("u", real=True)
 as_printed = sp.Integral(sp.exp(-u / beta) / (2 * beta), (u, -sp.oo, 0))
 sp.Eq(as_printed, as_printed.doit(), evaluate=False)
+
+# %%
+scales = {name: sp.simplify(h.diff(s) * s) == 1 for name, h in entropies.items()}
+page.claim(
+    "thesis-entropy-scaling",
+    statement="Scaling a granule by σ adds ln σ to its entropy.",
+    where="(3.14)",
+    criterion="SymPy's integral agrees for normal, uniform and Laplace granules.",
+    verdict=judge(scales),
+)
+
+proper = {
+    name: 2 * sp.integrate(p, (x, 0, end)) == 1
+    for name, (p, end) in right_halves.items()
+}
+proper["laplace"] = bool(as_printed.doit().is_finite)
+page.claim(
+    "thesis-granule-parameters",
+    statement="The densities and parameters given for the three families make "
+    "granules of variance σ².",
+    where="(3.32) to (3.38)",
+    criterion="As it stands in our copy of the text, each density integrates to "
+    "1 and has variance σ².",
+    verdict=judge(proper, "The parameters are right in all three"),
+)
 
 # %% [markdown]
 # Entropies of independent variables add. Measured from granules of unit variance, the total is
@@ -178,20 +215,14 @@ alpha = sp.Symbol("alpha", positive=True)
 
 def problem(n):
     """The coefficients, the n − 1 free σ, the objective (3.19), and the claimed optimum."""
-    a, free = (
-        sp.symbols(f"a1:{n + 1}", positive=True),
-        sp.symbols(f"sigma1:{n}", positive=True),
-    )
+    a = sp.symbols(f"a1:{n + 1}", positive=True)
+    free = sp.symbols(f"sigma1:{n}", positive=True)
     every = (*free, alpha / sp.prod(free))
     optimum = [
         (alpha**2 * sp.prod(a) / ai**n) ** sp.Rational(1, 2 * n) for ai in a
     ]
-    return (
-        a,
-        free,
-        sum(ai * s**2 for ai, s in zip(a, every, strict=True)),
-        optimum,
-    )
+    reduced = sum(ai * s**2 for ai, s in zip(a, every, strict=True))
+    return a, free, reduced, optimum
 
 
 a, free, reduced, optimum = problem(2)
@@ -210,10 +241,8 @@ for n in range(2, 6):
     proved(sp.prod(optimum), alpha)
     proved([reduced.diff(s).subs(there) for s in free], [0] * (n - 1))
 
-    roots, v = (
-        sp.Matrix([sp.sqrt(ai) for ai in a[:-1]]),
-        sp.Matrix(sp.symbols(f"v1:{n}")),
-    )
+    roots = sp.Matrix([sp.sqrt(ai) for ai in a[:-1]])
+    v = sp.Matrix(sp.symbols(f"v1:{n}"))
     hessian = 4 * (sp.diag(*a[:-1]) + roots * roots.T)
     proved(sp.hessian(reduced, free).subs(there), hessian)
     squares = (
@@ -255,7 +284,7 @@ proved(above_tangent.subs(u, 0), 0)
 # %% [markdown]
 # Equal σ give $n\,\bar a\,\alpha^{2/n}$, with $\bar a$ the arithmetic mean. So the gain from
 # optimising is $\bar a / G$, and does not depend on ε. The same rule shares out bits among the
-# coefficients of a transform coder {cite:p}`huang1963`.
+# coefficients of a transform coder (Huang and Schultheiss, 1963).
 #
 # ### In logarithms
 #
@@ -269,8 +298,8 @@ proved(derived, in_logs, sp.Symbol(r"\ln \sigma_i^*"))
 
 # %% [markdown]
 # This form shows that $\sigma_i^*$ goes as $1/\sqrt{a_i}$, where the thesis's discussion says
-# $1/a_i$: doubling a slope halves its σ relative to the others. It also shows that an unused input, with $a_i = 0$, has no
-# finite optimum. [Bounds](#ch-bounded) mend that.
+# $1/a_i$: doubling a slope halves its σ relative to the others. It also shows that an unused input,
+# with $a_i = 0$, has no finite optimum. [Bounds](bounded.py) mend that.
 #
 # Last, we hold the package to the printed formula and to an optimiser that knows neither.
 
@@ -299,37 +328,46 @@ for _ in range(problems):
     )
 found = pd.DataFrame(found)
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 page.table(
     "checks",
     found.agg(["min", "max"]).T.rename_axis("quantity"),
     f"Ranges over {problems} random problems of two to eight inputs.",
 )
-_, error, eigenvalue, slope = (found[column] for column in found)
-scaling = {name: sp.simplify(h.diff(s) * s) == 1 for name, h in entropies.items()}
-proper = {
-    name: 2 * sp.integrate(p, (x, 0, end)) == 1
-    for name, (p, end) in right_halves.items()
-}
-proper["laplace"] = bool(as_printed.doit().is_finite)
-page.claims(
-    {
-        "thesis-variance-budget": judge(solver_agrees),
-        "thesis-entropy-scaling": judge(scaling),
-        "thesis-optimum": judge(
-            error <= 1e-3, f"The largest error is {number(error.max(), 2)}"
-        ),
-        "thesis-hessian": judge(eigenvalue > 0),
-        "thesis-inverse-proportion": judge(
-            abs(slope.mean() + 1) <= 0.05, f"The slope is {number(slope.mean())}"
-        ),
-        "thesis-granule-parameters": judge(
-            proper, "The parameters are right in all three"
-        ),
-    }
+
+# %%
+error = found["error against the optimiser"]
+page.claim(
+    "thesis-optimum",
+    statement="The closed form σ* minimises the objective under the entropy "
+    "budget.",
+    where="(3.31)",
+    criterion="A numerical optimiser ends within 0.1 % of σ* in every random "
+    "problem.",
+    verdict=judge(
+        error <= 1e-3, f"The largest error is {number(error.max(), 2)}"
+    ),
+)
+page.claim(
+    "thesis-hessian",
+    statement="The Hessian at the critical point is positive definite.",
+    where="(3.28) and (3.29)",
+    criterion="Its least eigenvalue is above zero in every random problem.",
+    verdict=judge(found["least eigenvalue of the Hessian"] > 0),
+)
+slope = found["slope of ln σ* on ln a"].mean()
+page.claim(
+    "thesis-inverse-proportion",
+    statement="An input's σ* is inversely proportional to its a.",
+    where="discussion after (3.31)",
+    criterion="Across inputs, the slope of ln σ* on ln a is −1, within 0.05.",
+    verdict=judge(abs(slope + 1) <= 0.05, f"The slope is {number(slope)}"),
 )
 
 # %% [markdown]
-# ## Verdicts
+# ## References
 #
-# {result}`verdicts`
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Huang, J. J. Y. and Schultheiss, P. M. (1963). *Block Quantization of Correlated Gaussian Random
+#   Variables*. IEEE Transactions on Communications Systems 11(3), 289–296.

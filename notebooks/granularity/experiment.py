@@ -6,183 +6,185 @@
 # ---
 
 # %% [markdown]
-# # One experiment of the thesis
+# # The thesis's experiment on any data set
 #
-# This notebook holds the method of all eleven experiments: fit three networks, compute σ\*, and try
-# its robustness. In the book, a page of prose for each data set takes the place of this cell and
-# sets the parameters. The defaults are those of Auto MPG.
+# This notebook runs the experiment of the thesis (Akhoundi, 2014) on the data set or function that
+# you name: it fits three networks, computes each input's optimal standard deviation σ\*, and tries
+# how robust that is. [The chapter on g1](g1.py) explains every step.
+#
+# A setting that is left at `None` follows the data set.
 
 # %% tags=["hide-input"]
 
-import gran
-from gran.datasets import mackey_glass
+import numpy as np
+import pandas as pd
+
 from gran.datasets.synthetic import FUNCTIONS
 from gran.parameters import (
     Count,
-    Counts,
     Distribution,
     Draws,
     Positive,
     Positives,
     Seed,
     Share,
+    TwoCounts,
 )
-from gran.report import experiment, page, thesis_figures
-from gran.studies.thesis import allocations, linearisation, perturbation, scores
-from gran.studies.thesis.design import Design
-from gran.studies.thesis.fits import fit_networks
+from gran.report import exhibits, page
+from gran.studies.seeds import stream
+from gran.studies.thesis import allocations, linearisation, scores, settings
+from gran.studies.thesis.fits import fit_networks, load_rows
+from gran.text import number
 
 # %% tags=["parameters"]
-# fmt: off
 dataset: str = "auto_mpg"  # the data set or function
-hidden_one: Count = 15  # units of the one-layer perceptron
-hidden_two: Counts = [10, 5]  # units in each layer of the two-layer perceptron
-centers: Count = 70  # the most centres of the RBF network
-spread: Positive = 185.0  # its spread
-scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
-epsilon: float = -25.0  # the total uncertainty, Σ ln σ
+hidden_one: Count | None = None  # units of the one-layer perceptron
+hidden_two: TwoCounts | None = None  # units of the two-layer perceptron
+centers: Count | None = None  # the most centres of the RBF network
+spread: Positive | None = None  # the width of its units
+scale_inputs: bool | None = None  # whether it sees inputs scaled to [0, 1]
+epsilon: float | None = None  # the total uncertainty, Σ ln σ
 distribution: Distribution = "normal"  # of the granules
-repeats: Count = 10  # splits, or samples of a function
+repeats: Count | None = None  # splits, or samples of a function
 train_share: Share = 0.75  # the share of rows used for training
 rows: Count = 600  # rows sampled from a function
 epochs_one: Count = 1000  # the most epochs for one hidden layer
 epochs_two: Count = 100  # and for two
-starts: Count = 3  # random starts of each perceptron
-factors: Positives = [0.7, 1.0, 1.4]  # task 3 multiplies sizes and spread by these
+starts: Count | None = None  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
 draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
-# fmt: on
+
+# %% [markdown]
+# ## The settings
+#
+# A value that you gave comes first. Next comes the value in the data set's own chapter, which is
+# the thesis's wherever it gives one. A data set with no chapter gets small networks, a spread as
+# wide as the typical distance between two rows, and a budget that is worth 1 % of each input's
+# standard deviation.
+
+# %%
+X = load_rows(dataset, rows, stream(seed, "settings")).X
+if scale_inputs:
+    distances = np.sqrt(2 * ((X - X.min()) / (X.max() - X.min())).var().sum())
+else:
+    distances = np.sqrt(2 * X.var().sum())
+from_data = {
+    "hidden_one": 15,
+    "hidden_two": [10, 5],
+    "centers": 70,
+    "spread": float(distances),
+    "scale_inputs": False,
+    "epsilon": float(np.log(0.01 * X.std()[X.std() > 0]).sum()),
+    "repeats": 10,
+    "starts": 3,
+}
+given = {
+    "dataset": dataset,
+    "hidden_one": hidden_one,
+    "hidden_two": hidden_two,
+    "centers": centers,
+    "spread": spread,
+    "scale_inputs": scale_inputs,
+    "epsilon": epsilon,
+    "repeats": repeats,
+    "train_share": train_share,
+    "rows": rows,
+    "epochs_one": epochs_one,
+    "epochs_two": epochs_two,
+    "starts": starts,
+}
+given = {name: value for name, value in given.items() if value is not None}
+from_chapter = settings.of_chapter(dataset)
+chosen = from_data | from_chapter | given
+
+# %% tags=["hide-input"]
+table = pd.DataFrame({"value": {name: str(chosen[name]) for name in from_data}})
+fallback = "the data set's chapter" if from_chapter else "the rules above"
+table["taken from"] = [
+    "you" if name in given else fallback for name in table.index
+]
+page.table("settings", table.rename_axis("setting"), "The settings of this run.")
 
 # %% [markdown]
 # ## Three networks
 
 # %%
-networks = hidden_one, tuple(hidden_two), centers, spread
-training = scale_inputs, epochs_one, epochs_two, starts, rows, train_share
-design = Design(dataset, *networks, epsilon, *training)
-fits = fit_networks(design, repeats, seed)
-first = [fit for fit in fits if fit.repeat == 0]
+experiment = settings.experiment_from(chosen)
+fits = fit_networks(experiment, repeats=chosen["repeats"], seed=seed)
 r2 = scores.r_squared(fits)
-
-# %% tags=["remove-input"]
 data = fits[0].data
+print(*experiment.networks.values(), sep="\n")
+
+# %% tags=["hide-input"]
 if dataset in FUNCTIONS and data.X.shape[1] == 2:
-    page.figure(
-        "surface",
-        thesis_figures.surface(FUNCTIONS[dataset], data),
-        data.X.join(data.y),
-        f"The function, with the {rows} points of the first sample.",
-    )
-experiment.show_fit(r2)
+    function = FUNCTIONS[dataset]
+    exhibits.surface("surface", function.predict, function.box, data)
+exhibits.fit("fit", scores.summary(r2), r2, scores.doubtful(r2))
 if dataset not in FUNCTIONS:
-    predictions = scores.predictions(first)
-    page.figure(
-        "scatter",
-        thesis_figures.scatter(predictions, data),
-        predictions if data.republish else r2.query("repeat == 0"),
-        "The first split. A perfect network would put every point on the diagonal.",
-    )
+    exhibits.scatter("scatter", scores.predictions(fits), r2, data)
 
 # %% [markdown]
 # ## The allocation
 #
-# For one network, the method is two calls. We repeat them for every network and repeat.
+# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
+# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
 
 # %%
-network, X = first[0].model, first[0].inputs(first[0].train)
-# This is what gran.sensitivity computes.
-a = (network.gradient(X) ** 2).mean(axis=0)
-best = gran.allocate(a, epsilon)
-granular = gran.GranularModel(network, best.sigma, distribution)
-sampled = granular.sample(X, draws, seed).var(axis=1, ddof=1).mean()
-
 sigmas = allocations.sigmas(fits)
+sigma = allocations.medians(sigmas)
+gains = allocations.gains(sigmas)
 
-# %% tags=["remove-input"]
-page.figure(
-    "sigma",
-    thesis_figures.sigma(sigmas, data),
-    sigmas,
-    "Left: σ\\* as the thesis shows it. Right: the same in units of each input's own spread; "
-    "the inputs furthest left need the most care. Marks are medians over the repeats, bars ranges.",
-)
-experiment.show_gains(sigmas)
+# %% tags=["hide-input"]
+exhibits.sigma("sigma", sigmas, data)
+exhibits.gains(gains)
 
-# %% [markdown]
-# ## Task 1: disturb the optimum
-#
-# We draw σ at random around σ\*, first as the thesis does and then on the budget.
-
-# %%
-perturbed = perturbation.perturb(first, draws=1000, seed=seed)
-
-# %% tags=["remove-input"]
-page.figure(
-    "perturbation",
-    thesis_figures.perturbation(perturbed),
-    perturbed,
-    "Left: the thesis's test, in which the control rises just as the optimum does. Right: with the "
-    "budget kept, no draw beats an optimum, while draws around the control fall below 1.",
+# %% tags=["hide-input"]
+relative = allocations.medians(sigmas, "relative").loc["mlp1"]
+page.say(
+    "With one hidden layer, and relative to its own standard deviation, the "
+    f"input that needs most care is {relative.idxmin()}."
 )
 
 # %% [markdown]
-# ## Task 2: change the rows
+# ## The three tasks
 #
-# Averaging $a$ over other rows typically moves σ\* by {result}`gap_rows`.
+# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
+# over other rows, and it changes the size of the networks.
 
 # %%
-by_rows = allocations.by_rows(fits, seed)
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
 
-# %% tags=["remove-input"]
-page.figure(
-    "rows",
-    thesis_figures.sigma_by_variant(by_rows.query("repeat == 0"), data, "rows"),
-    by_rows,
-    "The same networks, with $a$ averaged over different rows of the first split. "
-    "Where the three shapes line up, the rows do not matter.",
-)
-
-# %% [markdown]
-# ## Task 3: change the network
-#
-# Training with another size or spread typically moves σ\* by {result}`gap_size`.
-
-# %%
-by_size = allocations.by_size(design, factors, seed)
-
-# %% tags=["remove-input"]
-page.figure(
-    "sizes",
-    thesis_figures.sigma_by_variant(by_size, data, "sizes and spreads"),
-    by_size,
-    "Networks trained again on the first split, with other numbers of units or another spread. "
-    "Where the shapes line up, the choice does not matter.",
-)
+# %% tags=["hide-input"]
+exhibits.perturbation("perturbation", perturbed)
+exhibits.rows("rows", by_rows, allocations.gaps(by_rows, "variant"), data)
+exhibits.sizes("sizes", by_size, allocations.gaps(by_size, "variant"), data)
 
 # %% [markdown]
 # ## Is the first-order variance right?
 #
-# With {result}`distribution` granules, sampling the first network on all its training rows gives
-# {result}`sampled_ratio` times the variance that (3.3) predicts. We now scale all σ together, on 100 of the rows, to
-# find where the approximation gives way.
+# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# through the networks, and scale all σ together to find the budget at which the approximation gives
+# way.
 
 # %%
-ratios = linearisation.variance_ratios(first, draws, seed)
+sampled = linearisation.sampled_ratio(
+    fits[0], distribution=distribution, draws=draws, seed=seed
+)
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
 limits = linearisation.limits(ratios)
 
-# %% tags=["remove-input"]
-page.figure(
-    "linearisation",
-    thesis_figures.linearisation(ratios, linearisation.TOLERANCE),
-    ratios,
-    "Monte Carlo through the networks. Inside the grey band the approximation is good to 10 %. "
-    "The vertical line is this chapter's ε. Far to the right, granules leave the data and networks extrapolate.",
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, sampling the first network on all its "
+    f"training rows gives {number(sampled)} times the first-order variance."
 )
-experiment.show_limits(limits)
-if dataset == "mackey_glass":
-    page.results(halving=mackey_glass.halving_error())
-page.results(
-    **experiment.quotes(design, r2, sigmas, by_rows, by_size, perturbed, limits),
-    distribution=distribution,
-    sampled_ratio=sampled / best.variance,
-)
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

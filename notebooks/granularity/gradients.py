@@ -6,10 +6,10 @@
 # %% [markdown]
 # # The networks' gradients
 #
-# To compute $a_i$ we need a network's slope along each input. Section 3.4 of the thesis gives a
-# formula for each architecture. We check each twice: SymPy differentiates a small network with
-# symbolic weights, and the formula, given the weights of a trained network, must reproduce the
-# package's `gradient`.
+# To compute the mean squared slopes $a_i$, we need a network's slope along each input. Section 3.4
+# of the thesis (Akhoundi, 2014) gives a formula for each architecture. We check each twice: SymPy
+# differentiates a small network with symbolic weights, and the formula, given the weights of a
+# trained network, must reproduce the package's `gradient`.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -42,17 +42,20 @@ proved((2 / (1 + A) - 1).diff(t), 4 * A / (1 + A) ** 2, sp.Symbol("f'(t)"))
 # %% [markdown]
 # ## One hidden layer
 
-# %% tags=["remove-input"]
-inputs, output = {"inputs": ["$x_1$", "$x_i$", "…", "$x_n$"]}, {"output": ["$g$"]}
+# %% tags=["hide-input"]
+inputs = {"inputs": ["$x_1$", "$x_i$", "…", "$x_n$"]}
+output = {"output": ["$g$"]}
 page.figure(
-    "one-layer",
+    "thesis-fig-3-1",
     diagrams.network(
-        "One hidden layer, with weight w from input i to unit j and weight W to the output",
+        "One hidden layer, with weight w from input i to unit j and weight W to "
+        "the output",
         inputs | {"tanh units": ["1", "$j$", "…", "$h$"]} | output,
         ["$w_{ij}$", "$W_j$"],
     ),
     None,
-    "Input $i$ reaches the output along one path for each hidden unit $j$. Biases are not drawn.",
+    "Input $i$ reaches the output along one path for each hidden unit $j$. "
+    "Biases are not drawn.",
 )
 
 # %% [markdown]
@@ -65,10 +68,9 @@ page.figure(
 
 # %%
 x = sp.Matrix(sp.symbols("x1:3"))
-w, v, W = (
-    sp.Matrix(sp.symarray(*spec))
-    for spec in [("w", (2, 3)), ("v", (2, 3)), ("W", (1, 3))]
-)
+w = sp.Matrix(sp.symarray("w", (2, 3)))
+v = sp.Matrix(sp.symarray("v", (2, 3)))
+W = sp.Matrix(sp.symarray("W", (1, 3)))
 
 
 def net(weights, below):
@@ -93,13 +95,13 @@ proved(net(W, f(first)).jacobian(x).T, sp.Matrix(eq_3_41))
 # %% [markdown]
 # ## Two hidden layers
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 hidden = {
     "first layer": ["1", "$k$", "…", "$h_1$"],
     "second layer": ["1", "$j$", "…", "$h_2$"],
 }
 page.figure(
-    "two-layers",
+    "thesis-fig-3-2",
     diagrams.network(
         "Two hidden layers, with weights w, v and W along one path to the output",
         inputs | hidden | output,
@@ -131,11 +133,12 @@ proved(net(W, f(second)).jacobian(x).T, sp.Matrix(eq_3_43))
 # %% [markdown]
 # ## Radial basis networks
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 page.figure(
-    "rbf",
+    "thesis-fig-3-3",
     diagrams.network(
-        "A radial basis network, with centre coordinate c from input i to unit j and weight W",
+        "A radial basis network, with centre coordinate c from input i to unit "
+        "j and weight W",
         inputs
         | {
             "Gaussian units": [
@@ -159,7 +162,8 @@ page.figure(
 # $$ \frac{\partial g}{\partial x_i} = -2 \sum_{j=1}^h W_j\,(x_i - c_{ij})\, b^2 \phi_j . \tag{3.46} $$
 
 # %%
-c, b = sp.Matrix(sp.symarray("c", (2, 2))), sp.Symbol("b")
+c = sp.Matrix(sp.symarray("c", (2, 2)))
+b = sp.Symbol("b")
 phi = [
     sp.exp(-(b**2) * sum((x[i] - c[j, i]) ** 2 for i in range(2)))
     for j in range(2)
@@ -216,7 +220,7 @@ errors["(3.46)"] = agree(
     rbf.gradient(X), evaluate(eq_3_46, [c, W, [b]], values, X), 1e-8
 )
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 errors = pd.Series(errors, name="largest relative difference").rename_axis(
     "formula"
 )
@@ -225,15 +229,22 @@ page.table(
     errors.to_frame(),
     "Each formula against the package, on trained networks.",
 )
-page.claims(
-    {
-        "thesis-gradients": judge(
-            errors <= 1e-8, f"The largest error is {number(errors.max(), 2)}"
-        )
-    }
+
+# %%
+page.claim(
+    "thesis-gradients",
+    statement="The three gradient formulas are the derivatives of the three "
+    "networks.",
+    where="(3.41), (3.43) and (3.46)",
+    criterion="Each agrees with the package's gradient to 1e-8, after SymPy has "
+    "checked it.",
+    verdict=judge(
+        errors <= 1e-8, f"The largest error is {number(errors.max(), 2)}"
+    ),
 )
 
 # %% [markdown]
-# ## Verdict
+# ## References
 #
-# {result}`verdicts`
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

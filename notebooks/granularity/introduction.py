@@ -9,10 +9,9 @@
 # A network turns numbers into a number. Its inputs, though, are measurements, and every
 # measurement has an error. Precision costs money, so it pays to know where it is needed.
 #
-# The thesis {cite:p}`akhoundi2014` makes this an optimisation. Give each input a standard
+# The thesis (Akhoundi, 2014) makes this an optimisation. Give each input a standard
 # deviation $\sigma_i$, fix the total uncertainty, and share that total so that the output varies
-# least. In the example below, the best share cuts the output's variance by a factor of
-# {result}`gain`, with no more precision overall.
+# least. This chapter shows the idea on two small examples.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -20,7 +19,8 @@ import pandas as pd
 
 import gran
 from gran.parameters import Count, Seed
-from gran.report import diagrams, page
+from gran.report import page, style
+from gran.text import number
 
 # %% tags=["parameters"]
 epsilon: float = -5.0  # the total uncertainty, ln σ₁ + ln σ₂
@@ -62,28 +62,60 @@ best = gran.allocate(a, epsilon)
 
 # %%
 equal = np.exp([epsilon / 2, epsilon / 2])
-noise, clouds = rng.normal(size=(draws, 2)), []
+noise = rng.normal(size=(draws, 2))
+clouds = []
 for name, sigma in {"equal σ": equal, "optimal σ": best.sigma}.items():
     cloud = pd.DataFrame(sigma * noise, columns=["x1", "x2"])
     clouds.append(
         cloud.assign(output=network.predict(cloud.to_numpy()), allocation=name)
     )
 clouds = pd.concat(clouds)
+gain = a @ equal**2 / best.variance
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 reach = 4 * best.sigma.max()
 grid = np.meshgrid(*[np.linspace(-reach, reach, 40)] * 2)
 heights = network.predict(
     np.column_stack([axis.ravel() for axis in grid])
 ).reshape(40, 40)
+figure, (left, right) = style.panels(
+    "Two clouds of inputs over a network's contour lines, and histograms of "
+    "their outputs",
+    1,
+    2,
+    3.3,
+)
+left.contour(*grid, heights, levels=14, colors=style.PALE, linewidths=0.8)
+bins = np.histogram_bin_edges(clouds["output"], 60)
+for k, (name, cloud) in enumerate(clouds.groupby("allocation", sort=False)):
+    colour = style.SERIES[k]
+    left.scatter(
+        cloud["x1"][:700], cloud["x2"][:700], 4, colour, alpha=0.5, linewidths=0
+    )
+    right.hist(
+        cloud["output"],
+        bins,
+        density=True,
+        histtype="step",
+        color=colour,
+        lw=1.6,
+        label=name,
+    )
+left.set(xlabel="x1", ylabel="x2", title="what goes in", aspect="equal")
+right.set(xlabel="the network's output", ylabel="density", title="what comes out")
+style.legend(figure, right)
 page.figure(
     "granules",
-    diagrams.granules_through(clouds, [*grid, heights]),
+    figure,
     clouds,
-    "Two input granules of equal area. The optimal one is narrow across the contour lines and "
+    "Two input granules of equal area. The optimal one is narrow across the "
+    "contour lines and "
     "long along them, so it comes out sharper.",
 )
-page.results(gain=a @ equal**2 / best.variance)
+page.say(
+    "With no more precision overall, the optimal share lowers the output's "
+    f"variance by a factor of {number(gain)}."
+)
 
 # %% [markdown]
 # ## What Part I does
@@ -92,6 +124,13 @@ page.results(gain=a @ equal**2 / best.variance)
 # that nobody needs to measure well. Its contribution is to solve the problem in closed form, where
 # earlier granular networks were tuned by search.
 #
-# We follow its order: the [background](#ch-background), the [derivation](#ch-derivation), the
-# [networks' gradients](#ch-gradients), then experiments on [five functions](#ch-synthetic) and
-# [six data sets](#ch-real). Equation numbers are the thesis's own.
+# We follow its order: the [background](background.py), the [derivation](derivation.py), the
+# [networks' gradients](gradients.py), then experiments on [five
+# functions](../../book/granularity/synthetic.md) and [six data
+# sets](../../book/granularity/real.md). Equation numbers are the thesis's own.
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

@@ -9,52 +9,133 @@
 # %% [markdown]
 # # Closed form against search
 #
-# Granular networks before the thesis were tuned by particle swarm {cite:p}`song2013`. A search needs
-# no approximation; the formula needs no search. What does the formula save, and what does it lose?
-#
-# With {result}`inputs` inputs, a search needed about {result}`passes` passes over the data to
-# match what the formula gets from one pass of gradients. At the smallest noise we tried, the
-# search's output variance was {result}`small` times the formula's. At the largest it was
-# {result}`large` times in the median contest, and {result}`best` times in the best.
+# Granular networks before the thesis (Akhoundi, 2014) were tuned by particle swarm (Song and
+# Pedrycz, 2013). A search needs no approximation, and the thesis's formula needs no search. What
+# does the formula save, and what does it lose?
 
 # %% tags=["hide-input"]
+import warnings
+
+import numpy as np
+import pandas as pd
+
+import gran
+from gran.granularity.sensitivity import mean_squares
 from gran.parameters import Count, Counts, Names, Positive, Positives, Seed
 from gran.report import charts, page, style
-from gran.studies.thesis import design, search
+from gran.studies import tasks
+from gran.studies.seeds import stream
+from gran.studies.thesis import settings
+from gran.studies.thesis.allocations import in_proportion
 from gran.studies.thesis.fits import fit_networks
-from gran.text import listed
+from gran.text import listed, number
+
+with warnings.catch_warnings(action="ignore"):  # of plots that we do not use
+    import cma
 
 # %% tags=["parameters"]
-# fmt: off
-datasets: Names = ["auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass"]  # each with the thesis's settings
+datasets: Names = [
+    "auto_mpg",
+    "boston",
+    "bodyfat",
+    "servo",
+    "engine",
+    "mackey_glass",
+]  # each with the settings of its chapter
 inputs: Counts = [2, 4, 8, 16, 32]  # sizes of the test function
-levels: Positives = [0.01, 0.1, 0.3, 1.0]  # output noise, in standard deviations of the target
+levels: Positives = [0.01, 0.1, 0.3, 1.0]  # output noise / target's deviation
 trials: Count = 100  # the most trials of a search, for each input
 repeats: Count = 3  # searches in each case
 effort: Positive = 1.0  # multiplies the most epochs
 seed: Seed = 0  # seeds networks, searches and noise
-# fmt: on
 
 # %% [markdown]
 # ## The contest
 #
-# The rival is CMA-ES, a population search, from the `cma` package. It minimises the *sampled* output
-# variance, which has no first-order approximation in it. It moves in $\ln\sigma$, each trial is
-# rescaled onto the budget, and it starts from σ in proportion to the inputs' spreads.
+# The rival is CMA-ES, a population search, from the `cma` package. It minimises the *sampled*
+# output variance, which has no first-order approximation in it. It moves in $\ln\sigma$, each trial
+# is rescaled onto the formula's budget, and it starts from σ in proportion to the inputs' standard
+# deviations.
 #
-# One trial passes 24 noisy copies of 64 rows through the model. The search always sees the same
-# noise, and could learn its quirks, so both answers are judged on 1,000 fresh copies.
-#
+# One trial passes a few noisy copies of a few rows through the model. The search always sees the
+# same noise, and could learn its quirks, so both answers are judged on many fresh copies.
+
+# %%
+ROWS, COPIES, FRESH_COPIES = 64, 24, 1000
+
+
+def contest(g, X, formula, deviation, rng):
+    """Search for a better σ than the formula's, on the same budget."""
+    n = len(formula)
+    epsilon = np.log(formula).sum()
+    seen = rng.normal(size=(COPIES, *X.shape))
+    fresh = rng.normal(size=(FRESH_COPIES, *X.shape))
+
+    def variance(sigma, noise):
+        outputs = g((X + sigma * noise).reshape(-1, n))
+        return outputs.reshape(len(noise), -1).var(axis=0).mean()
+
+    def sigma_at(point):
+        return in_proportion(deviation * np.exp(point), epsilon)
+
+    options = {
+        "maxfevals": trials * n,
+        "tolfun": 1e-4,
+        "randn": lambda *shape: rng.normal(size=shape),
+        "seed": np.nan,  # leave NumPy's global generator alone
+        "verbose": -9,
+    }
+    search = cma.CMAEvolutionStrategy(np.zeros(n), 0.5, options)
+    history = []
+    while not search.stop():
+        points = search.ask()
+        values = [np.log(variance(sigma_at(point), seen)) for point in points]
+        search.tell(points, values)
+        history += values
+
+    found = sigma_at(search.result.xbest)
+    matched = np.flatnonzero(
+        np.array(history) <= np.log(1.01 * variance(formula, seen))
+    )
+    return {
+        "epsilon": epsilon,
+        "ratio": variance(found, fresh) / variance(formula, fresh),
+        "passes": COPIES * (matched[0] + 1) if len(matched) else np.nan,
+        "widest": (found / deviation).max(),
+    }
+
+
+# %% [markdown]
 # ## What the formula saves
 #
 # We use $g(x) = \sum_i \sin(w_i x_i)$, with frequencies from 1 to 10, because it exists for any
-# number of inputs. The noise is small here, so the formula is as good as exact. We count the
-# passes until the search first comes within 1 % of it.
+# number of inputs. The noise is small here, so the formula is as good as exact. We count the passes
+# over the rows until the search first comes within 1 % of it. `tasks.run` calls a function on each
+# tuple of arguments and saves the results.
+
 
 # %%
-growth = search.as_inputs_grow(inputs, repeats, trials, seed)
+def on_waves(n, repeat):
+    w = np.geomspace(1, 10, n)
 
-# %% tags=["remove-input"]
+    def waves(X):
+        # Sines in single precision are far faster.
+        return np.sin((X * w).astype(np.float32)).sum(axis=1, dtype=float)
+
+    rng = stream(seed, "waves", repeat)
+    X = rng.uniform(-np.pi, np.pi, (ROWS, n))
+    formula = gran.allocate(
+        mean_squares(w * np.cos(X * w)), output_std=0.05
+    ).sigma
+    return {"inputs": n, "repeat": repeat} | contest(
+        waves, X, formula, X.std(axis=0), rng
+    )
+
+
+cases = [(n, repeat) for n in inputs for repeat in range(repeats)]
+growth = pd.DataFrame(tasks.run(on_waves, cases, "searches"))
+
+# %% tags=["hide-input"]
 table = growth.groupby("inputs").agg(
     **{
         "searches that matched": ("passes", "count"),
@@ -68,71 +149,89 @@ page.table(
     f"Medians of {repeats} searches. The formula costs one pass of gradients.",
     {"passes to match": ",.0f"},
 )
+if len(passes := table["passes to match"].dropna()):
+    page.say(
+        f"With {passes.index[-1]} inputs, a search needed about "
+        f"{passes.iloc[-1]:,.0f} passes to match what the formula gets from one."
+    )
+else:
+    page.say("No search matched the formula in the trials that it was given.")
 
 # %% [markdown]
 # ## What it loses
 #
-# Now the one-layer networks of Part I, with ever larger budgets. We state a budget by the noise
-# that it would cause: the formula's $\sqrt I$ over the target's standard deviation.
+# Now we take the one-layer networks of Part I, with ever larger budgets. We state a budget by the
+# noise that it would cause: the formula's output standard deviation over that of the target.
+
 
 # %%
-designs, missing = design.available(datasets, effort)
-fits = [fit for d in designs for fit in fit_networks(d, repeats, seed, ["mlp1"])]
-contests = search.on_networks(fits, levels, trials, seed)
+def on_network(fit, level):
+    X = fit.inputs(fit.train)
+    a = mean_squares(fit.model.gradient(X[:ROWS]))
+    formula = gran.allocate(
+        a, output_std=level * fit.target(fit.train).std()
+    ).sigma
+    rng = stream(seed, "search", fit.repeat)
+    result = contest(fit.model.predict, X[:ROWS], formula, X.std(axis=0), rng)
+    return fit.key | {"level": level} | result
 
-# %% tags=["remove-input"]
+
+experiments, missing = settings.experiments(datasets, effort)
 page.say(*missing, box="warning")
+one_layer = [experiment.only("mlp1") for experiment in experiments]
+fits = fit_networks(*one_layer, repeats=repeats, seed=seed)
+cases = [(fit, level) for fit in fits for level in levels]
+contests = pd.DataFrame(tasks.run(on_network, cases, "searches"))
+
+by_level = contests.groupby("level")["ratio"].median()
+wins = contests.query("ratio < 0.9")
+
+# %% tags=["hide-input"]
 named = contests.assign(
     data_set=contests["dataset"].map(style.name),
     noise=contests["level"].map("noise {:g}".format),
+    ratio=contests["ratio"].clip(lower=0.3),
+    widest=contests["widest"].clip(upper=100),
 )
+labels = {
+    "ratio": "search's variance / formula's",
+    "widest": "search's largest σ / input's deviation",
+}
 page.figure(
     "result",
-    charts.dot_chart(
-        named.assign(
-            ratio=named["ratio"].clip(0.3), widest=named["widest"].clip(upper=100)
-        ),
-        {
-            "ratio": "search's variance / formula's",
-            "widest": "search's largest σ / spread",
-        },
-        "data_set",
-        "noise",
-        log=True,
-        mark=1,
-    ),
+    charts.dot_chart(named, labels, "data_set", "noise", log=True, mark=1),
     contests,
-    "Left of the dashed line in the first panel, the search wins. In the second panel, "
-    "beyond its line, some input's noise is wider than the data. Bars are cut off at 0.3 and at 100.",
+    "Left of the dashed line in the first panel, the search wins. In the "
+    "second panel, beyond its line, some input's noise is wider than the "
+    "data. Bars are cut off at 0.3 and at 100.",
 )
-by_level, wins = (
-    contests.groupby("level")["ratio"].median(),
-    named.query("ratio < 0.9"),
+page.say(
+    "In the median contest, the search's output variance was "
+    f"{number(by_level.iloc[0])} times the formula's at the smallest noise, "
+    f"and {number(by_level.iloc[-1])} times at the largest."
 )
-matched = table["passes to match"].dropna()
-page.results(
-    inputs=matched.index[-1] if len(matched) else max(inputs),
-    passes=int(round(matched.iloc[-1], -2))
-    if len(matched)
-    else f"over {search.DRAWS * trials * max(inputs):,}",
-    small=by_level.iloc[0],
-    large=by_level.iloc[-1],
-    best=contests["ratio"].min(),
-    wins=len(wins),
-    contests=len(contests),
-    first_level=f"{wins['level'].min():g}" if len(wins) else "none",
-    escapes=int((wins["widest"] > 1).sum()),
-    where=listed(wins["data_set"].unique()),
-)
+if len(wins):
+    page.say(
+        f"The search beat the formula by more than 10 % in {len(wins)} of "
+        f"{len(contests)} contests, on "
+        f"{listed(map(style.name, wins['dataset'].unique()))}. The lowest noise "
+        f"at which it did so was {wins['level'].min():g}. In "
+        f"{(wins['widest'] > 1).sum()} of those wins, it gave some input more "
+        "noise than that input's whole standard deviation."
+    )
+else:
+    page.say("In no contest did the search beat the formula by more than 10 %.")
 
 # %% [markdown]
-# ## The answer
+# A search has two ways to win. It can allow for curvature that the formula ignores. Or it can use
+# the fact that a tanh network saturates: beyond some point further noise on one input costs
+# nothing, and the entropy dumped there buys precision for all the others. Such a point is better on
+# the stated problem, but it describes no sensor that anyone would fit.
+
+# %% [markdown]
+# ## References
 #
-# The search beat the formula by more than 10 % in {result}`wins` of {result}`contests` contests
-# (on {result}`where`). The lowest noise at which it did so was {result}`first_level`.
-#
-# In {result}`escapes` of those wins, it gave some input more noise than that input's whole spread.
-# A tanh network saturates, so beyond some point further noise on one input costs nothing, and the
-# entropy dumped there buys precision for all the others. Such a point is better on the stated
-# problem, but it describes no sensor that anyone would fit. In the other wins, every σ stayed within
-# its spread, and the search simply allowed for curvature that the formula ignores.
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Song, M. and Pedrycz, W. (2013). *Granular Neural Networks: Concepts and Development Schemes*.
+#   IEEE Transactions on Neural Networks and Learning Systems 24(4), 542–553.

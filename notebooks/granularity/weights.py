@@ -9,50 +9,99 @@
 # %% [markdown]
 # # Granular weights
 #
-# The thesis's other open question is what happens if the weights are granular instead of the
-# inputs. The same formula answers it, and the answer has a use: it says how many bits each weight
-# deserves. At {result}`bits` bits a weight on average, allocating them divides the squared error
-# from rounding by {result}`least` to {result}`most`, depending on the data set.
+# The thesis (Akhoundi, 2014) leaves open what happens if a network's weights are uncertain instead
+# of its inputs. The same formula answers that question, and the answer has a use: it says how many
+# bits each weight deserves.
 
 # %% tags=["hide-input"]
 import numpy as np
+import pandas as pd
 import sympy as sp
 
+import gran
+from gran.granularity.sensitivity import mean_squares
+from gran.networks import perceptron
 from gran.parameters import Count, Counts, Draws, Names, Positive, Seed
 from gran.report import charts, page, style
+from gran.studies.seeds import stream
 from gran.studies.symbolic import proved
-from gran.studies.thesis import design, weights
+from gran.studies.thesis import settings
 from gran.studies.thesis.fits import fit_networks
+from gran.text import number
 
 # %% tags=["parameters"]
-# fmt: off
-datasets: Names = ["auto_mpg", "boston", "bodyfat", "servo", "engine", "mackey_glass"]  # each with the thesis's settings
+datasets: Names = [
+    "auto_mpg",
+    "boston",
+    "bodyfat",
+    "servo",
+    "engine",
+    "mackey_glass",
+]  # each with the settings of its chapter
 bits: Counts = [4, 6, 8, 10, 12]  # mean bits a weight
 repeats: Count = 10  # networks for each set
 draws: Draws = 300  # noisy copies of each network
 effort: Positive = 1.0  # multiplies the most epochs
 seed: Seed = 0  # seeds splits, starts and noise
-# fmt: on
 
 # %% [markdown]
 # ## The same formula
 #
-# Nothing in the [derivation](#ch-derivation) used the fact that the noisy quantities were inputs. Give
-# weight $w_k$ the standard deviation $\sigma_k$, and let $a_k$ be the mean of
-# $(\partial g/\partial w_k)^2$ over the rows. Then $I = \sum_k a_k\sigma_k^2$ again, and (3.31)
-# minimises it. The derivatives come free: they are the Jacobian that training already uses.
+# Nothing in the [derivation](derivation.py) used the fact that the noisy quantities were inputs.
+# Give weight $w_k$ the standard deviation $\sigma_k$, and let $a_k$ be the mean of
+# $(\partial g/\partial w_k)^2$ over the rows. Then the output variance is
+# $I = \sum_k a_k\sigma_k^2$ again, and (3.31) minimises it. The derivatives come free: they are the
+# Jacobian that training already uses.
 #
-# We check $I$ by really adding noise to the one-layer networks of Part I. The σ have a geometric
-# mean of 0.001, and none may exceed a hundredth of its layer's span, since a saturated unit's
-# weights would otherwise take the whole budget.
+# We take the one-layer networks of Part I. A layer's *span* is twice its largest weight in
+# magnitude.
 
 # %%
-designs, missing = design.available(datasets, effort)
-fits = [fit for d in designs for fit in fit_networks(d, repeats, seed, ["mlp1"])]
-checked = weights.noise_check(fits, draws, seed)
-
-# %% tags=["remove-input"]
+experiments, missing = settings.experiments(datasets, effort)
 page.say(*missing, box="warning")
+one_layer = [experiment.only("mlp1") for experiment in experiments]
+fits = fit_networks(*one_layer, repeats=repeats, seed=seed)
+
+
+def scaled(fit, rows):
+    """The inputs as the weights see them, in [−1, 1]."""
+    return fit.model.x_scaling_.apply(fit.inputs(rows))
+
+
+def weight_sensitivity(fit):
+    """Each weight's a, and the span of its layer."""
+    w, sizes = fit.model.weights_, fit.model.sizes_
+    a = mean_squares(perceptron.weight_jacobian(w, sizes, scaled(fit, fit.train)))
+    spans = [
+        np.full(W.size, 2 * abs(W).max()) for W in perceptron.layers(w, sizes)
+    ]
+    return a, np.concatenate(spans)
+
+
+# %% [markdown]
+# We check $I$ by really adding noise. The σ have a geometric mean of 0.001, and none may exceed a
+# hundredth of its layer's span, since a saturated unit's weights would otherwise take the whole
+# budget.
+
+
+# %%
+def noise_check(fit, typical=1e-3):
+    w, sizes = fit.model.weights_, fit.model.sizes_
+    a, spans = weight_sensitivity(fit)
+    best = gran.allocate(a, len(w) * np.log(typical), upper=spans / 100)
+    noise = stream(seed, *fit.key.values()).normal(size=(draws, len(w)))
+    X = scaled(fit, fit.train)
+    outputs = [perceptron.predict(w + best.sigma * z, sizes, X) for z in noise]
+    return fit.key | {
+        "weights": len(w),
+        "ratio": np.var(outputs, axis=0, ddof=1).mean() / best.variance,
+        "gain": typical**2 * a.sum() / best.variance,
+    }
+
+
+checked = pd.DataFrame([noise_check(fit) for fit in fits])
+
+# %% tags=["hide-input"]
 table = checked.groupby("dataset", sort=False).agg(
     **{
         "weights": ("weights", "first"),
@@ -82,24 +131,58 @@ proved(variance, R**2 / (12 * 2 ** (2 * b)), sp.Symbol("sigma") ** 2)
 
 # %% [markdown]
 # Each bit lowers $\ln\sigma$ by $\ln 2$, so a budget of entropy *is* a budget of bits. Bits come
-# whole, though. One more bit quarters a weight's term of $I$, so later bits are worth ever less, and
-# giving each bit in turn to the weight with the largest term is exactly optimal.
-#
-# Rounding is not really random noise, so we round the networks and measure. The baseline gives
-# every weight the same bits. Both use one span for each layer and the same total.
+# whole, though. One more bit quarters a weight's term of $I$, so later bits are worth ever less,
+# and giving each bit in turn to the weight with the largest term is exactly optimal.
+
 
 # %%
-rounded = weights.rounding(fits, bits)
+def allocate_bits(a, spans, total, most=32):
+    """Whole bits, `total` in all, that minimise Σ a (span / 2^bits)²."""
+    worth = (a * spans**2)[:, None] * 4.0 ** -np.arange(most)  # weights × bits
+    taken = np.argsort(-worth, axis=None, kind="stable")[:total]
+    return np.bincount(taken // most, minlength=len(a))
+
+
+def round_to_bits(w, spans, bits):
+    """Move each weight to the middle of one of 2^bits equal cells of its span."""
+    cells = 2.0**bits
+    cell = np.clip(np.floor((w / spans + 0.5) * cells), 0, cells - 1)
+    return ((cell + 0.5) / cells - 0.5) * spans
+
+
+# %% [markdown]
+# Rounding is not really random noise, so we round the networks and measure the change on their test
+# rows. The baseline gives every weight the same bits. Both use one span for each layer and the same
+# total.
+
+# %%
+found = []
+for fit in fits:
+    w, sizes = fit.model.weights_, fit.model.sizes_
+    a, spans = weight_sensitivity(fit)
+    X = scaled(fit, fit.test)
+    exact = perceptron.predict(w, sizes, X)
+    variance = fit.model.y_scaling_.apply(fit.target(fit.train)).var()
+    for mean in bits:
+        ways = {
+            "equal": mean,
+            "allocated": allocate_bits(a, spans, mean * len(w)),
+        }
+        for way, each in ways.items():
+            output = perceptron.predict(round_to_bits(w, spans, each), sizes, X)
+            error = np.mean((output - exact) ** 2) / variance
+            found.append(fit.key | {"bits": mean, "way": way, "error": error})
+rounded = pd.DataFrame(found)
+
 errors = rounded.pivot(
     index=["dataset", "bits", "repeat"], columns="way", values="error"
 )
-gain = np.exp(
-    np.log(errors["equal"] / errors["allocated"])
-    .groupby(["dataset", "bits"])
-    .mean()
-)
+log_gain = np.log(errors["equal"] / errors["allocated"])
+gain = np.exp(log_gain.groupby(["dataset", "bits"]).mean()).unstack()
+middle = gain[sorted(bits)[len(bits) // 2]]
+saved = np.log(middle.median()) / np.log(4)  # a bit is worth a factor of 4
 
-# %% tags=["remove-input"]
+# %% tags=["hide-input"]
 page.figure(
     "rounding",
     charts.curves(
@@ -111,30 +194,31 @@ page.figure(
         log="y",
     ),
     rounded,
-    "Median over the networks, on test rows. The horizontal distance between two lines is the "
-    "number of bits saved for each weight.",
+    "Median over the networks, on test rows. The horizontal distance between "
+    "two lines is the number of bits saved for each weight.",
 )
-table = gain.unstack().loc[[d.dataset for d in designs]].rename(style.name)
+table = gain.loc[rounded["dataset"].unique()].rename(style.name)
 page.table(
     "gain",
     table.rename(columns="{} bits".format).rename_axis("data set"),
-    "Error with equal bits over error with allocated bits: geometric means over the networks.",
+    "Error with equal bits over error with allocated bits: geometric means "
+    "over the networks.",
 )
-middle = table[sorted(bits)[len(bits) // 2]]
-page.results(
-    bits=middle.name,
-    least=middle.min(),
-    most=middle.max(),
-    saved=f"{np.log(middle.median()) / np.log(4):.1f}",
-    losses=int((table < 1).sum(axis=None)),
-    cases=table.size,
+page.say(
+    f"At {middle.name} bits a weight on average, allocating them divides the "
+    f"squared error from rounding by {number(middle.min())} to "
+    f"{number(middle.max())}, depending on the data set. For the median set "
+    f"that is worth {number(saved, 2)} bits a weight. Equal bits win in "
+    f"{(gain < 1).sum(axis=None)} of the table's {gain.size} cases."
 )
+page.results(saved=f"{saved:.1f}")
 
 # %% [markdown]
-# ## The answer
-#
-# The method carries over. For the median data set the gain is worth {result}`saved` bits a weight.
-# Equal bits win in {result}`losses` of the table's {result}`cases` cases.
-#
 # We do not count the bits that say how long each weight is. That is fair for a circuit whose word
 # lengths are fixed when it is made. In a file, that list would cost some three bits a weight.
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

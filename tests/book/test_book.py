@@ -1,24 +1,31 @@
 """The built book: the quick one, or the full one that GRAN_BOOK names."""
 
-import csv
 import os
 import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
-import yaml
 
-from gran.datasets.sources import missing_sets
-from gran.pipeline.chapters import SOURCES, read_chapters
-from gran.studies.advice.difficulty import reference
+import gran
+from gran.advice.difficulty import reference
+from gran.datasets.registry import missing_sets
+from gran.datasets.synthetic import FUNCTIONS
+from gran.installation import BOOK_SOURCES
+from gran.parameter_cell import declared, is_parameter_cell
+from gran.pipeline.chapters import read_chapters
+from gran.pipeline.outcome import read_catalogue
 from gran.studies.paper import problems
-from gran.studies.thesis.design import SYNTHETIC
+from gran.text import original_label
 
 FULL = bool(os.environ.get("GRAN_BOOK"))
 MISSING = missing_sets()
-CHAPTERS = read_chapters(SOURCES)
-CATALOGUE = list(csv.DictReader((SOURCES / "book/catalogue.csv").read_text("utf-8").splitlines()))
+CHAPTERS = read_chapters(BOOK_SOURCES)
+CATALOGUE = read_catalogue(BOOK_SOURCES)
 full_only = pytest.mark.skipif(not FULL, reason="needs a full build, named in GRAN_BOOK")
 
 
@@ -41,7 +48,7 @@ def test_all_74_originals_are_there_under_their_ids(book):
 
 
 def test_pages_say_which_sets_are_missing(book):
-    front = (book / "html/index.html").read_text("utf-8")
+    front = (book / "html/book/index.html").read_text("utf-8")
     for name, chapter in {
         "card1": "problems",
         "horse1": "problems",
@@ -58,11 +65,7 @@ def test_with_the_mirror_nothing_is_left_out(book, mirror):
 
 
 def test_every_page_says_whether_the_build_was_quick(book):
-    pages = [
-        p
-        for p in (book / "html").rglob("*.html")
-        if p.stem not in ("search", "genindex") and "_static" not in p.parts
-    ]
+    pages = [*(book / "html/book").rglob("*.html"), *(book / "html/notebooks").rglob("*.html")]
     assert len(pages) > len(CHAPTERS)
     assert {"Quick build" in p.read_text("utf-8") for p in pages} == {not FULL}
 
@@ -72,19 +75,50 @@ def test_outputs_hold_no_warning_address_or_local_path(book, root):
         rf"Warning:| at 0x|np\.float|\d+/\d+, .* left|{re.escape(str(root))}|/tmp/|\bnan\b"
     )
     for name, chapter in CHAPTERS.items():
-        assert not noise.search(page(book, name)), name
+        without_code = re.sub(r'(?s)<div class="highlight-ipython3.*?</pre>', "", page(book, name))
+        assert not noise.search(without_code), name
         if not set(chapter.needs) & set(MISSING):
-            nbformat.validate(
-                nbformat.read(next((book / "html/_downloads").glob(f"*/{name}.ipynb")), 4)
-            )
             assert f"gran run {name}" in re.sub("<[^>]+>", "", page(book, name))
+
+
+def test_a_downloaded_notebook_is_a_whole_document(book):
+    claims = result(book, "claims")
+    for name in (name for name in CHAPTERS if name not in MISSING):
+        nbformat.validate(notebook := nbformat.read(book / f"html/downloads/{name}.ipynb", 4))
+        outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+        said = "".join(output.get("data", {}).get("text/markdown", "") for output in outputs)
+        for row in (row for row in CATALOGUE if row["chapter"] == name):
+            assert f"**{original_label(row['id'])}, regenerated.**" in said
+        assert said.count("*Criterion:*") == sum(claims["chapter"] == name)
+        prose = "".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+        assert f"gran {gran.__version__}" in prose
+        assert "](" not in prose + said
+        assert sum(map(is_parameter_cell, notebook.cells)) == 1
+        defaults = {key: parameter.default for key, parameter in declared(notebook).items()}
+        assert defaults == CHAPTERS[name].values(quick=not FULL)
+
+
+def test_g1_by_hand_agrees_with_the_helpers(book):
+    assert "<p>The helpers give the same numbers" in page(book, "g1")
+
+
+@full_only
+def test_plain_jupyter_book_renders_the_same_book(book, root, tmp_path):
+    shutil.copytree(book / ".jupyter_cache", tmp_path / "_build/.jupyter_cache")
+    program = Path(sys.executable).with_name("jupyter-book")
+    line = [program, "build", root, "-W", "--path-output", tmp_path]
+    log = subprocess.check_output(line, text=True)
+    assert (log.count("Using cached notebook"), log.count("Executing")) == (len(CHAPTERS), 0)
+    for path in (book / "html").rglob("*.html"):
+        assert (tmp_path / "_build" / path.relative_to(book)).read_bytes() == path.read_bytes(), (
+            path
+        )
 
 
 def test_every_claim_has_a_verdict_and_the_mathematics_holds(book):
     claims = result(book, "claims").set_index("id")
-    assert list(claims.index) == list(
-        yaml.safe_load((SOURCES / "book/claims.yml").read_text("utf-8"))
-    )
+    code = "".join(cell.source for chapter in CHAPTERS.values() for cell in chapter.code_cells)
+    assert list(claims.index) == re.findall(r'page\.claim\(\s*"(.+?)"', code)
     assert claims[["claim", "evidence", "criterion"]].notna().all(axis=None)
     assert set(claims["verdict"][["thesis-optimum", "thesis-gradients", "paper-table-values"]]) == {
         "holds"
@@ -95,7 +129,9 @@ def test_every_claim_has_a_verdict_and_the_mathematics_holds(book):
 
 
 def test_every_allocation_keeps_its_budget_and_evens_its_terms(book):
-    for row in (r for r in CATALOGUE if r["exhibit"] == "sigma" and r["chapter"] not in MISSING):
+    for row in (
+        r for r in CATALOGUE if r["shows"] == "σ* by architecture" and r["chapter"] not in MISSING
+    ):
         epsilon = CHAPTERS[row["chapter"]].values()["epsilon"]
         for _, fit in result(book, row["id"]).groupby(["network", "repeat"]):
             terms = fit["a"] * fit["sigma"] ** 2
@@ -130,7 +166,7 @@ def test_part_three_keeps_its_promises(book):
 
 @full_only
 def test_networks_fit_the_functions_and_recover_their_allocations(book):
-    for name in SYNTHETIC:
+    for name in FUNCTIONS:
         assert (
             result(book, f"{name}-spread")
             .query("network != 'rbf'")
@@ -146,7 +182,7 @@ def test_networks_fit_the_functions_and_recover_their_allocations(book):
 @full_only
 def test_the_shipped_reference_agrees_with_this_build(book, mirror):
     built, shipped = result(book, "size_rule-reference").set_index("problem"), reference()
-    cure = "copy _build/results/size_rule-reference.csv to gran/studies/advice/reference.csv"
+    cure = "copy _build/results/size_rule-reference.csv to gran/advice/reference.csv"
     assert built.filter(like="keep_").to_numpy() == pytest.approx(
         shipped.filter(like="keep_").to_numpy()
     ), cure

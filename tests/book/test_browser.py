@@ -54,7 +54,8 @@ def test_every_page_is_whole_and_offline(book, tab):
     tab.on("requestfailed", lambda r: faults.append(f"failed: {r.url}"))
     tab.on("pageerror", lambda error: faults.append(f"{tab.url}: {error}"))
     tab.on("console", lambda m: m.type == "error" and faults.append(f"{tab.url}: {m.text}"))
-    for path in sorted(p for p in (book / "html").rglob("*.html") if "_static" not in p.parts):
+    pages = [*(book / "html/book").rglob("*.html"), *(book / "html/notebooks").rglob("*.html")]
+    for path in [*pages, book / "html/search.html"]:
         tab.goto(path.as_uri())
         seen[str(path)] = found = (
             tab.evaluate(INSPECT)
@@ -71,6 +72,19 @@ def test_every_page_is_whole_and_offline(book, tab):
                 faults.append(f"{page}: broken link {link.geturl()}")
     assert len(seen) > 40
     assert not faults, "\n".join(faults[:40])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("index.html", "book/index.html"),
+        ("manual/files.html#limits", "book/manual/files.html#limits"),
+        ("granularity/g1.html#thesis-fig-4-2", "notebooks/granularity/g1.html#thesis-fig-4-2"),
+    ],
+)
+def test_an_old_address_leads_to_its_page_and_anchor(book, tab, old, new):
+    tab.goto(f"{(book / 'html').as_uri()}/{old}", wait_until="commit")
+    tab.wait_for_url(f"{(book / 'html').as_uri()}/{new}")
 
 
 def test_search_finds_a_chapter(book, tab):

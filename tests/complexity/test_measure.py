@@ -11,7 +11,7 @@ import gran
 from gran import generalization_complexity as gc
 from gran.complexity.boolean import all_inputs
 from gran.errors import InputError
-from gran.studies.paper.small_cases import blobs, both_rules
+from gran.studies.seeds import stream
 
 
 def plain(codes, y, twins):
@@ -75,11 +75,19 @@ def test_nothing_to_compare_is_an_error(codes, y, message):
         gc(codes, y)
 
 
+def both_rules(X, y):
+    codes = gran.CAIMDiscretizer().fit_transform(X, y)
+    return {twins: gc(codes, y, twins) for twins in ("skip", "keep")}
+
+
+def blobs(inputs):
+    y = np.arange(300) % 2
+    return stream(0, "blobs").normal(size=(inputs, 300)).T + 10 * y[:, None], y
+
+
 def test_easy_narrow_tables_are_easy_with_twins_kept():
     assert both_rules(np.c_[1:10], np.arange(9) > 4) == {"skip": 1, "keep": 0}
-    assert [both_rules(*blobs(n, 0, telling=n))["keep"] for n in range(1, 6)] == pytest.approx(
-        [0] * 5, abs=0.005
-    )
+    assert [both_rules(*blobs(n))["keep"] for n in range(1, 6)] == pytest.approx([0] * 5, abs=0.005)
     X, y = load_iris(return_X_y=True)
     assert both_rules(X[:, 2:], y) == pytest.approx({"skip": 0.67, "keep": 0.06}, abs=0.006)
 

@@ -10,7 +10,7 @@ import sympy as sp
 from scipy.integrate import solve_ivp
 
 from gran.datasets import mackey_glass, measured
-from gran.datasets.sources import SOURCES, Source, locate
+from gran.datasets.registry import DATA_SETS, Source, locate
 from gran.datasets.synthetic import FUNCTIONS
 from gran.errors import InputError, MissingDataError
 
@@ -35,7 +35,7 @@ def original(name, mirror):
     return np.column_stack([rows[:, :n], 1 + rows[:, n:].argmax(axis=1)])
 
 
-@pytest.mark.parametrize("name", [name for name, source in SOURCES.items() if not source.url])
+@pytest.mark.parametrize("name", [name for name, source in DATA_SETS.items() if not source.url])
 def test_a_shipped_set_has_the_rows_of_its_original(name, mirror):
     data = measured.load(name)
     ours, theirs = (
@@ -84,7 +84,7 @@ def test_a_corrupt_file_is_named_and_left_alone(served, tmp_path, monkeypatch, i
 
 
 def test_a_corrupt_shipped_file_is_named(tmp_path, monkeypatch):
-    (path := tmp_path / "servo.csv.gz").write_bytes(locate(SOURCES["servo"]).read_bytes()[:300])
+    (path := tmp_path / "servo.csv.gz").write_bytes(locate(DATA_SETS["servo"]).read_bytes()[:300])
     monkeypatch.setattr(measured, "locate", lambda _: path)
     with pytest.raises(InputError, match=r"servo\.csv\.gz is corrupt"):
         measured.load("servo")
@@ -128,4 +128,5 @@ def test_mackey_glass_matches_scipy_by_the_method_of_steps():
         )
         past, start = step.sol, step.y[0, -1]
     assert mackey_glass.integrate(51)[-1] == pytest.approx(start, abs=1e-8)
-    assert mackey_glass.halving_error() < 1e-3
+    used = mackey_glass.TRANSIENT + 2 * mackey_glass.DELAY + mackey_glass.ROWS
+    assert mackey_glass.integrate(used) == pytest.approx(mackey_glass.integrate(used, 20), abs=1e-3)

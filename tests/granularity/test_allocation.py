@@ -9,7 +9,6 @@ from scipy.optimize import minimize
 
 import gran
 from gran.errors import InputError
-from gran.granularity.bits import allocate_bits, round_to_bits
 
 
 def random_problem(seed):
@@ -115,17 +114,3 @@ def test_a_singular_model_needs_bounds_and_keeps_them():
     covariance = gran.allocate_covariance(G, -3, upper=[1, 2])
     assert np.linalg.slogdet(covariance)[1] / 2 == pytest.approx(-3)
     assert (np.diag(covariance) <= [1, 4]).all()
-
-
-def test_bits_equal_an_exhaustive_search():
-    a, spans = np.array([5.0, 0.3, 40.0]), np.array([1.0, 4.0, 0.5])
-    every = [(i, j, 11 - i - j) for i in range(12) for j in range(12 - i)]
-    assert tuple(allocate_bits(a, spans, 11)) == min(
-        every, key=lambda b: a @ (spans / 2.0 ** np.array(b)) ** 2
-    )
-
-
-def test_rounding_goes_to_the_middle_of_a_cell():
-    assert round_to_bits(np.array([-1, 0.1, 1, 0.9]), 2, np.array([2, 2, 2, 0])) == pytest.approx(
-        [-0.75, 0.25, 0.75, 0]
-    )

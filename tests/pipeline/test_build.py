@@ -1,120 +1,216 @@
-"""The pipeline on a toy book, whose one notebook logs each time that it runs."""
+"""The pipeline on a toy book, whose notebooks log each time that they run."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
+import jupytext
+import nbformat
 import pytest
+from jupyter_cache import get_cache
 
-from gran import fingerprint
-from gran.errors import RunError
-from gran.pipeline import render
-from gran.pipeline.build import build
-from gran.pipeline.chapters import read_chapters
+from gran.errors import InputError, RunError
+from gran.installation import BOOK_SOURCES
+from gran.pipeline import book, render
 
-NOTEBOOK = """# %% [markdown]
-# # Method
+NOTEBOOK = """# ---
+# jupyter:
+#   kernelspec: {{name: python3, language: python, display_name: Python 3}}
+#   gran: {{quick: {{n: 5}}}}
+# ---
+
+# %% [markdown]
+# # Case
+#
+# It doubles a number, as [the first](one.py) does.
 
 # %% tags=["parameters"]
-n: int = 1  # a number
+n: int = {n}  # a number
 
 # %%
 import os
 with open({log!r}, "a") as log:
     print(n, os.environ["OPENBLAS_NUM_THREADS"], file=log)
-record = {{"kind": "results", "values": {{"twice": str(2 * n)}}}}
-display({{"application/vnd.gran+json": record}}, raw=True)
+text = f"Twice is {{2 * n}}."
+display({{"text/plain": text}}, metadata={{"scrapbook": {{"name": "twice"}}}}, raw=True)
 """
-PAGE = """---
-gran: {{notebook: method, parameters: {{n: {n}}}}}
----
-# Case
-Twice is {{result}}`twice`."""
+TOC = "format: jb-book\nroot: book/index\nchapters: [{file: notebooks/one}, {file: notebooks/two}]"
+INDEX = "# Toy\n{glue:text}`../notebooks/one.py::twice:` {glue:text}`../notebooks/two.py::twice:`"
 
 
 class Toy:
     def __init__(self, folder):
-        self.sources, self.out, self.log = folder / "sources", folder / "out", folder / "log"
+        self.sources, self.log = folder / "sources", folder / "log"
+        self.out = self.sources / "_build"
         files = {
-            "_config.yml": "execute: {execute_notebooks: 'off'}",
-            "_toc.yml": "format: jb-book\nroot: index\nchapters: [{file: one}, {file: two}]",
-            "book/index.md": "# Toy\nOne gave {result}`one/twice`.",
-            "book/one.md": PAGE.format(n=1),
-            "book/two.md": PAGE.format(n=21),
-            "notebooks/method.py": NOTEBOOK.format(log=str(self.log)),
+            "_toc.yml": TOC,
+            "book/index.md": INDEX,
+            "notebooks/one.py": NOTEBOOK.format(n=1, log=str(self.log)),
+            "notebooks/two.py": NOTEBOOK.format(n=21, log=str(self.log)),
         }
-        render.write({name: text.encode() for name, text in files.items()}, self.sources)
+        own = {name: text.encode() for name, text in files.items()}
+        render.write(render.one_page_files(BOOK_SOURCES) | own, self.sources)
 
     def edit(self, name, old, new):
         path = self.sources / name
+        assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
 
     def build(self, *names, **options):
         """The lines that this build logged."""
         self.log.write_text("")
-        build(names, self.out, jobs=2, sources=self.sources, **options)
+        book.build(names, self.out, jobs=2, sources=self.sources, **options)
         return sorted(self.log.read_text().splitlines())
 
-    def page(self, name):
-        return (self.out / "html" / name).read_text()
+    def plain_build(self):
+        self.log.write_text("")
+        line = [Path(sys.executable).with_name("jupyter-book"), "build", "-W", "."]
+        done = subprocess.run(line, cwd=self.sources, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return self.log.read_text().splitlines()
+
+    def cached(self, name):
+        """What Jupyter Book would render for this chapter."""
+        source = jupytext.read(self.sources / "notebooks" / f"{name}.py")
+        return str(get_cache(self.out / ".jupyter_cache").merge_match_into_notebook(source)[1])
+
+    def pages(self):
+        paths = (self.out / "html").rglob("*.html")
+        return {p.relative_to(self.out / "html").as_posix(): p.read_text("utf-8") for p in paths}
 
 
 @pytest.fixture
 def toy(tmp_path, monkeypatch):
-    """Sphinx is slow and tested on the real book, so here the staged sources are the pages."""
-    monkeypatch.setattr(
-        render, "jupyter_book", lambda folder: shutil.copytree(folder, folder.with_name("html"))
-    )
+    """Without Sphinx, which is slow."""
+
+    def no_pages(folder):
+        render.write(
+            {"index.html": (folder / "notebooks/one.py").read_bytes()}, folder / "_build/html"
+        )
+
+    monkeypatch.setattr(render, "jupyter_book", no_pages)
     return Toy(tmp_path)
 
 
 def test_only_what_changed_runs_again(toy):
     assert toy.build() == ["1 1", "21 1"]
-    assert "Twice is 42." in toy.page("two.ipynb")
-    toy.edit("book/two.md", "Twice", "Double")
-    toy.edit("notebooks/method.py", "import os", "import os  # a comment")
+    assert "Twice is 42." in toy.cached("two")
+    toy.edit("notebooks/two.py", "It doubles", "It multiplies")
+    toy.edit("notebooks/two.py", "import os", "import os  # a comment")
     assert toy.build() == []
-    assert "Double is 42." in toy.page("two.ipynb")
-    toy.edit("book/two.md", "21", "22")
+    assert "Twice is 42." in toy.cached("two")
+    toy.edit("notebooks/two.py", "= 21", "= 22")
     assert toy.build() == ["22 1"]
     assert toy.build("one", force=True) == ["1 1"]
-    toy.edit("notebooks/method.py", "2 * n", "3 * n")
+    for name in ("one", "two"):
+        toy.edit(f"notebooks/{name}.py", "2 * n", "3 * n")
     assert toy.build("one") == ["1 1"]
-    assert "One gave 3." in toy.page("index.md")
-    assert "Not run" in toy.page("two.ipynb")
+    assert "Twice is 3." in toy.cached("one")
+    assert "Not run" in toy.cached("two")
+
+
+def test_damaged_caches_are_made_again(toy):
+    toy.build("one")
+    (saved,) = (toy.out / ".gran/chapters").iterdir()
+    saved.write_bytes(saved.read_bytes()[:-9])
+    (toy.out / ".jupyter_cache/global.db").write_text("damaged")
+    assert toy.build("one") == ["1 1"]
+    assert "Twice is 2." in toy.cached("one")
+
+
+def test_data_that_arrives_reruns_only_the_chapters_that_looked_for_it(toy, mirror, monkeypatch):
+    look = "from gran.datasets.registry import missing_sets\nmissing_sets([{!r}])\nimport os"
+    toy.edit("notebooks/one.py", "import os", look.format("card1"))
+    toy.edit("notebooks/two.py", "import os", look.format("servo"))
+    monkeypatch.delenv("GRAN_DATA_DIR")
+    assert toy.build() == ["1 1", "21 1"]
+    assert toy.build() == []
+    monkeypatch.setenv("GRAN_DATA_DIR", str(mirror))
+    assert toy.build() == ["1 1"]
 
 
 def test_a_failure_names_chapter_cell_and_error_and_keeps_the_book(toy):
     toy.build("one")
-    before = toy.page("one.ipynb")
+    before = toy.pages()
     for fault, error in (("1 / 0", "ZeroDivisionError"), ("raise SystemExit(0)", "SystemExit")):
-        toy.edit("notebooks/method.py", "# %%\n", f"# %%\n{fault}\n")
+        toy.edit("notebooks/one.py", "# %%\n", f"# %%\n{fault}\n")
         with pytest.raises(RunError, match=f"one failed in code cell 2: {error}"):
             toy.build("one")
-    assert toy.page("one.ipynb") == before
+    assert toy.pages() == before
 
 
-def test_a_misspelt_result_and_a_broken_link_fail_the_build(tmp_path):
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("_toc.yml", "notebooks/two", "two"),
+        ("notebooks/two.py", "a number, as", "{result}`n`, as"),
+        ("notebooks/two.py", "gran: {", "gran: {fold: [rows], "),
+    ],
+)
+def test_a_page_in_the_old_way_is_sent_to_the_manual(toy, file, old, new):
+    toy.edit(file, old, new)
+    with pytest.raises(InputError, match=r"two.*carry over"):
+        toy.build()
+
+
+def test_a_misspelt_quote_and_a_broken_link_fail_the_build(tmp_path):
     toy = Toy(tmp_path)
-    toy.edit("book/index.md", "one/twice", "one/thrice")
-    with pytest.raises(RunError, match="one/thrice"):
+    toy.edit("book/index.md", "one.py::twice:`", "one.py::thrice:` [this](nowhere.py)")
+    with pytest.raises(RunError, match=r"(?s)(?=.*thrice)(?=.*nowhere)"):
         toy.build("one")
-    toy.edit("book/index.md", "{result}`one/thrice`", "[this](#nowhere)")
-    with pytest.raises(RunError, match="nowhere"):
-        toy.build("one")
+
+
+def test_plain_jupyter_book_and_gran_take_turns(tmp_path):
+    toy = Toy(tmp_path)
+    toy.build("one")
+    ours = toy.pages()
+    assert "Twice is 2." in ours["book/index.html"]
+    assert "(not run)" in ours["book/index.html"]
+    (toy.out / "html/notes.txt").write_text("mine")
+    assert toy.plain_build() == []
+    assert toy.pages() == ours
+
+    toy.edit("notebooks/one.py", "2 * n", "3 * n")  # Jupyter Book executes what its cache lacks
+    assert toy.plain_build() == ["1 1"]
+    assert "Twice is 3." in toy.pages()["book/index.html"]
+    toy.build(quick=True)
+    assert toy.pages().keys() == ours.keys()
+    assert not list(toy.out.rglob("*-edited-*"))
+    assert (toy.out / "html/notes.txt").read_text() == "mine"
+
+    assert toy.plain_build() == []  # the sources are as before, but the outputs are new
+    assert toy.pages()["book/index.html"].count("Twice is 15.") == 1
+
+
+def test_a_rerun_is_a_notebook_that_stands_alone(tmp_path):
+    toy = Toy(tmp_path)
+    page = book.rerun("two", {"n": "4"}, tmp_path / "mine", sources=toy.sources)
+    assert "Twice is 8." in page.read_text("utf-8")
+    assert "gran run two -p n 4" in page.read_text("utf-8")
+    path = tmp_path / "mine/notebook/two.ipynb"
+    assert path.read_bytes() == (page.parent / "downloads/two.ipynb").read_bytes()
+    nbformat.validate(notebook := nbformat.read(path, 4))
+    title, version, parameters, _ = notebook.cells
+    assert title.source.endswith("as the first does.")
+    assert f"gran {notebook.metadata.gran.version}" in version.source
+    assert parameters.source == "n: int = 4  # a number"
+
+    papermill = [sys.executable, "-m", "papermill", path, "-", "-p", "n", "50"]
+    environment = os.environ | {"JUPYTER_PATH": f"{sys.prefix}/share/jupyter"}
+    assert "Twice is 100." in subprocess.check_output(papermill, text=True, env=environment)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop):
     psutil = pytest.importorskip("psutil")
     toy.build("one")
-    before = toy.page("one.ipynb")
+    before = toy.pages()
     toy.log.write_text("")
-    toy.edit("notebooks/method.py", "record = ", "import time; time.sleep(300)\nrecord = ")
+    toy.edit("notebooks/one.py", "text = ", "import time; time.sleep(300)\ntext = ")
     script = (
-        "import signal, sys; from pathlib import Path; from gran.pipeline.build import build;"
+        "import signal, sys; from pathlib import Path; from gran.pipeline.book import build;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
         "build(['one'], Path(sys.argv[1]), sources=Path(sys.argv[2]))"
     )
@@ -132,38 +228,4 @@ def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop
             return False
 
     wait_for(lambda: not any(map(alive, children)), 30)
-    assert toy.page("one.ipynb") == before
-
-
-def test_missing_data_changes_the_key(toy):
-    chapter = read_chapters(toy.sources)["one"]
-    assert chapter.key({"n": 1}, {}) != chapter.key({"n": 1}, {"engine": "is missing"})
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "new", "changes"),
-    [
-        ("networks/lm.py", "1e-3", "1e-2", True),
-        ("networks/activation.py", "20.0", "19.0", True),
-        ("datasets/sets.yml", "lb", "kg", True),
-        ("datasets/shipped/ORIGINS.txt", "Set", "set", False),
-        ("networks/lm.py", "Iterates that", "Steps that", False),
-        ("report/style.py", "150", "100", False),
-    ],
-)
-def test_the_key_follows_reachable_code_and_data_only(
-    tmp_path, monkeypatch, file, old, new, changes
-):
-    def key(folder):
-        monkeypatch.setattr(fingerprint, "ROOT", folder)
-        return fingerprint.of_code.__wrapped__(
-            "import gran.datasets.measured, gran as g; g.LMRegressor()"
-        )
-
-    copy = shutil.copytree(
-        fingerprint.ROOT, tmp_path / "gran", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    text = (copy / file).read_text()
-    assert old in text
-    (copy / file).write_text(text.replace(old, new))
-    assert (key(fingerprint.ROOT) != key(copy)) == changes
+    assert toy.pages() == before

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import linregress
 
-import gran
-from gran.studies.paper import problems, readings, size_rule, summary, sweep
+from gran.studies.paper import problems, summary, sweep
 
 SMALL = sweep.Protocol(sizes=(2, 5), folds=3, seeds=2)
 
@@ -19,17 +18,7 @@ def test_table_one_matches_to_four_decimals():
         ["gc_caim", "gc_ew3", "gc_ew5", "caim_inputs"],
     )
     assert len(ours) == (16 if missing else 20)
-    assert problems.matches(ours[columns], theirs[columns]).all(axis=None)
-
-
-def test_the_plain_readings_agree_with_the_package():
-    (p,), _ = problems.available(["f1"])
-    codes = gran.CAIMDiscretizer().fit_transform(p.X, p.y)
-    found = readings.readings(codes, p.y)
-    assert found[readings.RECOVERED] == pytest.approx(gran.generalization_complexity(codes, p.y))
-    assert found["nearest rows, twins included"] == pytest.approx(
-        gran.generalization_complexity(codes, p.y, "keep")
-    )
+    assert (abs(ours[columns] - theirs[columns]) <= 0.5e-4 + 1e-12).all(axis=None)
 
 
 def test_folds_are_stratified_even_with_nine_positive_rows():
@@ -78,14 +67,3 @@ def test_the_line_is_scipys():
     x, y = np.random.default_rng(0).normal(size=(2, 12))
     ours, theirs = summary.fit_line(x, y), linregress(x, y)
     assert (ours.slope, ours.intercept, ours.r) == pytest.approx(theirs[:3])
-
-
-def test_the_size_rule_wins_where_size_really_follows_gc():
-    best = {"a": 2, "b": 4, "c": 6, "d": 8}
-    rows = trainings(
-        {(p, h): [[1 - 0.01 * abs(h - size)]] for p, size in best.items() for h in range(2, 9)}
-    )
-    gc = pd.Series(best) / 20
-    table = pd.DataFrame({"gc_caim": gc, "keep_caim": gc, "inputs": 3, "family": gc.index})
-    lost = size_rule.compare(rows, table).groupby("rule")["lost"].mean()
-    assert lost[size_rule.RULE] == 0 < lost[size_rule.CONSTANT]

@@ -25,7 +25,7 @@ def start_sweep(folder, **settings):
 
 
 def saved(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.glob("[!.]*")}
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("output.pkl")}
 
 
 def free_address():

@@ -5,15 +5,14 @@ import pytest
 import sympy as sp
 
 from gran.datasets.synthetic import FUNCTIONS
-from gran.pipeline.chapters import SOURCES, read_chapters
 from gran.studies.symbolic import agree, proved
-from gran.studies.thesis import allocations, design, linearisation, perturbation, scores
+from gran.studies.thesis import allocations, linearisation, scores, settings
 from gran.studies.thesis.fits import fit_networks
 
 
 @pytest.fixture(scope="module")
 def bowl():
-    return fit_networks(design.as_published("g2", effort=0.3), 1, 0)
+    return fit_networks(settings.experiment_from(settings.of_chapter("g2"), 0.3), repeats=1, seed=0)
 
 
 def test_networks_recover_the_functions_allocation(bowl):
@@ -22,7 +21,7 @@ def test_networks_recover_the_functions_allocation(bowl):
 
 
 def test_task_one_as_printed_rises_alike_for_any_sigma(bowl):
-    table = perturbation.perturb(bowl[:1], 20_000, 0)
+    table = allocations.perturbed(bowl[:1], draws=20_000, seed=0)
     printed, kept = table.query("kind == 'as printed'"), table.query("kind == 'budget kept'")
     assert printed["mean"].to_numpy() == pytest.approx(1 + printed["d"] ** 2 / 3, rel=2e-3)
     assert kept.query("start == 'optimum'")["least"].min() >= 1 - 1e-12
@@ -31,13 +30,16 @@ def test_task_one_as_printed_rises_alike_for_any_sigma(bowl):
 
 def test_the_linearisation_fails_where_theory_says(bowl):
     exact = replace(bowl[0], model=FUNCTIONS["g2"])
-    limits = linearisation.limits(linearisation.variance_ratios([exact], 400, 0)).loc["g2", "mlp1"]
+    limits = linearisation.limits(linearisation.variance_ratios([exact], draws=400, seed=0)).loc[
+        "g2", "mlp1"
+    ]
     assert limits["ratio"].to_numpy() == pytest.approx(1, abs=0.01)
     assert limits.loc["normal", "fails_at"] == pytest.approx(np.log(20 / 3), abs=0.4)
 
 
 def test_the_split_is_the_thesis_s():
-    (fit,) = fit_networks(design.as_published("auto_mpg"), 1, 0, ["rbf"])
+    experiment = settings.experiment_from(settings.of_chapter("auto_mpg"))
+    (fit,) = fit_networks(experiment.only("rbf"), repeats=1, seed=0)
     assert (len(fit.train), len(fit.test), len({*fit.train, *fit.test})) == (294, 98, 392)
 
 
@@ -55,10 +57,3 @@ def test_a_wrong_formula_is_caught():
         proved(1 / sp.sqrt(x), 1 / x)
     with pytest.raises(AssertionError, match="exceeds"):
         agree(np.nan, 1, 0.1)
-
-
-def test_a_wrong_formula_stops_the_derivation():
-    code = "\n".join(read_chapters(SOURCES)["derivation"].code)
-    assert "sp.Rational(1, 2 * n)" in code
-    with pytest.raises(AssertionError, match="wrong formula"):
-        exec(code.replace("sp.Rational(1, 2 * n)", "sp.Rational(1, 2 * n + 1)"), {})

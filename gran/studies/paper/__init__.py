@@ -1,1 +1,1 @@
-"""The paper's experiments, and the question it left open."""
+"""The paper's problems, its sweep, and the summaries that several chapters draw on."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,10 +15,11 @@ from gran.complexity.discretizers import (
 )
 from gran.complexity.measure import measure
 from gran.datasets.measured import load
-from gran.datasets.sources import missing_sets
+from gran.datasets.registry import missing_sets
 from gran.errors import InputError
 
 PAPER = ("caim", "ew3", "ew5")
+GC_COLUMNS = [f"gc_{name}" for name in PAPER]
 VARIANTS = ("ew3_column", "ew5_column", "ef3", "ef5")
 
 
@@ -46,7 +46,8 @@ def available(names: Sequence[str] | None = None) -> tuple[list[Problem], list[s
     if unknown := [name for name in names or () if name not in table.index]:
         raise InputError(f"there is no problem {unknown[0]!r}; they are f1 to f{len(table)}")
     table = table[table.index.isin(names or table.index)]
-    missing, read = missing_sets(table["source"].unique()), cache(load)
+    missing = missing_sets(table["source"].unique())
+    read = cache(load)
     problems = [
         Problem(
             name, source, np.ascontiguousarray(read(source).X), np.array(read(source).y == on, int)
@@ -59,7 +60,7 @@ def available(names: Sequence[str] | None = None) -> tuple[list[Problem], list[s
     return problems, list(missing.values())
 
 
-def discretizer(name: str) -> Any:
+def discretizer(name: str) -> CAIMDiscretizer | EqualFrequencyDiscretizer | EqualWidthDiscretizer:
     """One of `PAPER` or `VARIANTS`."""
     if name == "caim":
         return CAIMDiscretizer()
@@ -82,8 +83,3 @@ def complexities(problems: Sequence[Problem], discretizers: Sequence[str] = PAPE
                 row["caim_inputs"] = sum(len(cuts) + 1 for cuts in fitted.cuts_)
         rows[p.name] = row
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("problem")
-
-
-def matches(ours: Any, printed: Any) -> Any:
-    """Whether a value rounds to the one printed, to its four decimals."""
-    return abs(ours - printed) <= 0.5e-4 + 1e-12

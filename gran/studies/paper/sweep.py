@@ -15,11 +15,11 @@ from gran.studies.seeds import stream
 COLUMNS = ["hidden", "fold", "seed", "accuracy", "validation_accuracy", "epochs", "stop"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Protocol:
     """The paper's, but for `patience`: it names none, and None is its literal protocol."""
 
-    sizes: tuple[int, ...] = tuple(range(2, 31))
+    sizes: Sequence[int] | None = None  # None is 2 to 30
     folds: int = 10
     seeds: int = 5
     patience: int | None = 6
@@ -27,10 +27,9 @@ class Protocol:
     max_epochs: int = 5000
     min_gradient: float = 1e-5
 
-    @classmethod
-    def of(cls, sizes: Sequence[int] | None, *rest: int | float | None) -> "Protocol":
-        """From a notebook's parameters, in the order of the fields."""
-        return cls(tuple(sorted(set(sizes or cls.sizes))), *rest)  # type: ignore[arg-type]
+    @property
+    def hidden(self) -> list[int]:
+        return sorted(set(self.sizes or range(2, 31)))
 
 
 def run(
@@ -40,7 +39,7 @@ def run(
     folds, seeds = range(protocol.folds)[:first_folds], range(protocol.seeds)
     # Problems take turns, so the time estimate is fair from the start.
     pieces = [(p, protocol, fold, seed) for fold in folds for seed in seeds for p in problems]
-    label = f"{len(pieces) * len(protocol.sizes):,} trainings, in batches"
+    label = f"{len(pieces) * len(protocol.hidden):,} trainings, in batches"
     done = tasks.run(train_sizes, pieces, label, parallel=True)
     rows = [
         (piece[0].name, *row) for piece, batch in zip(pieces, done, strict=True) for row in batch
@@ -60,26 +59,23 @@ def fold_numbers(problem: Problem, folds: int, seed: int) -> np.ndarray:
 
 def train_sizes(problem: Problem, protocol: Protocol, fold: int, repeat: int) -> list[tuple]:
     """Every size on one split: test on `fold`, validate on a random other, train on the rest."""
-    numbers, name = (
-        fold_numbers(problem, protocol.folds, protocol.seed),
-        (problem.name, fold, repeat),
-    )
+    numbers = fold_numbers(problem, protocol.folds, protocol.seed)
+    name = (problem.name, fold, repeat)
     offset = stream(protocol.seed, *name).integers(1, protocol.folds)
     test, held = numbers == fold, numbers == (fold + offset) % protocol.folds
     fitted = np.flatnonzero(~test & ~held)
     X, y = Scaling.of(problem.X[fitted]).apply(problem.X), problem.y
     task = Task.of(X, y, fitted, np.flatnonzero(held))
-    judged, rows = [(X[test], y[test]), (X[held], y[held])], []
-    for units in protocol.sizes:
+    judged = [(X[test], y[test]), (X[held], y[held])]
+    rows = []
+    for units in protocol.hidden:
         rng = stream(protocol.seed, *name, "size", units)
         best = train_network(
             task, units, rng, protocol.max_epochs, protocol.min_gradient, protocol.patience
         )
-        accuracies = (
-            float(
-                np.mean(class_scores(best.weights, task.sizes(units), x).argmax(axis=1) == labels)
-            )
-            for x, labels in judged
-        )
+        accuracies = []
+        for inputs, labels in judged:
+            predicted = class_scores(best.weights, task.sizes(units), inputs).argmax(axis=1)
+            accuracies.append(float(np.mean(predicted == labels)))
         rows.append((units, fold, repeat, *accuracies, best.epochs, best.reason))
     return rows

@@ -1,1 +1,1 @@
-"""The thesis's experiments, and the questions it left open."""
+"""The steps that the thesis's eleven experiments share."""

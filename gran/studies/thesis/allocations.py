@@ -1,16 +1,19 @@
-"""σ* for fitted networks, the thesis's tasks 2 and 3, and the plain allocations it must beat."""
+"""σ* for fitted networks, and the thesis's three tasks. The chapter on g1 writes these out."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 import pandas as pd
 
 from gran.datasets.synthetic import FUNCTIONS
 from gran.granularity.allocation import allocate
+from gran.granularity.sensitivity import mean_squares
 from gran.studies.seeds import stream
-from gran.studies.thesis.design import Design
-from gran.studies.thesis.fits import Fit, fit_networks
+from gran.studies.thesis.fits import Fit, resized, size_of, trained
+
+DISTURBANCES = np.linspace(0, 0.5, 11)
 
 
 def in_proportion(shape: np.ndarray, epsilon: float) -> np.ndarray:
@@ -21,21 +24,46 @@ def in_proportion(shape: np.ndarray, epsilon: float) -> np.ndarray:
 
 def optimum(fit: Fit, rows: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """a and σ*, from the training rows unless others are named."""
-    a = np.mean(fit.model.gradient(fit.inputs(fit.train if rows is None else rows)) ** 2, axis=0)
-    return a, allocate(a, fit.design.epsilon).sigma
+    a = mean_squares(fit.model.gradient(fit.inputs(fit.train if rows is None else rows)))
+    return a, allocate(a, fit.experiment.epsilon).sigma
 
 
 def sigmas(fits: Sequence[Fit]) -> pd.DataFrame:
-    """A row per fit and input. A synthetic set's own function joins as the network "true"."""
+    """A row per fit and input. A function joins its networks, under the name "true"."""
     exact = [
-        replace(fit, network="true", model=FUNCTIONS[fit.design.dataset])
+        replace(fit, network="true", model=FUNCTIONS[fit.experiment.dataset])
         for fit in fits
-        if fit.network == "mlp1" and fit.design.dataset in FUNCTIONS
+        if fit.network == "mlp1" and fit.experiment.dataset in FUNCTIONS
     ]
     return pd.concat([_table(fit, fit.train) for fit in (*fits, *exact)], ignore_index=True)
 
 
-def by_rows(fits: Sequence[Fit], seed: int) -> pd.DataFrame:
+def perturbed(fits: Sequence[Fit], *, seed: int, draws: int = 1000) -> pd.DataFrame:
+    """Task 1, on the first split: I over its undisturbed value, for σ in [(1 − d)σ, (1 + d)σ].
+
+    "as printed" leaves the draws as they are; "budget kept" rescales each to Σ ln σ = ε. The
+    "control" starts on the same budget but off the optimum: the first σ doubled, the last halved.
+    """
+    rows = []
+    for fit in (fit for fit in fits if fit.repeat == 0):
+        a, best = optimum(fit)
+        tilt = np.ones(len(a))
+        tilt[[0, -1]] = 2, 0.5
+        # Draws come in opposite pairs, or sampling noise would hide the rise at small d.
+        half = stream(seed, "perturbation").uniform(-1, 1, (ceil(draws / 2), len(a)))
+        for start, sigma in (("optimum", best), ("control", best * tilt)):
+            for d in DISTURBANCES:
+                moved = sigma * (1 + d * np.vstack([half, -half]))
+                kept = in_proportion(moved, fit.experiment.epsilon)
+                for kind, tried in (("as printed", moved), ("budget kept", kept)):
+                    objective = tried**2 @ a
+                    ratio = objective / (sigma**2 @ a)
+                    where = {"start": start, "kind": kind, "d": d, "objective": objective.mean()}
+                    rows.append(fit.key | where | {"mean": ratio.mean(), "least": ratio.min()})
+    return pd.DataFrame(rows)
+
+
+def by_rows(fits: Sequence[Fit], *, seed: int) -> pd.DataFrame:
     """Task 2. The combined rows are a random draw from both parts, as many as trained."""
     tables = []
     for fit in fits:
@@ -45,15 +73,17 @@ def by_rows(fits: Sequence[Fit], seed: int) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def by_size(design: Design, factors: Sequence[float], seed: int) -> pd.DataFrame:
-    """Task 3, on the first split."""
+def by_size(fits: Sequence[Fit], *, factors: Sequence[float]) -> pd.DataFrame:
+    """Task 3: the networks of the first split, trained again with their sizes times each factor."""
+    cases = [(fit, factor) for factor in factors for fit in fits if fit.repeat == 0]
+    jobs = [(resized(f.model, by), f.inputs(f.train), f.target(f.train)) for f, by in cases]
     tables = []
-    for factor in factors:
-        for fit in fit_networks(resized := design.resized(factor), 1, seed):
-            size = resized.size(fit.network).rpartition(", ")[2]
-            r2 = fit.model.score(fit.inputs(fit.test), fit.target(fit.test))
-            tables.append(_table(fit, fit.train).assign(variant=size, r2_test=r2))
-    return pd.concat(tables, ignore_index=True).drop_duplicates(["network", "variant", "input"])
+    for (fit, _), model in zip(cases, trained(jobs), strict=True):
+        r2 = model.score(fit.inputs(fit.test), fit.target(fit.test))
+        table = _table(replace(fit, model=model), fit.train)
+        tables.append(table.assign(variant=size_of(model), r2_test=r2))
+    table = pd.concat(tables, ignore_index=True)
+    return table.drop_duplicates(["dataset", "network", "variant", "input"])
 
 
 def gaps(table: pd.DataFrame, between: str) -> pd.Series:
@@ -74,8 +104,28 @@ def gaps_from(table: pd.DataFrame, reference: str) -> pd.DataFrame:
     return pd.DataFrame({network: gaps(pair, "network") for network, pair in pairs.items()})
 
 
+def disagreement(
+    r2: pd.DataFrame, sigmas: pd.DataFrame, by_rows: pd.DataFrame, by_size: pd.DataFrame
+) -> pd.DataFrame:
+    """By data set: the median test R², and the gap in σ* under each kind of change."""
+    return pd.DataFrame(
+        {
+            "r2": r2.groupby("dataset", sort=False)["test"].median(),
+            "architecture": gaps(sigmas.query("network != 'true'"), "network"),
+            "rows": gaps(by_rows, "variant").groupby("dataset", sort=False).median(),
+            "size": gaps(by_size, "variant").groupby("dataset", sort=False).median(),
+        }
+    )
+
+
+def medians(table: pd.DataFrame, column: str = "sigma") -> pd.DataFrame:
+    """One data set's networks × inputs, as medians over the repeats."""
+    networks = table[table["network"] != "true"]
+    return networks.pivot_table(column, "network", "input", aggfunc="median", sort=False)
+
+
 def gains(table: pd.DataFrame) -> pd.DataFrame:
-    """I under equal and under spread-proportional σ, over I at σ*: medians over the repeats.
+    """I under equal σ, and under σ ∝ each input's deviation, over I at σ*: medians over repeats.
 
     Each is an arithmetic over a geometric mean, whatever ε is.
     """
@@ -90,13 +140,8 @@ def gains(table: pd.DataFrame) -> pd.DataFrame:
     return each.groupby(["dataset", "network"], sort=False).median()
 
 
-def ranking(table: pd.DataFrame, column: str = "sigma") -> list[str]:
-    """Inputs from the largest to the smallest median of `column`."""
-    return table.groupby("input")[column].median().sort_values(ascending=False).index.tolist()
-
-
 def _table(fit: Fit, rows: np.ndarray) -> pd.DataFrame:
     a, sigma = optimum(fit, rows)
-    spread = fit.inputs(fit.train).std(axis=0)
-    columns = {"a": a, "sigma": sigma, "spread": spread, "relative": sigma / spread}
+    deviation = fit.inputs(fit.train).std(axis=0)
+    columns = {"a": a, "sigma": sigma, "spread": deviation, "relative": sigma / deviation}
     return pd.DataFrame({**fit.key, "input": fit.data.X.columns, **columns})

@@ -1,10 +1,11 @@
-"""Train the thesis's networks on repeated splits."""
+"""Train the thesis's networks on repeated splits. The chapter on g1 writes these steps out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 
 from gran.datasets import mackey_glass
 from gran.datasets.measured import Dataset, load
@@ -14,14 +15,29 @@ from gran.networks.lm_regressor import LMRegressor
 from gran.networks.rbf import RBFRegressor
 from gran.studies import tasks
 from gran.studies.seeds import stream
-from gran.studies.thesis.design import NETWORKS, Design
+
+Network = LMRegressor | RBFRegressor
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A data set or function, untrained networks by name, and the budget ε."""
+
+    dataset: str
+    networks: dict[str, Network]
+    epsilon: float
+    train_share: float = 0.75
+    rows: int = 600  # sampled from a function; a data set has its own
+
+    def only(self, name: str) -> "Experiment":
+        return replace(self, networks={name: self.networks[name]})
 
 
 @dataclass(frozen=True)
 class Fit:
-    """One network on one split."""
+    """One network, trained on one split."""
 
-    design: Design
+    experiment: Experiment
     network: str
     repeat: int
     model: Any
@@ -37,56 +53,61 @@ class Fit:
 
     @property
     def key(self) -> dict[str, Any]:
-        return {"dataset": self.design.dataset, "network": self.network, "repeat": self.repeat}
+        return {"dataset": self.experiment.dataset, "network": self.network, "repeat": self.repeat}
 
 
-def fit_networks(
-    design: Design, repeats: int, seed: int, networks: Sequence[str] = NETWORKS
-) -> list[Fit]:
-    """Each network on each of `repeats` splits; a synthetic set is sampled anew for each."""
-    name, plans, pieces = design.dataset, [], []
+def fit_networks(*experiments: Experiment, repeats: int, seed: int) -> list[Fit]:
+    """Each network on each of `repeats` splits; a function is sampled anew for each."""
+    untrained = [fit for one in experiments for fit in _plan(one, repeats, seed)]
+    models = trained([(f.model, f.inputs(f.train), f.target(f.train)) for f in untrained])
+    return [replace(fit, model=model) for fit, model in zip(untrained, models, strict=True)]
+
+
+def trained(jobs: Sequence[tuple[Network, np.ndarray, np.ndarray]]) -> list[Network]:
+    """`network.fit(X, y)` for each (network, X, y), on a copy, and saved for the next time."""
+    pieces = [((np.array(X, order="C"), np.array(y, float)), clone(one)) for one, X, y in jobs]
+    return tasks.run(_train, pieces, "training networks")
+
+
+def _train(rows: tuple[np.ndarray, np.ndarray], network: Network) -> Network:
+    return network.fit(*rows)
+
+
+def load_rows(dataset: str, rows: int, rng: np.random.Generator) -> Dataset:
+    """A sample of a function, or all of a data set."""
+    if dataset in FUNCTIONS:
+        return FUNCTIONS[dataset].sample(rows, rng)
+    return mackey_glass.embedded() if dataset == "mackey_glass" else load(dataset)
+
+
+def _plan(experiment: Experiment, repeats: int, seed: int) -> list[Fit]:
+    dataset, fits = experiment.dataset, []
     for repeat in range(repeats):
-        rng = stream(seed, name, "split", repeat)
-        if repeat == 0 or name in FUNCTIONS:
-            data = _rows(design, rng)
-            arrays = np.ascontiguousarray(data.X), np.array(data.y, float)
-        train, test = np.split(
-            rng.permutation(len(data.y)), [round(design.train_share * len(data.y))]
-        )
+        rng = stream(seed, dataset, "split", repeat)
+        if repeat == 0 or dataset in FUNCTIONS:
+            data = load_rows(dataset, experiment.rows, rng)
+        shuffled = rng.permutation(len(data.y))
+        train, test = np.split(shuffled, [round(experiment.train_share * len(shuffled))])
         if min(len(train), len(test)) < 2:
             raise InputError("the split leaves fewer than two rows for training or for testing")
-        for network in networks:
-            start = int(stream(seed, name, network, repeat).integers(2**32))
-            plans.append((network, repeat, data, train, test))
-            pieces.append((arrays, train.tolist(), _settings(design, network, start)))
-    models = tasks.run(train_one, pieces, f"training on {name}")
-    return [
-        Fit(design, network, repeat, model, data, train, test)
-        for (network, repeat, data, train, test), model in zip(plans, models, strict=True)
-    ]
+        for name, network in experiment.networks.items():
+            model = clone(network)
+            if "random_state" in model.get_params():
+                model.random_state = int(stream(seed, dataset, name, repeat).integers(2**32))
+            fits.append(Fit(experiment, name, repeat, model, data, train, test))
+    return fits
 
 
-def train_one(arrays: tuple[np.ndarray, np.ndarray], train: list[int], settings: dict) -> Any:
-    estimator = RBFRegressor if "spread" in settings else LMRegressor
-    return estimator(**settings).fit(arrays[0][train], arrays[1][train])
+def resized(network: Network, factor: float) -> Network:
+    """Task 3: a perceptron's layers, or an RBF network's spread, times `factor`."""
+    if isinstance(network, RBFRegressor):
+        return clone(network).set_params(spread=(network.spread or 0) * factor)
+    sizes = tuple(max(1, round(units * factor)) for units in network.hidden_layer_sizes)
+    return clone(network).set_params(hidden_layer_sizes=sizes)
 
 
-def _rows(design: Design, rng: np.random.Generator) -> Dataset:
-    if design.dataset in FUNCTIONS:
-        return FUNCTIONS[design.dataset].sample(design.rows, rng)
-    return mackey_glass.embedded() if design.dataset == "mackey_glass" else load(design.dataset)
-
-
-def _settings(design: Design, network: str, start: int) -> dict[str, Any]:
-    if network == "rbf":
-        spread = float(design.spread)
-        return {"n_centers": design.centers, "spread": spread, "scale_inputs": design.scale_inputs}
-    one = network == "mlp1"
-    return {
-        "hidden_layer_sizes": (design.hidden_one,) if one else design.hidden_two,
-        "max_iter": design.epochs_one if one else design.epochs_two,
-        "n_init": design.starts,
-        # With no noise to overfit, stopping early only stops short.
-        "validation_fraction": 0 if design.dataset in FUNCTIONS else 0.15,
-        "random_state": start,
-    }
+def size_of(network: Network) -> str:
+    """What `resized` changes, in words."""
+    if isinstance(network, RBFRegressor):
+        return f"spread {network.spread:g}"
+    return "-".join(map(str, network.hidden_layer_sizes))

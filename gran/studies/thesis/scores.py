@@ -1,21 +1,23 @@
 """How well the networks fit, beside the thesis's figures."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import r2_score
 
-from gran.studies.thesis.design import published
-from gran.studies.thesis.fits import Fit
+from gran.studies.thesis.fits import Fit, size_of
 
 
 def predictions(fits: Sequence[Fit]) -> pd.DataFrame:
+    """Observed and predicted values on the first split."""
     return pd.concat(
         pd.DataFrame({**fit.key, "part": part, "observed": fit.target(rows)}).assign(
             predicted=fit.model.predict(fit.inputs(rows))
         )
         for fit in fits
+        if fit.repeat == 0
         for part, rows in (("training", fit.train), ("test", fit.test))
     )
 
@@ -25,10 +27,12 @@ def r_squared(fits: Sequence[Fit]) -> pd.DataFrame:
     rows = []
     for fit in fits:
         y, g = fit.target(), fit.model.predict(fit.inputs())
-        size = fit.design.size(fit.network)
-        centers = len(fit.model.centers_) if fit.network == "rbf" else np.nan
-        if centers < fit.design.centers:
-            size += f" ({centers} used)"
+        size, centers = size_of(fit.model), np.nan
+        if fit.network == "rbf":
+            centers = len(fit.model.centers_)
+            size = f"{fit.model.n_centers}, {size}"
+            if centers < fit.model.n_centers:
+                size += f" ({centers} used)"
         rows.append(
             fit.key
             | {
@@ -39,7 +43,10 @@ def r_squared(fits: Sequence[Fit]) -> pd.DataFrame:
                 "test_correlation": np.corrcoef(y[fit.test], g[fit.test])[0, 1] ** 2,
             }
         )
-    theirs = published()[["r2_train", "r2_test"]].set_axis(["thesis_train", "thesis_test"], axis=1)
+    theirs = pd.read_csv(
+        Path(__file__).with_name("published.csv"), index_col=["dataset", "network"]
+    )
+    theirs = theirs[["r2_train", "r2_test"]].set_axis(["thesis_train", "thesis_test"], axis=1)
     return pd.DataFrame(rows).join(theirs, on=["dataset", "network"])
 
 

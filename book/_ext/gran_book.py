@@ -1,0 +1,158 @@
+"""What the book adds around its notebooks: downloads, redirects, and the book-wide lists."""
+
+import base64
+import hashlib
+import html
+import posixpath
+import shlex
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import gran_lists
+import jupytext
+from docutils import nodes
+from jupyter_cache import get_cache
+from myst_nb.ext.glue.utils import PendingGlueReference
+from nbformat import NotebookNode
+from sphinx.application import Sphinx
+
+from gran.parameter_cell import as_text
+from gran.pipeline import outcome, publish, render
+
+REDIRECT = """<!DOCTYPE html>
+<meta charset="utf-8">
+<title>This page has moved</title>
+<script>location.replace("{url}" + location.search + location.hash)</script>
+<noscript><meta http-equiv="refresh" content="0; url={url}"></noscript>
+<link rel="canonical" href="{url}">
+<p>This page is now <a href="{url}">here</a>.</p>
+"""
+
+
+def is_notebook(app: Sphinx, page: str) -> bool:
+    return Path(app.env.doc2path(page)).suffix in (".py", ".ipynb")
+
+
+@cache
+def notebooks(app: Sphinx) -> dict[str, NotebookNode]:
+    """Each chapter with its outputs, in the book's order. Ask only once Sphinx has read them."""
+    saved, found = get_cache(app.env.mystnb_config.execution_cache_path), {}
+    for page in app.env.external_site_map:
+        if not is_notebook(app, page):
+            continue
+        path = Path(app.env.doc2path(page))
+        source = jupytext.read(path, fmt="py:percent" if path.suffix == ".py" else None)
+        source.metadata.gran = {}  # the chapter's settings give way to the facts of its run
+        try:
+            _, notebook = saved.merge_match_into_notebook(source, ("gran", "language_info"))
+        except KeyError:
+            notebook = source
+            notebook.metadata.gran = {"excuse": "Its notebook failed."}
+        # A notebook that Jupyter Book executed itself has no such facts.
+        notebook.metadata.gran = {"chapter": path.stem} | notebook.metadata.gran
+        notebook.metadata.pop("jupytext", None)
+        for number, cell in enumerate(notebook.cells):
+            cell.id = f"cell-{number}"
+        found[page] = notebook
+    return found
+
+
+def read_everything(app: Sphinx, env: Any, *_: Any) -> set[str]:
+    """Outputs change in the cache, where Sphinx does not look."""
+    return env.found_docs
+
+
+def notebooks_first(app: Sphinx, env: Any, pages: list[str]) -> None:
+    pages.sort(key=lambda page: not is_notebook(app, page))
+
+
+def offer_lists(app: Sphinx, page: str, source: list[str]) -> None:
+    if not is_notebook(app, page) and "{{" in source[0]:
+        lists = gran_lists.substitutions(Path(app.srcdir), page, notebooks(app))
+        app.env.myst_config.substitutions.update(lists)
+
+
+def quote_absent_chapters(app: Sphinx, tree: nodes.document) -> None:
+    if is_notebook(app, app.env.docname):
+        return
+    absent = [page for page, one in notebooks(app).items() if "excuse" in one.metadata.gran]
+    for quote in list(tree.findall(PendingGlueReference)):
+        if quote.refdoc in absent:
+            quote.replace_self(nodes.inline(text="(not run)"))
+
+
+@cache
+def alt_texts(app: Sphinx) -> dict[str, str]:
+    """By the name that MyST-NB gives an image's file. It drops an output's own alt text."""
+    found = {}
+    for cell in (cell for notebook in notebooks(app).values() for cell in notebook.cells):
+        for output in cell.get("outputs", ()):
+            if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
+                found[hashlib.sha256(base64.b64decode(output.data["image/png"])).hexdigest()] = alt
+    return found
+
+
+def describe_images(app: Sphinx, tree: nodes.document, page: str) -> None:
+    for image in tree.findall(nodes.image):
+        if alt := alt_texts(app).get(Path(image["uri"]).stem):
+            image["alt"] = alt
+
+
+def add_downloads(app: Sphinx, page: str, template: str, context: dict, tree: Any) -> None:
+    """End a chapter's page with the command that reruns it, its notebook and its CSV files."""
+    notebook = notebooks(app).get(page)
+    if notebook is None or "excuse" in notebook.metadata.gran:
+        return
+    name, words = notebook.metadata.gran["chapter"], []
+    for parameter, value in notebook.metadata.gran.get("changed", {}).items():
+        words += ["-p", parameter, as_text(value)]
+    files = {f"{name}.ipynb": outcome.download(notebook)} | outcome.tables(notebook)
+    render.write(files, Path(app.outdir, "downloads"))
+    folder = context["pathto"]("downloads", resource=True)
+    links = (f'<a download href="{folder}/{file}">{file}</a>' for file in map(html.escape, files))
+    context["body"] += (
+        '<section class="tex2jax_ignore mathjax_ignore" id="rerun"><h2>Rerun this chapter</h2>'
+        f"<pre>{html.escape(shlex.join(['gran', 'run', name, *words]))}</pre>"
+        f"<p>Download: {' · '.join(links)}</p></section>"
+    )
+
+
+def adjust_theme(app: Sphinx, page: str, template: str, context: dict, tree: Any) -> None:
+    if any(notebook.metadata.gran.get("quick") for notebook in notebooks(app).values()):
+        context["theme_announcement"] = outcome.QUICK
+    for kind in ("script_files", "css_files"):  # Thebe is unused, and names an outside host
+        context[kind][:] = [
+            asset
+            for asset in context[kind]
+            if "thebe" not in f"{asset.filename}{asset.attributes}".lower()
+        ]
+
+
+def finish(app: Sphinx, error: Exception | None) -> None:
+    if error:
+        return
+    files = {}
+    if claims := outcome.result_files(list(notebooks(app).values())).get("claims.csv"):
+        files["downloads/claims.csv"] = claims
+    # A page also answers without its first folder, which is its address in gran 1.0.
+    for page in app.env.found_docs:
+        if (short := page.partition("/")[2]) and short not in app.env.found_docs:
+            url = posixpath.relpath(f"{page}.html", posixpath.dirname(short) or ".")
+            files[f"{short}.html"] = REDIRECT.format(url=url).encode()
+    render.write(files, Path(app.outdir))
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("env-get-outdated", read_everything)
+    app.connect("env-before-read-docs", notebooks_first)
+    app.connect("source-read", offer_lists)
+    app.connect("doctree-read", quote_absent_chapters)
+    app.connect("doctree-resolved", describe_images)
+    app.connect("html-page-context", add_downloads)
+    app.connect("html-page-context", adjust_theme, priority=900)
+    app.connect("build-finished", finish, priority=900)
+    # A plain `jupyter-book build` writes among the published pages. Those files are not a user's.
+    before = publish.file_hashes(Path(app.outdir))
+    app.connect("build-finished", lambda *_: publish.adopt(Path(app.outdir), before), priority=999)
+    return {"parallel_read_safe": False, "parallel_write_safe": False}

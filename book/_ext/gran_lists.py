@@ -1,0 +1,108 @@
+"""The lists that span chapters, as Markdown. A page in book/ asks for one as {{ name }}."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from gran.datasets.registry import DATA_SETS
+from gran.installation import BOOK_LIBRARIES, versions
+from gran.parameter_cell import declared
+from gran.pipeline import outcome
+from gran.text import escaped, markdown_table, original_label
+
+
+def substitutions(
+    sources: Path, page: str, notebooks: Mapping[str, NotebookNode]
+) -> dict[str, str]:
+    chapters = {notebook.metadata.gran["chapter"]: notebook for notebook in notebooks.values()}
+    addresses = {
+        notebook.metadata.gran["chapter"]: posixpath.relpath(path, posixpath.dirname(page) or ".")
+        for path, notebook in notebooks.items()
+    }
+    return {
+        **_verdicts(chapters, addresses),
+        **_originals(sources, chapters, addresses),
+        "absences": _absences(chapters, addresses),
+        "times": _times(chapters, addresses),
+        "credits": _credits(),
+        "versions": ", ".join(f"{name} {v}" for name, v in versions(BOOK_LIBRARIES).items()),
+    }
+
+
+def _ran(notebook: NotebookNode) -> bool:
+    return "excuse" not in notebook.metadata.gran
+
+
+def _verdicts(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> dict[str, str]:
+    from gran.report.verdicts import verdict_markdown  # a one-page book need not load pandas
+
+    claims = [claim for notebook in chapters.values() for claim in outcome.claims(notebook)]
+    counts = Counter(claim["verdict"] for claim in claims)
+    found = {"claims": str(len(claims))}
+    for verdict in ("holds", "holds in part", "does not hold", "not run"):
+        found[verdict.replace(" ", "_")] = str(counts[verdict])
+    for study in ("thesis", "paper"):
+        found[f"verdicts_on_{study}"] = "\n\n".join(
+            verdict_markdown(claim, f"[See the chapter.]({addresses[claim['chapter']]}.py)")
+            for claim in claims
+            if claim["source"] == study
+        )
+    return found
+
+
+def _originals(
+    sources: Path, chapters: dict[str, NotebookNode], addresses: dict[str, str]
+) -> dict[str, str]:
+    catalogue = [row for row in outcome.read_catalogue(sources) if row["chapter"] in chapters]
+    rows = []
+    for row in catalogue:
+        notebook = chapters[row["chapter"]]
+        title = notebook.cells[0].source.partition("\n")[0].removeprefix("# ")
+        target = f"{addresses[row['chapter']]}.html#{row['id']}"  # Sphinx knows no raw anchor
+        link = f'<a href="{target}">{original_label(row["id"])}</a>'
+        rows.append(
+            (link, escaped(row["shows"]), title if _ran(notebook) else f"{title} (not run)")
+        )
+    return {
+        "catalogue": markdown_table(("original", "shows", "chapter"), rows),
+        "originals": str(len(catalogue)),
+        "regenerated": str(sum(_ran(chapters[row["chapter"]]) for row in catalogue)),
+    }
+
+
+def _absences(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> str:
+    """What this build lacks, for the pages that sum it up."""
+    advice = (line for one in chapters.values() for line in one.metadata.gran.get("missing", ()))
+    lines = [escaped(line) for line in dict.fromkeys(advice)]
+    if absent := [name for name, notebook in chapters.items() if not _ran(notebook)]:
+        links = ", ".join(f"[{escaped(name)}]({addresses[name]}.py)" for name in absent)
+        lines.append(f"Chapters not run: {links}.")
+    if not lines:
+        return ""
+    return "\n\n".join(["```{admonition} Totals count only what ran", *lines, "```"])
+
+
+def _times(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> str:
+    rows = []
+    for name, notebook in chapters.items():
+        seed = declared(notebook).get("seed")
+        if seconds := notebook.metadata.gran.get("seconds"):
+            time = f"{seconds:.0f}"
+        else:
+            time = "not timed" if _ran(notebook) else "not run"
+        link = f"[{escaped(name)}]({addresses[name]}.py)"
+        rows.append((link, str(seed.default) if seed else "none", time))
+    return markdown_table(("chapter", "seed", "seconds"), rows, right=(False, True, True))
+
+
+def _credits() -> str:
+    rows = [
+        (one.title, "by download" if one.url else "with gran", one.credit, one.terms)
+        for one in DATA_SETS.values()
+    ]
+    return markdown_table(
+        ("set", "comes", "credit", "terms"), [list(map(escaped, r)) for r in rows]
+    )

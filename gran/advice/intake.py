@@ -1,0 +1,59 @@
+"""Getting a table in: the user's file or a shipped example, cut down if it is very long."""
+
+from collections.abc import Mapping
+from inspect import signature
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from gran.advice.reader import Table, load_table
+from gran.datasets.registry import DATA_SETS, locate
+from gran.errors import InputError
+from gran.studies.seeds import stream
+
+OPTIONS = list(signature(load_table).parameters)[3:]  # after file, target and task
+EXAMPLES: dict[str, tuple[str, dict[str, Any]]] = {
+    "regression": ("auto_mpg", {"categorical": ["origin"]}),
+    "classification": ("diabetes1", {}),
+}
+
+
+def read(
+    file: str | None,
+    target: str,
+    task: Literal["regression", "classification"],
+    options: Mapping[str, Any],
+) -> Table:
+    """The table in `file`, or the task's example if that is None."""
+    if unknown := set(options) - set(OPTIONS):
+        raise InputError(
+            f"there is no reading option {min(unknown)!r}; there are {', '.join(OPTIONS)}"
+        )
+    if file is None:
+        name, preset = EXAMPLES[task]
+        return load_table(locate(DATA_SETS[name]), target, task, **(preset | dict(options)))
+    return load_table(file, target, task, **options)
+
+
+def at_most(table: Table, rows: int, seed: int, who_uses: str) -> Table:
+    """The table, or a random sample of it with a note that says so."""
+    if len(table.target) <= rows:
+        return table
+    kept = np.sort(stream(seed, "sample").choice(len(table.target), rows, replace=False))
+    note = f"{who_uses} a random sample of {rows:,} of the {len(table.target):,} rows."
+    return Table(table.inputs.iloc[kept], table.target.iloc[kept], (*table.notes, note))
+
+
+def outliers(columns: pd.DataFrame) -> list[str]:
+    """A note for each numeric column with a far value, such as a code for "missing"."""
+    notes = []
+    for name, x in columns.select_dtypes("number").items():
+        low, high = x.quantile([0.05, 0.95])
+        far = x.iloc[int(np.argmax(abs(x - x.median())))]
+        if 0 < 20 * (high - low) < abs(far - x.median()):
+            notes.append(
+                f"Column {name!r} holds {far:g}, far from its other values. That distorts "
+                f"networks; correct it, or drop such rows with --missing {far:g}."
+            )
+    return notes

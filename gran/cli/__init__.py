@@ -1,0 +1,79 @@
+"""The command line. A command loads its libraries only when it runs, so that --help is instant."""
+
+import os
+import signal
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from gran import __version__
+from gran.cli import allocate, build, complexity, data, listing, run
+from gran.errors import InputError, RunError
+from gran.text import shown
+
+COMMANDS = {
+    "build": build,
+    "run": run,
+    "list": listing,
+    "data": data,
+    "allocate": allocate,
+    "complexity": complexity,
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see '{self.prog} --help')")
+
+    def _parse_optional(self, word: str) -> Any:
+        # argparse takes -1e-3 for an option, though not -0.001.
+        is_number = word[:1] == "-" and word[1:2] in tuple("0123456789.")
+        return None if is_number else super()._parse_optional(word)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done, 1 a run failed, 2 bad usage or input."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")  # for terminals that lack σ
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        args = parser().parse_args(argv)
+        if address := getattr(args, "scheduler", None):
+            _use_scheduler(address)
+        args.command(args)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"gran: {shown(error)}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (RunError, OSError, MemoryError) as error:
+        print(f"gran: {str(error) or 'out of memory'}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\ngran: interrupted; finished trainings and chapters are kept", file=sys.stderr)
+        return 130
+    return 0
+
+
+def parser() -> ArgumentParser:
+    top = _Parser(
+        prog="gran", description="Rerun two studies, or apply their methods to your data."
+    )
+    top.add_argument("--version", action="version", version=f"gran {__version__}")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        summary = module.__doc__
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.set_defaults(command=module.main)
+        module.add_arguments(sub)
+    return top
+
+
+def _use_scheduler(address: str) -> None:
+    from gran.studies.cluster import connect
+
+    connect(address).close()  # fail now, not minutes into a build
+    os.environ["GRAN_SCHEDULER"] = address

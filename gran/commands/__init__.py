@@ -1,1 +1,0 @@
-"""What each command does, once `gran.cli` has parsed its arguments."""

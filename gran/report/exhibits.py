@@ -1,0 +1,156 @@
+"""The tables, captions and sentences that the thesis's eleven experiments share.
+
+Each takes the name of the original that it regenerates, and tables that the notebook computed.
+"""
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from gran.datasets.measured import Dataset
+from gran.report import page, style, thesis_figures
+from gran.report.thesis_figures import Surface
+from gran.text import listed, number, percent
+
+
+def surface(name: str, g: Surface, box: ArrayLike, sample: Dataset) -> None:
+    caption = f"The function, with the {len(sample.y)} points of the first sample."
+    page.figure(name, thesis_figures.surface(g, box, sample), sample.X.join(sample.y), caption)
+
+
+def fit(name: str, summary: pd.DataFrame, r2: pd.DataFrame, doubtful: pd.DataFrame) -> None:
+    table = _by_network(summary).drop(columns=["lowest", "highest"])
+    table.columns = ["units", "training", "thesis, training", "test", "thesis, test", "test, as r²"]
+    page.table(
+        name,
+        table,
+        f"R², as the median of {r2['repeat'].nunique()} repeats, beside the thesis's. The last "
+        "column is the squared correlation, which the thesis may have meant.",
+        dict.fromkeys(table.columns[1:], ".6f" if r2["test"].median() > 0.99 else ".3f"),
+    )
+    caption = "A dot for each repeat. The black tick is the thesis's value, unless it printed 1."
+    page.figure("spread", thesis_figures.fit_range(r2), r2, caption)
+    if len(doubtful):
+        which = (
+            f"{style.name(poor.network)}, repeat {poor.repeat + 1} (R² {poor.train:.4f})"
+            for poor in doubtful.itertuples()
+        )
+        page.say(
+            "These networks fit their training rows poorly, or far worse than usual: "
+            f"{listed(which)}. They stay in every median and range. More starts or epochs may "
+            "help.",
+            box="note",
+        )
+
+
+def scatter(name: str, predictions: pd.DataFrame, r2: pd.DataFrame, data: Dataset) -> None:
+    page.figure(
+        name,
+        thesis_figures.scatter(predictions, data),
+        predictions if data.republish else r2.query("repeat == 0"),
+        "The first split. A perfect network would put every point on the diagonal.",
+    )
+
+
+def sigma(name: str, sigmas: pd.DataFrame, data: Dataset) -> None:
+    page.figure(
+        name,
+        thesis_figures.sigma(sigmas, data),
+        sigmas,
+        "Left: σ\\* as the thesis shows it. Right: the same in units of each input's standard "
+        "deviation; the inputs furthest left need the most care. Marks are medians over the "
+        "repeats, and bars are ranges.",
+    )
+
+
+def gains(factors: pd.DataFrame) -> None:
+    table = _by_network(factors)
+    table.columns = ["gain over equal σ", "gain over σ ∝ standard deviation"]
+    page.table(
+        "gains",
+        table,
+        "The factor by which σ\\* lowers the output variance, at any ε. Each gain is scored with "
+        "the slopes that produced the allocation, so it cannot fall below 1.",
+    )
+
+
+def perturbation(name: str, perturbed: pd.DataFrame) -> None:
+    page.figure(
+        name,
+        thesis_figures.perturbation(perturbed),
+        perturbed,
+        "Left: the thesis's test, in which the control rises just as the optimum does. Right: the "
+        "best draw on the budget. A curve below 1 means that its starting point can be improved.",
+    )
+    lowest = perturbed.query("kind == 'budget kept'").groupby("start")["least"].min()
+    page.say(
+        f"With the budget kept, the best draw around σ* has {number(lowest['optimum'])} times the "
+        f"undisturbed objective, and the best around the control {number(lowest['control'])} times."
+    )
+
+
+def rows(name: str, by_rows: pd.DataFrame, gaps: pd.Series, data: Dataset) -> None:
+    page.figure(
+        name,
+        thesis_figures.sigma_by_variant(by_rows.query("repeat == 0"), data, "rows"),
+        by_rows,
+        "The same networks, with $a$ averaged over different rows of the first split. "
+        "Where the three shapes line up, the rows do not matter.",
+    )
+    page.say(
+        "For the input that moves most, the choice of rows changes σ* by "
+        f"{percent(gaps.median(), 1)}. That is a median over the repeats and the networks."
+    )
+
+
+def sizes(name: str, by_size: pd.DataFrame, gaps: pd.Series, data: Dataset) -> None:
+    page.figure(
+        name,
+        thesis_figures.sigma_by_variant(by_size, data, "sizes and spreads"),
+        by_size,
+        "Networks trained again on the first split, with other numbers of units or another spread. "
+        "Where the shapes line up, the choice does not matter.",
+    )
+    page.say(
+        "For the input that moves most, another size or spread changes σ* by "
+        f"{percent(gaps.median(), 1)}. That is the median network, on this one split."
+    )
+
+
+def linearisation(ratios: pd.DataFrame, limits: pd.DataFrame, tolerance: float) -> None:
+    page.figure(
+        "linearisation",
+        thesis_figures.linearisation(ratios, tolerance),
+        ratios,
+        "Monte Carlo through the networks. Inside the grey band the approximation is good to "
+        f"{percent(tolerance)}. The vertical line is this chapter's ε. Far to the right, granules "
+        "leave the data and the networks extrapolate.",
+    )
+    table = _by_network(limits).unstack(sort=False)
+    words = {"ratio": "ratio", "fails_at": "fails at ε"}
+    table.columns = [f"{words[kind]}, {style.name(granule)}" for kind, granule in table.columns]
+    page.table(
+        "limits",
+        table,
+        "The ratio at this chapter's ε, and the ε at which it first leaves the band. "
+        "A blank means that it does not cross within the range scanned.",
+    )
+    error = (limits["ratio"] - 1).abs().max()
+    outcome = "holds for every network" if error <= tolerance else "fails for some network"
+    page.say(
+        f"At this ε the first-order variance {outcome}: its worst error is {percent(error, 1)}."
+    )
+
+
+def disagreement(gaps: pd.DataFrame) -> None:
+    table = gaps.rename(style.name).rename_axis("data")
+    table.columns = ["median test R²", "gap: architecture", "gap: rows", "gap: size"]
+    page.table(
+        "gaps",
+        table,
+        "How far σ\\* moves with each kind of change. For rows and size, the median network's gap.",
+        {"median test R²": ".5f"} | dict.fromkeys(table.columns[1:], ".3f"),
+    )
+
+
+def _by_network(table: pd.DataFrame) -> pd.DataFrame:
+    return table.droplevel("dataset").rename(style.name, level="network")

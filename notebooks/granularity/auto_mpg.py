@@ -1,0 +1,251 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {repeats: 2, epochs_one: 20, epochs_two: 2, draws: 8, factors: [0.7, 1.0]}
+# ---
+
+# %% [markdown]
+# # Auto MPG
+#
+# Which of a car's properties must be known best to predict its fuel economy? The thesis (Akhoundi, 2014)
+# answers by ranking the inputs' optimal standard deviations σ\*. This first real data set shows the trouble
+# with such a ranking: each σ\* carries the unit of its input.
+#
+# The data describes 392 cars of the 1970s and early 1980s by seven inputs. Cylinders, model year
+# and origin are whole numbers, and origin is only a code. Like the thesis, we treat all of them as
+# continuous.
+
+# %% tags=["hide-input"]
+from itertools import combinations
+from typing import Literal
+
+import pandas as pd
+from scipy.stats import spearmanr
+
+import gran
+from gran.parameters import (
+    Count,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+    TwoCounts,
+)
+from gran.report import exhibits, page
+from gran.report.verdicts import judge
+from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.text import listed, number, percent
+
+# %% [markdown]
+# The sizes of the networks, the spread and ε below are the thesis's. The other settings are ours.
+
+# %% tags=["parameters"]
+dataset: Literal["auto_mpg"] = "auto_mpg"  # experiment.py takes others
+hidden_one: Count = 15  # units of the one-layer perceptron
+hidden_two: TwoCounts = [10, 5]  # units of the two-layer perceptron
+centers: Count = 70  # the most centres of the RBF network
+spread: Positive = 185.0  # the width of its units
+scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
+epsilon: float = -25.0  # the total uncertainty, Σ ln σ
+distribution: Distribution = "normal"  # of the granules
+repeats: Count = 10  # random splits
+train_share: Share = 0.75  # the share of rows used for training
+rows: Count = 600  # matters only when a function is sampled
+epochs_one: Count = 1000  # the most epochs for one hidden layer
+epochs_two: Count = 100  # and for two
+starts: Count = 3  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
+draws: Draws = 100  # Monte Carlo draws for each row
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## Three networks
+#
+# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
+# perceptrons hold back part of their training rows and stop when those stop improving.
+
+# %%
+assert dataset == "auto_mpg", "for other data, run experiment.py"
+networks = {
+    "mlp1": gran.LMRegressor((hidden_one,), max_iter=epochs_one, n_init=starts),
+    "mlp2": gran.LMRegressor(
+        tuple(hidden_two), max_iter=epochs_two, n_init=starts
+    ),
+    "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
+}
+experiment = Experiment(
+    dataset, networks, epsilon=epsilon, train_share=train_share, rows=rows
+)
+fits = fit_networks(experiment, repeats=repeats, seed=seed)
+r2 = scores.r_squared(fits)
+summary = scores.summary(r2)
+data = fits[0].data
+
+# %% tags=["hide-input"]
+exhibits.fit("thesis-table-4-7", summary, r2, scores.doubtful(r2))
+exhibits.scatter("thesis-fig-4-25", scores.predictions(fits), r2, data)
+
+# %% [markdown]
+# The score of one split is partly luck. So a published R² is to be placed in the range over splits,
+# and not to be matched.
+
+# %%
+inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
+one_layer = summary.loc[dataset, "mlp1"]
+
+# %% tags=["hide-input"]
+page.say(
+    f"With one hidden layer, the test R² runs from {one_layer['lowest']:.3f} "
+    f"to {one_layer['highest']:.3f}, depending on the split. Our ranges "
+    f"contain {inside.sum()} of the thesis's three values."
+)
+
+# %% [markdown]
+# ## The allocation
+#
+# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
+# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+
+# %%
+sigmas = allocations.sigmas(fits)
+sigma = allocations.medians(sigmas)
+gains = allocations.gains(sigmas)
+
+# %% tags=["hide-input"]
+exhibits.sigma("thesis-fig-4-26", sigmas, data)
+exhibits.gains(gains)
+
+# %% [markdown]
+# ## A ranking of units
+#
+# The thesis gives the largest σ\* to its inputs 4, 2 and 3, which are weight, displacement and
+# horsepower. That sounds as if weight mattered least. But weight is recorded in pounds. In tons of
+# 2,000 pounds its slope would be 2,000 times as steep, so let us allocate again with that one
+# change. We also rank the inputs by σ\* over their own standard deviation, which has no unit.
+
+# %%
+a = allocations.medians(sigmas, "a").loc["mlp1"]
+in_tons = a.copy()
+in_tons["weight"] *= 2000**2
+ranks = pd.DataFrame(
+    {
+        "weight in pounds": gran.allocate(a, epsilon).sigma,
+        "weight in tons": gran.allocate(in_tons, epsilon).sigma,
+        "σ* / standard deviation": allocations.medians(sigmas, "relative").loc[
+            "mlp1"
+        ],
+    }
+).rank(ascending=False)
+
+# %% tags=["hide-input"]
+page.table(
+    "ranks",
+    ranks.astype(int),
+    "The inputs' ranks for one hidden layer. Rank 1 has the largest σ\\*.",
+)
+pounds, tons, unitless = ranks.loc["weight"].astype(int)
+gain = gains.loc[dataset, "mlp1"]
+page.say(
+    f"Of the seven inputs, weight has rank {pounds} in pounds, rank {tons} in "
+    f"tons, and rank {unitless} once units are removed. The gain of "
+    f"{number(gain['equal'])} over equal σ depends on the units too. The one "
+    f"that does not is {number(gain['proportional'])}."
+)
+
+# %% [markdown]
+# We test the thesis's statements as it makes them, in the data's own units. A dagger marks a
+# criterion that was written after the results were known.
+
+# %%
+largest = {name: list(row.nlargest(3).index) for name, row in sigma.iterrows()}
+named = ["weight", "displacement", "horsepower"]
+page.claim(
+    "thesis-auto-mpg-ranking",
+    statement="On Auto MPG both perceptrons give the largest σ* to inputs 4, 2 "
+    "and 3, in that order.",
+    where="section 4.2 A",
+    criterion="For each perceptron, the three largest medians are these, in "
+    "order.",
+    verdict=judge(
+        {name: largest[name] == named for name in ("mlp1", "mlp2")},
+        f"With one hidden layer they are {listed(largest['mlp1'])}",
+    ),
+)
+
+alike = pd.Series(
+    {
+        (one, other): spearmanr(sigma.loc[one], sigma.loc[other]).statistic
+        for one, other in combinations(sigma.index, 2)
+    }
+)
+page.claim(
+    "thesis-auto-mpg-alike",
+    statement="On Auto MPG all three architectures rank the inputs almost alike.",
+    where="section 4.2 A",
+    criterion="† For each pair of networks, the medians' rank correlation is "
+    "0.8 or more.",
+    verdict=judge(alike >= 0.8, f"The lowest is {number(alike.min(), 2)}"),
+)
+
+# %% [markdown]
+# ## The three tasks
+#
+# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
+# over other rows, and it changes the size of the networks.
+
+# %%
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-27", perturbed)
+exhibits.rows(
+    "thesis-fig-4-28", by_rows, allocations.gaps(by_rows, "variant"), data
+)
+exhibits.sizes(
+    "thesis-fig-4-29", by_size, allocations.gaps(by_size, "variant"), data
+)
+
+# %% [markdown]
+# ## Is the first-order variance right?
+#
+# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# through the networks, and scale all σ together to find the budget at which the approximation gives
+# way.
+
+# %%
+sampled = linearisation.sampled_ratio(
+    fits[0], distribution=distribution, draws=draws, seed=seed
+)
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
+limits = linearisation.limits(ratios)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, sampling the first network on all its "
+    f"training rows gives {number(sampled)} times the first-order variance."
+)
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# The approximation is safest when the granules are small beside the data.
+
+# %%
+widest = sigmas.loc[sigmas["relative"].idxmax()]
+
+# %% tags=["hide-input"]
+page.say(
+    f"The widest granule of any network is that of {widest['input']}, at "
+    f"{percent(widest['relative'], 1)} of that input's standard deviation."
+)
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

@@ -1,0 +1,222 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {repeats: 2, epochs_one: 20, epochs_two: 2, draws: 8, factors: [0.7, 1.0]}
+# ---
+
+# %% [markdown]
+# # Body fat
+#
+# What becomes of the allocation when the inputs move together? In the third data set of the thesis
+# (Akhoundi, 2014) they do, because a heavy man is large almost everywhere.
+#
+# The target is the percentage of body fat of 252 men. The inputs are age, weight, height and ten
+# circumferences. Two oddities of the original stay in: one height is recorded as 29.5 inches for
+# 69.5, and one man's body fat as zero.
+
+# %% tags=["hide-input"]
+from typing import Literal
+
+import numpy as np
+
+import gran
+from gran.parameters import (
+    Count,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+    TwoCounts,
+)
+from gran.report import exhibits, page, style
+from gran.report.verdicts import judge
+from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.text import number
+
+# %% [markdown]
+# The sizes of the networks, the spread and ε below are the thesis's. The other settings are ours.
+
+# %% tags=["parameters"]
+dataset: Literal["bodyfat"] = "bodyfat"  # experiment.py takes others
+hidden_one: Count = 2  # units of the one-layer perceptron
+hidden_two: TwoCounts = [3, 3]  # units of the two-layer perceptron
+centers: Count = 24  # the most centres of the RBF network
+spread: Positive = 150.0  # the width of its units
+scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
+epsilon: float = -25.0  # the total uncertainty, Σ ln σ
+distribution: Distribution = "normal"  # of the granules
+repeats: Count = 10  # random splits
+train_share: Share = 0.75  # the share of rows used for training
+rows: Count = 600  # matters only when a function is sampled
+epochs_one: Count = 1000  # the most epochs for one hidden layer
+epochs_two: Count = 100  # and for two
+starts: Count = 3  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
+draws: Draws = 100  # Monte Carlo draws for each row
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## Three networks
+#
+# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
+# perceptrons hold back part of their training rows and stop when those stop improving.
+
+# %%
+assert dataset == "bodyfat", "for other data, run experiment.py"
+networks = {
+    "mlp1": gran.LMRegressor((hidden_one,), max_iter=epochs_one, n_init=starts),
+    "mlp2": gran.LMRegressor(
+        tuple(hidden_two), max_iter=epochs_two, n_init=starts
+    ),
+    "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
+}
+experiment = Experiment(
+    dataset, networks, epsilon=epsilon, train_share=train_share, rows=rows
+)
+fits = fit_networks(experiment, repeats=repeats, seed=seed)
+r2 = scores.r_squared(fits)
+summary = scores.summary(r2)
+data = fits[0].data
+
+# %% tags=["hide-input"]
+exhibits.fit("thesis-table-4-9", summary, r2, scores.doubtful(r2))
+exhibits.scatter("thesis-fig-4-35", scores.predictions(fits), r2, data)
+
+# %%
+inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
+one_layer = summary.loc[dataset, "mlp1"]
+
+# %% tags=["hide-input"]
+page.say(
+    f"With one hidden layer, the test R² runs from {one_layer['lowest']:.3f} "
+    f"to {one_layer['highest']:.3f}, depending on the split. Our ranges "
+    f"contain {inside.sum()} of the thesis's three values."
+)
+
+# %% [markdown]
+# ## The allocation
+#
+# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
+# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+
+# %%
+sigmas = allocations.sigmas(fits)
+sigma = allocations.medians(sigmas)
+gains = allocations.gains(sigmas)
+
+# %% tags=["hide-input"]
+exhibits.sigma("thesis-fig-4-36", sigmas, data)
+exhibits.gains(gains)
+
+# %% [markdown]
+# ## Inputs that stand in for each other
+#
+# A network can lean on the hip or on the thigh and predict equally well. Whichever it neglects gets
+# a slope near zero and hence a large σ\*, which buys tighter tolerances for all the others. We
+# measure how well the other inputs explain each one, and how far its σ\* moves from split to split.
+
+# %%
+explained = 1 - 1 / np.diag(
+    np.linalg.inv(data.X.corr())
+)  # R² on the other inputs
+over_splits = sigmas.query("network == 'mlp1'").groupby("input", sort=False)[
+    "sigma"
+]
+movement = over_splits.max() / over_splits.min()
+relative = allocations.medians(sigmas, "relative").loc["mlp1"]
+
+# %% tags=["hide-input"]
+table = sigma.rename(style.name).T
+table["R² on the others"] = explained
+table["largest / smallest over splits"] = movement
+page.table(
+    "medians",
+    table.rename_axis("input"),
+    "Median σ\\* under each network. The last column is for one hidden layer.",
+)
+page.say(
+    "From one split to another, the same network changes the median input's "
+    f"σ* by a factor of {number(movement.median(), 2)}. Relative to its "
+    f"standard deviation, the input that needs most care is {relative.idxmin()}."
+)
+
+# %% [markdown]
+# That is the case for putting [bounds](bounded.py) on σ. The thesis's statements are about its
+# inputs 1 and 2 (age and weight), and 3, 4, 6, 11 and 13 (height, neck, abdomen, biceps and wrist).
+# A dagger marks a criterion that was written after the results were known.
+
+# %%
+ranks = sigma.rank(axis=1, ascending=False)
+page.claim(
+    "thesis-bodyfat-ranking",
+    statement="On Body fat, inputs 1 and 2 get large σ* under every "
+    "architecture.",
+    where="section 4.2 C",
+    criterion="For each network, both are among the four largest medians.",
+    verdict=judge(ranks[["age", "weight"]].max(axis=1) <= 4),
+)
+
+small = sigma.lt(sigma.max(axis=1) / 2, axis=0)
+page.claim(
+    "thesis-bodyfat-small",
+    statement="On Body fat, inputs 3, 4, 6, 11 and 13 get small σ* under every "
+    "architecture.",
+    where="section 4.2 C",
+    criterion="† For each network, each of their medians is under half of the "
+    "largest.",
+    verdict=judge(
+        small[["height", "neck", "abdomen", "biceps", "wrist"]].all(axis=1),
+        f"Under every network, {small.all().sum()} of all 13 inputs are that small",
+    ),
+)
+
+# %% [markdown]
+# ## The three tasks
+#
+# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
+# over other rows, and it changes the size of the networks.
+
+# %%
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-37", perturbed)
+exhibits.rows(
+    "thesis-fig-4-38", by_rows, allocations.gaps(by_rows, "variant"), data
+)
+exhibits.sizes(
+    "thesis-fig-4-39", by_size, allocations.gaps(by_size, "variant"), data
+)
+
+# %% [markdown]
+# ## Is the first-order variance right?
+#
+# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# through the networks, and scale all σ together to find the budget at which the approximation gives
+# way.
+
+# %%
+sampled = linearisation.sampled_ratio(
+    fits[0], distribution=distribution, draws=draws, seed=seed
+)
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
+limits = linearisation.limits(ratios)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, sampling the first network on all its "
+    f"training rows gives {number(sampled)} times the first-order variance."
+)
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

@@ -1,0 +1,223 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {repeats: 2, epochs_one: 20, epochs_two: 2, draws: 8, factors: [0.7, 1.0]}
+# ---
+
+# %% [markdown]
+# # Boston
+#
+# Do different architectures agree on which inputs matter? The second data set of the thesis
+# (Akhoundi, 2014) has 13 inputs on very different scales, and that turns out to matter to one of
+# the three networks.
+#
+# The data describes 506 census tracts around Boston in 1970. The target is the median value of a
+# home. Among the inputs are the crime rate (CRIM), nitric oxides (NOX), rooms in a dwelling (RM),
+# distance to work (DIS), the tax rate (TAX) and the share of people of "lower status" (LSTAT).
+#
+# > **Warning.** Input B is built from the share of Black residents, on the assumption that segregation raises
+# > prices. scikit-learn removed the data set for that reason. We keep it only to replicate the thesis.
+# > Eight of the targets are known misprints, and 16 are capped at 50.
+
+# %% tags=["hide-input"]
+from typing import Literal
+
+import gran
+from gran.parameters import (
+    Count,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+    TwoCounts,
+)
+from gran.report import exhibits, page, style
+from gran.report.verdicts import judge
+from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.text import listed, number
+
+# %% [markdown]
+# The sizes of the networks, the spread and ε below are the thesis's. The other settings are ours.
+
+# %% tags=["parameters"]
+dataset: Literal["boston"] = "boston"  # experiment.py takes others
+hidden_one: Count = 15  # units of the one-layer perceptron
+hidden_two: TwoCounts = [30, 30]  # units of the two-layer perceptron
+centers: Count = 85  # the most centres of the RBF network
+spread: Positive = 120.0  # the width of its units
+scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
+epsilon: float = -40.0  # the total uncertainty, Σ ln σ
+distribution: Distribution = "normal"  # of the granules
+repeats: Count = 10  # random splits
+train_share: Share = 0.75  # the share of rows used for training
+rows: Count = 600  # matters only when a function is sampled
+epochs_one: Count = 1000  # the most epochs for one hidden layer
+epochs_two: Count = 100  # and for two
+starts: Count = 3  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
+draws: Draws = 100  # Monte Carlo draws for each row
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## Three networks
+#
+# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
+# perceptrons hold back part of their training rows and stop when those stop improving.
+
+# %%
+assert dataset == "boston", "for other data, run experiment.py"
+networks = {
+    "mlp1": gran.LMRegressor((hidden_one,), max_iter=epochs_one, n_init=starts),
+    "mlp2": gran.LMRegressor(
+        tuple(hidden_two), max_iter=epochs_two, n_init=starts
+    ),
+    "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
+}
+experiment = Experiment(
+    dataset, networks, epsilon=epsilon, train_share=train_share, rows=rows
+)
+fits = fit_networks(experiment, repeats=repeats, seed=seed)
+r2 = scores.r_squared(fits)
+summary = scores.summary(r2)
+data = fits[0].data
+
+# %% tags=["hide-input"]
+exhibits.fit("thesis-table-4-8", summary, r2, scores.doubtful(r2))
+exhibits.scatter("thesis-fig-4-30", scores.predictions(fits), r2, data)
+
+# %% [markdown]
+# The thesis's two-layer network has several weights for each training row, so it leans heavily on
+# early stopping.
+
+# %%
+inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
+one_layer = summary.loc[dataset, "mlp1"]
+
+# %% tags=["hide-input"]
+page.say(
+    f"With one hidden layer, the test R² runs from {one_layer['lowest']:.3f} "
+    f"to {one_layer['highest']:.3f}, depending on the split. Our ranges "
+    f"contain {inside.sum()} of the thesis's three values."
+)
+
+# %% [markdown]
+# ## The allocation
+#
+# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
+# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+
+# %%
+sigmas = allocations.sigmas(fits)
+sigma = allocations.medians(sigmas)
+gains = allocations.gains(sigmas)
+
+# %% tags=["hide-input"]
+exhibits.sigma("thesis-fig-4-31", sigmas, data)
+exhibits.gains(gains)
+
+# %% [markdown]
+# ## What the RBF network cannot see
+#
+# An RBF network measures distance in the inputs' raw units. An input whose whole range is small
+# beside the network's spread hardly changes any distance, so the network can hardly use it. Its σ\*
+# under that network then describes the network's blindness, and not the houses.
+
+# %%
+visible = (data.X.max() - data.X.min()) / spread
+disagreement = sigma.loc["rbf"] / sigma.loc["mlp1"]
+
+# %% tags=["hide-input"]
+table = sigma.rename(style.name).T.assign(**{"range / RBF spread": visible})
+page.table(
+    "medians",
+    table.rename_axis("input"),
+    "Median σ\\* under each network, beside each input's range in units of "
+    "the RBF network's spread.",
+)
+most = disagreement.idxmax()
+page.say(
+    f"The RBF network exceeds the one-layer perceptron most on {most}, by a "
+    f"factor of {number(disagreement[most])}. That input's range is "
+    f"{number(visible[most], 2)} spreads."
+)
+
+# %% [markdown]
+# The thesis gives the largest σ\* to its inputs 12, 10, 2 and 7, which are B, TAX, ZN and AGE.
+# Those four are also the inputs with the widest ranges. It gives almost nothing to input 6, which
+# is RM. A dagger marks a criterion that was written after the results were known.
+
+# %%
+largest = {name: list(row.nlargest(4).index) for name, row in sigma.iterrows()}
+page.claim(
+    "thesis-boston-ranking",
+    statement="On Boston the largest σ* go to inputs 12, 10, 2 and 7.",
+    where="section 4.2 B",
+    criterion="For each network, the four largest medians are these, in any "
+    "order.",
+    verdict=judge(
+        {
+            name: set(four) == {"B", "TAX", "ZN", "AGE"}
+            for name, four in largest.items()
+        },
+        f"With one hidden layer they are {listed(largest['mlp1'])}",
+    ),
+)
+page.claim(
+    "thesis-boston-small",
+    statement="On Boston, input 6 gets almost nothing.",
+    where="section 4.2 B",
+    criterion="† For each network, its median is under a twentieth of the "
+    "largest.",
+    verdict=judge(sigma["RM"] < sigma.max(axis=1) / 20),
+)
+
+# %% [markdown]
+# ## The three tasks
+#
+# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
+# over other rows, and it changes the size of the networks.
+
+# %%
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-32", perturbed)
+exhibits.rows(
+    "thesis-fig-4-33", by_rows, allocations.gaps(by_rows, "variant"), data
+)
+exhibits.sizes(
+    "thesis-fig-4-34", by_size, allocations.gaps(by_size, "variant"), data
+)
+
+# %% [markdown]
+# ## Is the first-order variance right?
+#
+# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# through the networks, and scale all σ together to find the budget at which the approximation gives
+# way.
+
+# %%
+sampled = linearisation.sampled_ratio(
+    fits[0], distribution=distribution, draws=draws, seed=seed
+)
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
+limits = linearisation.limits(ratios)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, sampling the first network on all its "
+    f"training rows gives {number(sampled)} times the first-order variance."
+)
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

@@ -1,0 +1,417 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {repeats: 2, epochs_one: 20, epochs_two: 2, draws: 8, factors: [0.7, 1.0]}
+# ---
+
+# %% [markdown]
+# # g1: a product of sines
+#
+# Can a network that has only seen samples of a function tell how precise each input must be? The
+# thesis (Akhoundi, 2014) first tries its formula on a function whose answer we can work out by
+# hand:
+#
+# $$ g_1 = \sin\frac{x_1}{2}\,\sin\frac{x_2}{4}, \qquad 0 \le x_1 \le 8\pi,\quad -4\pi \le x_2 \le 4\pi \tag{4.1} $$
+#
+# Recall from [the derivation](derivation.py) that $a_i$ is the mean squared slope along input $i$,
+# and that σ\* is the choice of standard deviations which minimises the output variance
+# $I = \sum_i a_i\sigma_i^2$ on the budget $\sum_i \ln\sigma_i = \varepsilon$. The box holds whole
+# periods, over which $\sin^2$ and $\cos^2$ average $1/2$. So $a_1 = \frac14 \cdot \frac14$ and
+# $a_2 = \frac1{16} \cdot \frac14$. Since σ\* goes as $1/\sqrt a$, the second input may be twice as
+# uncertain as the first.
+#
+# This chapter writes out every step of the experiment, so it is the one to edit if you want to
+# change the method. The ten that follow call helpers that do the same.
+
+# %% tags=["hide-input"]
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+import gran
+from gran.datasets.measured import Dataset
+from gran.parameters import (
+    Count,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+    TwoCounts,
+)
+from gran.report import exhibits, page, style
+from gran.report.verdicts import judge
+from gran.studies.seeds import stream
+from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis.fits import (
+    Experiment,
+    Fit,
+    fit_networks,
+    size_of,
+    trained,
+)
+from gran.text import number, percent
+
+# %% [markdown]
+# The sizes of the networks, the spread and ε below are the thesis's. The other settings are ours.
+
+# %% tags=["parameters"]
+dataset: Literal["g1"] = "g1"  # experiment.py takes others
+hidden_one: Count = 15  # units of the one-layer perceptron
+hidden_two: TwoCounts = [15, 20]  # units of the two-layer perceptron
+centers: Count = 54  # the most centres of the RBF network
+spread: Positive = 10.0  # the width of its units
+scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
+epsilon: float = -5.0  # the total uncertainty, Σ ln σ
+distribution: Distribution = "normal"  # of the granules
+repeats: Count = 5  # samples of the function
+train_share: Share = 0.75  # the share of rows used for training
+rows: Count = 600  # rows in each sample
+epochs_one: Count = 1000  # the most epochs for one hidden layer
+epochs_two: Count = 100  # and for two
+starts: Count = 2  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
+draws: Draws = 100  # Monte Carlo draws for each row
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## A sample, and its split
+#
+# We draw points uniformly from the box, and set a random part of them aside for testing. The call
+# `stream(seed, ...)` gives an independent random generator for each purpose that we name.
+
+# %%
+assert dataset == "g1", "for other data, run experiment.py"
+box = np.array([[0, 8 * np.pi], [-4 * np.pi, 4 * np.pi]])
+
+
+def g1(X):
+    return np.sin(X[:, 0] / 2) * np.sin(X[:, 1] / 4)
+
+
+def sample(repeat):
+    """The inputs, the target, and the numbers of the training and test rows."""
+    rng = stream(seed, "g1", "split", repeat)
+    X = rng.uniform(box[:, 0], box[:, 1], (rows, 2))
+    train, test = np.split(rng.permutation(rows), [round(train_share * rows)])
+    return X, g1(X), train, test
+
+
+def as_table(X, y):
+    """The same rows with names, as the tables and figures want them."""
+    inputs = pd.DataFrame(X, columns=["x1", "x2"])
+    return Dataset("g1", inputs, pd.Series(y, name="g1"))
+
+
+X, y, train, test = sample(repeat=0)
+data = as_table(X, y)
+
+# %% tags=["hide-input"]
+exhibits.surface("thesis-fig-4-1", g1, box, data)
+
+# %% [markdown]
+# ## Three networks
+#
+# The thesis fits a perceptron with one hidden layer, a perceptron with two, and a radial basis
+# function (RBF) network. The data has no noise to overfit, so the perceptrons hold no rows back for
+# early stopping. Each keeps the best of its random starts, judged on its training rows. The
+# `factor` is for task 3 below.
+
+
+# %%
+def untrained(repeat, factor=1.0):
+    def perceptron(name, sizes, epochs):
+        return gran.LMRegressor(
+            tuple(max(1, round(factor * units)) for units in sizes),
+            max_iter=epochs,
+            n_init=starts,
+            validation_fraction=0,
+            random_state=int(stream(seed, "g1", name, repeat).integers(2**32)),
+        )
+
+    return {
+        "mlp1": perceptron("mlp1", [hidden_one], epochs_one),
+        "mlp2": perceptron("mlp2", hidden_two, epochs_two),
+        "rbf": gran.RBFRegressor(
+            centers, factor * spread, scale_inputs=scale_inputs
+        ),
+    }
+
+
+networks = untrained(repeat=0)
+for name, network in networks.items():
+    network.fit(X[train], y[train])
+    print(f"{name}: test R² = {network.score(X[test], y[test]):.6f}")
+
+# %% [markdown]
+# ## The method, in two calls
+#
+# `gran.sensitivity` averages a network's squared slopes over the rows, and `gran.allocate` puts
+# them into the formula. The first call also takes a plain function, so we can ask $g_1$ itself.
+
+# %%
+for name, model in {**networks, "true": g1}.items():
+    a = gran.sensitivity(model, X[train])
+    best = gran.allocate(a, epsilon)
+    print(f"{name:>4}: a = {a.round(5)}, σ* = {best.sigma.round(4)}")
+
+# %% [markdown]
+# ## The same on several samples
+#
+# The thesis reports one run. To see how much of a result is luck, we repeat everything on new
+# samples. The helper `trained` calls each network's `fit` and saves the result for later chapters,
+# and a `Fit` is a record of one network with its rows.
+
+# %%
+experiment = Experiment(
+    dataset, networks, epsilon=epsilon, train_share=train_share, rows=rows
+)
+fits = []
+for repeat in range(repeats):
+    X, y, train, test = sample(repeat)
+    for name, network in untrained(repeat).items():
+        (model,) = trained([(network, X[train], y[train])])
+        fits.append(
+            Fit(
+                experiment,
+                name,
+                repeat,
+                model,
+                data=as_table(X, y),
+                train=train,
+                test=test,
+            )
+        )
+
+r2 = scores.r_squared(fits)
+
+# %% tags=["hide-input"]
+exhibits.fit("thesis-table-4-1", scores.summary(r2), r2, scores.doubtful(r2))
+
+# %% [markdown]
+# An RBF network's fit depends much on the sample, as [the closing chapter](synthetic_summary.py)
+# shows with many more of them. Now we allocate for every network, and for the function on the same
+# rows.
+
+
+# %%
+def allocation(fit, chosen):
+    """A row for each input, with a averaged over the chosen rows."""
+    a = gran.sensitivity(fit.model, fit.inputs(chosen))
+    sigma = gran.allocate(a, epsilon).sigma
+    deviation = fit.inputs(fit.train).std(axis=0)
+    columns = {
+        "a": a,
+        "sigma": sigma,
+        "spread": deviation,
+        "relative": sigma / deviation,
+    }
+    return pd.DataFrame({**fit.key, "input": ["x1", "x2"], **columns})
+
+
+exact = [
+    replace(f, network="true", model=g1) for f in fits if f.network == "mlp1"
+]
+sigmas = pd.concat(allocation(fit, fit.train) for fit in fits + exact)
+sigma = allocations.medians(sigmas)
+to_true = allocations.gaps_from(sigmas, "true").max(axis=None)
+
+# %% tags=["hide-input"]
+exhibits.sigma("thesis-fig-4-2", sigmas, data)
+page.say(
+    f"With one hidden layer, σ₁* = {number(sigma.loc['mlp1', 'x1'])} and "
+    f"σ₂* = {number(sigma.loc['mlp1', 'x2'])}. "
+    f"The networks are within {percent(to_true, 2)} of the σ* that the "
+    "function itself gives on the same rows."
+)
+exhibits.gains(allocations.gains(sigmas))
+
+# %% [markdown]
+# The thesis says that $g_1$ is slower along $x_1$, which therefore gets the larger σ. But
+# $\sin(x_1/2)$ runs twice as *fast* as $\sin(x_2/4)$. Its principle is right, that the slower input
+# gets more; only the labels seem to have been swapped.
+
+# %%
+ratio = sigma["x2"] / sigma["x1"]
+page.claim(
+    "thesis-g1-order",
+    statement="g1 is slower along its first input, which therefore gets the "
+    "larger σ*.",
+    where="section 4.1 A",
+    criterion="For each network, median σ₁ exceeds median σ₂.",
+    verdict=judge(ratio < 1, f"σ₂/σ₁ is {style.each(ratio)}"),
+)
+
+# %% [markdown]
+# ## Task 1: disturb the optimum
+#
+# If σ\* is a minimum, moving away from it should make things worse. The thesis tests this by
+# drawing each $\sigma_i$ uniformly from $[(1-d)\sigma_i^*, (1+d)\sigma_i^*]$, a thousand times for
+# each $d$, and plotting the mean of $I$. The curve rises.
+#
+# It would rise from any starting point, though. If $u$ is uniform on $[-d, d]$, the mean of
+# $(1+u)^2$ is $1 + d^2/3$, so every term of $I$ grows by that factor, optimal or not. The draws
+# also leave the budget, and those that spend less of it do better than σ\*.
+#
+# A test that can fail must stay on the budget. We rescale each draw so that $\sum\ln\sigma_i$ is ε
+# again, and look at the *best* draw. As a control, we run both tests from a σ that is on the budget
+# but not optimal, with the first input's doubled and the second's halved.
+
+
+# %%
+def on_budget(sigma):
+    """Each row of σ, scaled so that its logarithms sum to ε."""
+    excess = np.log(sigma).sum(axis=1, keepdims=True) - epsilon
+    return sigma * np.exp(-excess / sigma.shape[1])
+
+
+# Draws come in opposite pairs, or sampling noise would hide the rise at small d.
+half = stream(seed, "perturbation").uniform(-1, 1, (500, 2))
+u = np.vstack([half, -half])
+
+first = [fit for fit in fits if fit.repeat == 0]
+found = []
+for fit in first:
+    a = gran.sensitivity(fit.model, fit.inputs(fit.train))
+    best = gran.allocate(a, epsilon).sigma
+    for start, centre in {"optimum": best, "control": best * [2, 0.5]}.items():
+        for d in np.linspace(0, 0.5, 11):
+            drawn = centre * (1 + d * u)
+            for kind, tried in {
+                "as printed": drawn,
+                "budget kept": on_budget(drawn),
+            }.items():
+                objective = tried**2 @ a
+                growth = objective / (centre**2 @ a)
+                case = {**fit.key, "start": start, "kind": kind, "d": d}
+                case["objective"] = objective.mean()
+                found.append(
+                    case | {"mean": growth.mean(), "least": growth.min()}
+                )
+perturbed = pd.DataFrame(found)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-3", perturbed)
+
+# %% [markdown]
+# The curves on the left agree by algebra, so they cannot tell the control from the optimum. The
+# evidence of a minimum is on the right, where no draw beats σ\* and many beat the control.
+#
+# ## Task 2: change the rows
+#
+# The coefficient $a_i$ is a mean over rows, so σ\* depends on which rows are used. If an allocation
+# from the training rows is to serve for new data, that dependence must be weak. We keep each
+# network as it is, and compute $a$ on its training rows, on its test rows, and on a random mix of
+# both. Any difference is the sampling error of a mean.
+
+# %%
+found = []
+for fit in fits:
+    mixed = stream(seed, "combined", fit.repeat).permutation(rows)[
+        : len(fit.train)
+    ]
+    parts = {"training": fit.train, "test": fit.test, "combined": mixed}
+    for part, chosen in parts.items():
+        found.append(allocation(fit, chosen).assign(variant=part))
+by_rows = pd.concat(found)
+
+# %% tags=["hide-input"]
+exhibits.rows(
+    "thesis-fig-4-4", by_rows, allocations.gaps(by_rows, "variant"), data
+)
+
+# %% [markdown]
+# ## Task 3: change the network
+#
+# Networks of different sizes have quite different weights. If they have all learnt the same
+# function, they should still have the same slopes. We train smaller and larger perceptrons, and RBF
+# networks of narrower and wider spread. The thesis shows its choices only in figures that we lack,
+# so the `factors` are ours.
+
+# %%
+X, y, train, test = sample(repeat=0)
+found = []
+for factor in factors:
+    for fit in first:
+        network = untrained(repeat=0, factor=factor)[fit.network]
+        (model,) = trained([(network, X[train], y[train])])
+        table = allocation(replace(fit, model=model), train)
+        score = model.score(X[test], y[test])
+        found.append(table.assign(variant=size_of(model), r2_test=score))
+by_size = pd.concat(found).drop_duplicates(["network", "variant", "input"])
+
+# %% tags=["hide-input"]
+exhibits.sizes(
+    "thesis-fig-4-5", by_size, allocations.gaps(by_size, "variant"), data
+)
+
+# %% [markdown]
+# ## Is the first-order variance right?
+#
+# The objective $I$ replaces the network by its tangent plane at each row, and the thesis never
+# checks that. A `GranularModel` passes real noise through the network, so that we can compare the
+# two.
+
+# %%
+a = gran.sensitivity(networks["mlp1"], X[train])
+best = gran.allocate(a, epsilon)
+granular = gran.GranularModel(networks["mlp1"], best.sigma, distribution)
+outputs = granular.sample(X[train], draws, random_state=seed)  # rows × draws
+sampled = outputs.var(axis=1, ddof=1).mean() / best.variance
+
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, the sampled variance is "
+    f"{number(sampled)} times the first-order one."
+)
+
+# %% [markdown]
+# The helper below makes that comparison for every network and kind of granule, and scales all σ
+# together to find the budget at which the approximation gives way. A sine is bounded, so wide
+# granules cannot spread its output as far as the tangent plane would.
+
+# %%
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
+limits = linearisation.limits(ratios)
+
+# %% tags=["hide-input"]
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# ## The helpers that the other chapters use
+#
+# The next ten chapters do all of this in a few calls. Here are those calls, checked against the
+# tables that we have just made by hand.
+
+# %%
+again = fit_networks(experiment, repeats=repeats, seed=seed)
+pairs = [
+    (sigmas["sigma"], allocations.sigmas(again)["sigma"]),
+    (perturbed["least"], allocations.perturbed(again, seed=seed)["least"]),
+    (by_rows["sigma"], allocations.by_rows(again, seed=seed)["sigma"]),
+    (by_size["sigma"], allocations.by_size(again, factors=factors)["sigma"]),
+]
+same = all(
+    len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=1e-6)
+    for ours, theirs in pairs
+)
+
+# %% tags=["hide-input"]
+if same:
+    page.say("The helpers give the same numbers as the cells above.")
+else:
+    page.say(
+        "The cells above give other numbers than the helpers, so what was "
+        "changed here does not carry over to the other chapters.",
+        box="note",
+    )
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

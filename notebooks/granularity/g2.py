@@ -1,0 +1,205 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {repeats: 2, epochs_one: 20, epochs_two: 2, draws: 8, factors: [0.7, 1.0]}
+# ---
+
+# %% [markdown]
+# # g2: a symmetric bowl
+#
+# What does the method do when there is nothing to gain? The second function of the thesis
+# (Akhoundi, 2014) treats its two inputs alike, which makes it the control of the series:
+#
+# $$ g_2 = x_1^2 + x_2^2, \qquad -10 \le x_1, x_2 \le 10 \tag{4.2} $$
+#
+# By hand, the mean squared slopes $a_1$ and $a_2$ both equal the mean of $4x^2$, which is $400/3$.
+# On the budget $\ln\sigma_1 + \ln\sigma_2 = \varepsilon$, each input should therefore get the
+# standard deviation $e^{\varepsilon/2}$.
+
+# %% tags=["hide-input"]
+from typing import Literal
+
+import numpy as np
+
+import gran
+from gran.datasets.synthetic import FUNCTIONS
+from gran.parameters import (
+    Count,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+    TwoCounts,
+)
+from gran.report import exhibits, page, style
+from gran.report.verdicts import judge
+from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.text import listed, number, percent
+
+# %% [markdown]
+# The sizes of the networks, the spread and ε below are the thesis's. The other settings are ours.
+
+# %% tags=["parameters"]
+dataset: Literal["g2"] = "g2"  # experiment.py takes others
+hidden_one: Count = 5  # units of the one-layer perceptron
+hidden_two: TwoCounts = [5, 5]  # units of the two-layer perceptron
+centers: Count = 10  # the most centres of the RBF network
+spread: Positive = 50.0  # the width of its units
+scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
+epsilon: float = -5.0  # the total uncertainty, Σ ln σ
+distribution: Distribution = "normal"  # of the granules
+repeats: Count = 5  # samples of the function
+train_share: Share = 0.75  # the share of rows used for training
+rows: Count = 600  # rows in each sample
+epochs_one: Count = 1000  # the most epochs for one hidden layer
+epochs_two: Count = 100  # and for two
+starts: Count = 2  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
+draws: Draws = 100  # Monte Carlo draws for each row
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## Three networks
+#
+# We follow the steps that [the chapter on g1](g1.py) explains. With no noise in the data, the
+# perceptrons hold no rows back and do not stop early.
+
+# %%
+assert dataset == "g2", "for other data, run experiment.py"
+networks = {
+    "mlp1": gran.LMRegressor(
+        (hidden_one,), max_iter=epochs_one, n_init=starts, validation_fraction=0
+    ),
+    "mlp2": gran.LMRegressor(
+        tuple(hidden_two),
+        max_iter=epochs_two,
+        n_init=starts,
+        validation_fraction=0,
+    ),
+    "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
+}
+experiment = Experiment(
+    dataset, networks, epsilon=epsilon, train_share=train_share, rows=rows
+)
+fits = fit_networks(experiment, repeats=repeats, seed=seed)
+r2 = scores.r_squared(fits)
+summary = scores.summary(r2)
+data = fits[0].data
+function = FUNCTIONS[dataset]
+
+# %% tags=["hide-input"]
+exhibits.surface("thesis-fig-4-6", function.predict, function.box, data)
+exhibits.fit("thesis-table-4-2", summary, r2, scores.doubtful(r2))
+
+# %% [markdown]
+# ## The allocation
+#
+# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
+# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+
+# %%
+sigmas = allocations.sigmas(fits)
+sigma = allocations.medians(sigmas)
+gains = allocations.gains(sigmas)
+
+# %% tags=["hide-input"]
+exhibits.sigma("thesis-fig-4-7", sigmas, data)
+exhibits.gains(gains)
+
+# %% [markdown]
+# A finite sample is never quite symmetric, so the two σ\* differ a little even for the function
+# itself. To tell that from an error of the networks, we compare each with the function on the same
+# rows.
+
+# %%
+by_hand = np.exp(epsilon / 2)
+to_true = allocations.gaps_from(sigmas, "true").max(axis=None)
+
+# %% tags=["hide-input"]
+page.say(
+    f"By hand, each input gets {number(by_hand)}. With one hidden layer, "
+    f"they get {listed(sigma.loc['mlp1'])}. "
+    f"The networks are within {percent(to_true, 2)} of the σ* that the "
+    "function itself gives on the same rows."
+)
+
+# %%
+unevenness = sigma.max(axis=1) / sigma.min(axis=1)
+page.claim(
+    "thesis-g2-equal",
+    statement="g2's two inputs get about the same σ*.",
+    where="section 4.1 B",
+    criterion="For each network, the two medians are within 10 % of each other.",
+    verdict=judge(unevenness <= 1.1, f"Their ratio is {style.each(unevenness)}"),
+)
+
+# %% [markdown]
+# ## The three tasks
+#
+# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
+# over other rows, and it changes the size of the networks.
+
+# %%
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-8", perturbed)
+exhibits.rows(
+    "thesis-fig-4-9", by_rows, allocations.gaps(by_rows, "variant"), data
+)
+exhibits.sizes(
+    "thesis-fig-4-10", by_size, allocations.gaps(by_size, "variant"), data
+)
+
+# %% [markdown]
+# ## Is the first-order variance right?
+#
+# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# through the networks, and scale all σ together to find the budget at which the approximation gives
+# way.
+
+# %%
+sampled = linearisation.sampled_ratio(
+    fits[0], distribution=distribution, draws=draws, seed=seed
+)
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
+limits = linearisation.limits(ratios)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, sampling the first network on all its "
+    f"training rows gives {number(sampled)} times the first-order variance."
+)
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# For this function the error of the approximation is known. A normal granule gives $x^2$ the
+# variance $4x^2\sigma^2 + 2\sigma^4$, and the first order drops the second term. On average over
+# the box, that term reaches 10 % of the first at $\sigma^2 = 20/3$. The Laplace granule has heavier
+# tails, and should fail sooner.
+
+# %%
+predicted = np.log(20 / 3)  # ε = 2 ln σ
+measured = limits.loc[dataset, "mlp1", "normal"]["fails_at"]
+
+# %% tags=["hide-input"]
+if np.isnan(measured):
+    finding = "crosses it nowhere in the range scanned"
+else:
+    finding = f"crosses it at ε = {number(measured, 2)}"
+page.say(
+    f"In theory the error reaches 10 % at ε = {number(predicted, 2)}. With "
+    f"normal granules, the one-layer network {finding}."
+)
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

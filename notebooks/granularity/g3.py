@@ -1,0 +1,186 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {repeats: 2, epochs_one: 20, epochs_two: 2, draws: 8, factors: [0.7, 1.0]}
+# ---
+
+# %% [markdown]
+# # g3: a steep valley
+#
+# How much can allocation gain when one input matters far more than the other? The third function of
+# the thesis (Akhoundi, 2014) is a curved valley with very steep walls:
+#
+# $$ g_3 = 10\,(x_2^2 - x_1)^2 + (1 - x_1)^2, \qquad -10 \le x_1, x_2 \le 10 \tag{4.3} $$
+#
+# The thesis calls $g_3$ quadratic along $x_2$. Multiplying out shows a term $10x_2^4$, so it is
+# quartic, and its slope along $x_2$ grows as $40x_2^3$. That input should need much the smaller
+# standard deviation σ.
+
+# %% tags=["hide-input"]
+from math import ceil
+from typing import Literal
+
+import numpy as np
+
+import gran
+from gran.datasets.synthetic import FUNCTIONS
+from gran.parameters import (
+    Count,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+    TwoCounts,
+)
+from gran.report import exhibits, page
+from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.text import number, percent
+
+# %% [markdown]
+# The sizes of the networks, the spread and ε below are the thesis's. The other settings are ours.
+
+# %% tags=["parameters"]
+dataset: Literal["g3"] = "g3"  # experiment.py takes others
+hidden_one: Count = 10  # units of the one-layer perceptron
+hidden_two: TwoCounts = [5, 10]  # units of the two-layer perceptron
+centers: Count = 38  # the most centres of the RBF network
+spread: Positive = 20.0  # the width of its units
+scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
+epsilon: float = -5.0  # the total uncertainty, Σ ln σ
+distribution: Distribution = "normal"  # of the granules
+repeats: Count = 5  # samples of the function
+train_share: Share = 0.75  # the share of rows used for training
+rows: Count = 600  # rows in each sample
+epochs_one: Count = 1000  # the most epochs for one hidden layer
+epochs_two: Count = 100  # and for two
+starts: Count = 2  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
+draws: Draws = 100  # Monte Carlo draws for each row
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## Three networks
+#
+# We follow the steps that [the chapter on g1](g1.py) explains. With no noise in the data, the
+# perceptrons hold no rows back and do not stop early.
+
+# %%
+assert dataset == "g3", "for other data, run experiment.py"
+networks = {
+    "mlp1": gran.LMRegressor(
+        (hidden_one,), max_iter=epochs_one, n_init=starts, validation_fraction=0
+    ),
+    "mlp2": gran.LMRegressor(
+        tuple(hidden_two),
+        max_iter=epochs_two,
+        n_init=starts,
+        validation_fraction=0,
+    ),
+    "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
+}
+experiment = Experiment(
+    dataset, networks, epsilon=epsilon, train_share=train_share, rows=rows
+)
+fits = fit_networks(experiment, repeats=repeats, seed=seed)
+r2 = scores.r_squared(fits)
+summary = scores.summary(r2)
+data = fits[0].data
+function = FUNCTIONS[dataset]
+
+# %% tags=["hide-input"]
+exhibits.surface("thesis-fig-4-11", function.predict, function.box, data)
+exhibits.fit("thesis-table-4-3", summary, r2, scores.doubtful(r2))
+
+# %% [markdown]
+# ## The allocation
+#
+# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
+# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+
+# %%
+sigmas = allocations.sigmas(fits)
+sigma = allocations.medians(sigmas)
+gains = allocations.gains(sigmas)
+
+# %% tags=["hide-input"]
+exhibits.sigma("thesis-fig-4-12", sigmas, data)
+exhibits.gains(gains)
+
+# %% [markdown]
+# The coefficient $a_2$ is a mean of squares, so a few steep rows can decide it. We measure how much
+# of it comes from the steepest tenth of the sample.
+
+# %%
+squares = np.sort(function.gradient(data.X)[:, 1] ** 2)
+from_steepest = squares[-ceil(len(squares) / 10) :].sum() / squares.sum()
+ratio = sigma.loc["mlp1", "x2"] / sigma.loc["mlp1", "x1"]
+to_true = allocations.gaps_from(sigmas, "true").max(axis=None)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With one hidden layer, the second input gets {number(ratio)} times the "
+    "first one's σ, which divides the output variance by "
+    f"{number(gains.loc[dataset, 'mlp1']['equal'])}. The steepest tenth of "
+    f"the rows gives {percent(from_steepest)} of a₂. "
+    f"The networks are within {percent(to_true, 2)} of the σ* that the "
+    "function itself gives on the same rows."
+)
+
+# %% [markdown]
+# Those rows lie at the two steep edges of the box, while along the valley floor the slope vanishes.
+# One $\sigma_2$ for all rows is therefore a compromise: too loose at the edges, and needlessly
+# tight in the middle.
+
+# %% [markdown]
+# ## The three tasks
+#
+# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
+# over other rows, and it changes the size of the networks.
+#
+# In the second task, note that both slopes are largest at the same steep edges. A sample with more
+# rows there raises $a_1$ and $a_2$ together, and σ\* depends only on their ratio.
+
+# %%
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-13", perturbed)
+exhibits.rows(
+    "thesis-fig-4-14", by_rows, allocations.gaps(by_rows, "variant"), data
+)
+exhibits.sizes(
+    "thesis-fig-4-15", by_size, allocations.gaps(by_size, "variant"), data
+)
+
+# %% [markdown]
+# ## Is the first-order variance right?
+#
+# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# through the networks, and scale all σ together to find the budget at which the approximation gives
+# way.
+
+# %%
+sampled = linearisation.sampled_ratio(
+    fits[0], distribution=distribution, draws=draws, seed=seed
+)
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
+limits = linearisation.limits(ratios)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, sampling the first network on all its "
+    f"training rows gives {number(sampled)} times the first-order variance."
+)
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

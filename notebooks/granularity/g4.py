@@ -1,0 +1,191 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {repeats: 2, epochs_one: 20, epochs_two: 2, draws: 8, factors: [0.7, 1.0]}
+# ---
+
+# %% [markdown]
+# # g4: a ridge with ripples
+#
+# Does the allocation survive when the slope is concentrated in a small part of the box? The fourth
+# function of the thesis (Akhoundi, 2014) ripples along $x_1$ and only sinks along $x_2$:
+#
+# $$ g_4 = 4\,\frac{\sin x_1}{x_1}\,\frac{\sin(x_2/4)}{x_2}, \qquad -7.5 \le x_1 \le 7.5,\quad 0 \le x_2 \le 15 \tag{4.4} $$
+#
+# As printed, the formula is $0/0$ along $x_1 = 0$ and $x_2 = 0$, both of which lie in the box. We
+# use its limits there, and the peak at the origin then has height 1.
+
+# %% tags=["hide-input"]
+from typing import Literal
+
+import numpy as np
+
+import gran
+from gran.datasets.synthetic import FUNCTIONS
+from gran.parameters import (
+    Count,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+    TwoCounts,
+)
+from gran.report import exhibits, page
+from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.text import number, percent
+
+# %% [markdown]
+# The sizes of the networks, the spread and ε below are the thesis's. The other settings are ours.
+
+# %% tags=["parameters"]
+dataset: Literal["g4"] = "g4"  # experiment.py takes others
+hidden_one: Count = 30  # units of the one-layer perceptron
+hidden_two: TwoCounts = [20, 30]  # units of the two-layer perceptron
+centers: Count = 50  # the most centres of the RBF network
+spread: Positive = 3.0  # the width of its units
+scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
+epsilon: float = -5.0  # the total uncertainty, Σ ln σ
+distribution: Distribution = "normal"  # of the granules
+repeats: Count = 5  # samples of the function
+train_share: Share = 0.75  # the share of rows used for training
+rows: Count = 600  # rows in each sample
+epochs_one: Count = 1000  # the most epochs for one hidden layer
+epochs_two: Count = 100  # and for two
+starts: Count = 2  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
+draws: Draws = 100  # Monte Carlo draws for each row
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## Three networks
+#
+# We follow the steps that [the chapter on g1](g1.py) explains. With no noise in the data, the
+# perceptrons hold no rows back and do not stop early.
+
+# %%
+assert dataset == "g4", "for other data, run experiment.py"
+networks = {
+    "mlp1": gran.LMRegressor(
+        (hidden_one,), max_iter=epochs_one, n_init=starts, validation_fraction=0
+    ),
+    "mlp2": gran.LMRegressor(
+        tuple(hidden_two),
+        max_iter=epochs_two,
+        n_init=starts,
+        validation_fraction=0,
+    ),
+    "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
+}
+experiment = Experiment(
+    dataset, networks, epsilon=epsilon, train_share=train_share, rows=rows
+)
+fits = fit_networks(experiment, repeats=repeats, seed=seed)
+r2 = scores.r_squared(fits)
+summary = scores.summary(r2)
+data = fits[0].data
+function = FUNCTIONS[dataset]
+
+# %% tags=["hide-input"]
+exhibits.surface("thesis-fig-4-16", function.predict, function.box, data)
+exhibits.fit("thesis-table-4-4", summary, r2, scores.doubtful(r2))
+
+# %% [markdown]
+# The thesis's two-layer network for this function is large, so we count its weights. With
+# noise-free data, having more weights than rows need not do harm.
+
+# %%
+two_layers = next(fit for fit in fits if fit.network == "mlp2")
+weights = two_layers.model.weights_.size
+
+# %% tags=["hide-input"]
+page.say(
+    f"It has {weights:,} weights for {len(two_layers.train):,} training rows, "
+    f"and its median test R² is {summary.loc[dataset, 'mlp2']['test']:.6f}."
+)
+
+# %% [markdown]
+# ## The allocation
+#
+# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
+# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+
+# %%
+sigmas = allocations.sigmas(fits)
+sigma = allocations.medians(sigmas)
+gains = allocations.gains(sigmas)
+
+# %% tags=["hide-input"]
+exhibits.sigma("thesis-fig-4-17", sigmas, data)
+exhibits.gains(gains)
+
+# %% [markdown]
+# Both inputs span 15 units, so the two panels tell the same story. The slope along $x_1$ is
+# concentrated on the flanks of the ridge. We count how few rows it takes to make up half of $a_1$.
+
+# %%
+squares = np.sort(function.gradient(data.X)[:, 0] ** 2)[::-1]
+needed = 1 + np.searchsorted(squares.cumsum(), squares.sum() / 2)
+ratio = sigma.loc["mlp1", "x2"] / sigma.loc["mlp1", "x1"]
+to_true = allocations.gaps_from(sigmas, "true").max(axis=None)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With one hidden layer, the second input gets {number(ratio)} times the "
+    f"first one's σ. Half of a₁ comes from {needed} of the {len(squares)} rows. "
+    f"The networks are within {percent(to_true, 2)} of the σ* that the "
+    "function itself gives on the same rows."
+)
+
+# %% [markdown]
+# ## The three tasks
+#
+# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
+# over other rows, and it changes the size of the networks.
+#
+# The second task is the one to watch here, since it matters how many rows happen to fall on the
+# flanks.
+
+# %%
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-18", perturbed)
+exhibits.rows(
+    "thesis-fig-4-19", by_rows, allocations.gaps(by_rows, "variant"), data
+)
+exhibits.sizes(
+    "thesis-fig-4-20", by_size, allocations.gaps(by_size, "variant"), data
+)
+
+# %% [markdown]
+# ## Is the first-order variance right?
+#
+# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# through the networks, and scale all σ together to find the budget at which the approximation gives
+# way.
+
+# %%
+sampled = linearisation.sampled_ratio(
+    fits[0], distribution=distribution, draws=draws, seed=seed
+)
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
+limits = linearisation.limits(ratios)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, sampling the first network on all its "
+    f"training rows gives {number(sampled)} times the first-order variance."
+)
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

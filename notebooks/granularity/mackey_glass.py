@@ -1,0 +1,205 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {repeats: 2, epochs_one: 20, epochs_two: 2, draws: 8, factors: [0.7, 1.0]}
+#     first: true
+# ---
+
+# %% [markdown]
+# # Mackey-Glass
+#
+# To forecast a chaotic series one step ahead, which of its past values must be known best? This is
+# the last experiment of the thesis (Akhoundi, 2014). All three inputs share one unit, so here, for
+# once, their optimal standard deviations σ\* can be compared as they are.
+#
+# The series solves a delay equation:
+#
+# $$ \frac{dx}{dt} = \frac{0.2\,x(t-17)}{1 + x(t-17)^{10}} - 0.1\,x(t). $$
+#
+# The thesis gives only the embedding, three values 13 apart. The rest is our choice: the customary
+# constants above, a constant history of 1.2, and 1,200 rows after the first 300 time units.
+
+# %% tags=["hide-input"]
+from typing import Literal
+
+import numpy as np
+
+import gran
+from gran.datasets import mackey_glass
+from gran.parameters import (
+    Count,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+    TwoCounts,
+)
+from gran.report import exhibits, page
+from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.text import listed, number, percent
+
+# %% [markdown]
+# The sizes of the networks, the spread and ε below are the thesis's. The other settings are ours.
+
+# %% tags=["parameters"]
+dataset: Literal["mackey_glass"] = "mackey_glass"  # experiment.py takes others
+hidden_one: Count = 30  # units of the one-layer perceptron
+hidden_two: TwoCounts = [20, 30]  # units of the two-layer perceptron
+centers: Count = 100  # the most centres of the RBF network
+spread: Positive = 80.0  # the width of its units
+scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
+epsilon: float = -10.0  # the total uncertainty, Σ ln σ
+distribution: Distribution = "normal"  # of the granules
+repeats: Count = 10  # random splits
+train_share: Share = 0.75  # the share of rows used for training
+rows: Count = 600  # matters only when a function is sampled
+epochs_one: Count = 1000  # the most epochs for one hidden layer
+epochs_two: Count = 100  # and for two
+starts: Count = 2  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
+draws: Draws = 100  # Monte Carlo draws for each row
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## The series
+#
+# We integrate by fourth-order Runge-Kutta with a step of 0.1. Chaos amplifies errors, so we check
+# what halving the step does to the values that we use.
+
+# %%
+duration = mackey_glass.TRANSIENT + 2 * mackey_glass.DELAY + mackey_glass.ROWS
+coarse = mackey_glass.integrate(duration, steps_per_unit=10)
+fine = mackey_glass.integrate(duration, steps_per_unit=20)
+
+# %% tags=["hide-input"]
+change = np.abs(coarse - fine).max()
+page.say(f"Halving the step changes no value by more than {number(change, 2)}.")
+
+# %% [markdown]
+# ## Three networks
+#
+# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
+# perceptrons hold back part of their training rows and stop when those stop improving.
+#
+# Rows are split at random, so a test row usually has its neighbours in time among the training
+# rows. These R² measure interpolation on the attractor, and not a forecast of the far future.
+
+# %%
+assert dataset == "mackey_glass", "for other data, run experiment.py"
+networks = {
+    "mlp1": gran.LMRegressor((hidden_one,), max_iter=epochs_one, n_init=starts),
+    "mlp2": gran.LMRegressor(
+        tuple(hidden_two), max_iter=epochs_two, n_init=starts
+    ),
+    "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
+}
+experiment = Experiment(
+    dataset, networks, epsilon=epsilon, train_share=train_share, rows=rows
+)
+fits = fit_networks(experiment, repeats=repeats, seed=seed)
+r2 = scores.r_squared(fits)
+summary = scores.summary(r2)
+data = fits[0].data
+
+# %% tags=["hide-input"]
+exhibits.fit("thesis-table-4-12", summary, r2, scores.doubtful(r2))
+exhibits.scatter("thesis-fig-4-50", scores.predictions(fits), r2, data)
+
+# %% [markdown]
+# ## The allocation
+#
+# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
+# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+
+# %%
+sigmas = allocations.sigmas(fits)
+sigma = allocations.medians(sigmas)
+gains = allocations.gains(sigmas)
+
+# %% tags=["hide-input"]
+exhibits.sigma("thesis-fig-4-51", sigmas, data)
+exhibits.gains(gains)
+
+# %% [markdown]
+# ## A very wide spread
+#
+# The thesis's spread of 80 is huge beside inputs that span about one unit. Every unit of the RBF
+# network is then almost flat, and after a few centres the others add only rounding error, so our
+# selection stops early. Such a network is in effect a low-order polynomial.
+
+# %%
+used = r2["centers"].median()
+all_three = 1 + allocations.gaps(sigmas, "network")[dataset]
+
+# %% tags=["hide-input"]
+page.say(
+    f"With one hidden layer, σ* is {listed(sigma.loc['mlp1'])}, from the "
+    "oldest value to the newest, so the one that must be known best is "
+    f"{sigma.loc['mlp1'].idxmin()}. The RBF network uses {used:g} of its "
+    f"{centers} centres. Across the three architectures, the worst input's σ* "
+    f"differs by a factor of {number(all_three)} on the median split."
+)
+
+# %% [markdown]
+# ## The three tasks
+#
+# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
+# over other rows, and it changes the size of the networks.
+
+# %%
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-52", perturbed)
+exhibits.rows(
+    "thesis-fig-4-53", by_rows, allocations.gaps(by_rows, "variant"), data
+)
+exhibits.sizes(
+    "thesis-fig-4-54", by_size, allocations.gaps(by_size, "variant"), data
+)
+
+# %% [markdown]
+# ## Is the first-order variance right?
+#
+# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# through the networks, and scale all σ together to find the budget at which the approximation gives
+# way.
+
+# %%
+sampled = linearisation.sampled_ratio(
+    fits[0], distribution=distribution, draws=draws, seed=seed
+)
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
+limits = linearisation.limits(ratios)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, sampling the first network on all its "
+    f"training rows gives {number(sampled)} times the first-order variance."
+)
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# The rows lie on a thin attractor. A wide granule steps off it, to where no row has told the
+# networks what to do.
+
+# %%
+widest = sigmas.loc[sigmas["relative"].idxmax()]
+
+# %% tags=["hide-input"]
+page.say(
+    f"The widest granule of any network is that of {widest['input']}, at "
+    f"{percent(widest['relative'], 1)} of that input's standard deviation."
+)
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

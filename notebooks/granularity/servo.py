@@ -1,0 +1,205 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, language: python, display_name: Python 3}
+#   gran:
+#     quick: {repeats: 2, epochs_one: 20, epochs_two: 2, draws: 8, factors: [0.7, 1.0]}
+# ---
+
+# %% [markdown]
+# # Servo
+#
+# What does a tolerance mean for an input that can take only a few values? All four inputs of this
+# data set are of that kind, and the thesis (Akhoundi, 2014) treats them as continuous.
+#
+# The 167 rows come from a simulated servo system. The target is its rise time. The inputs are two
+# gain settings, and the kinds of motor and lead screw, which are letters from A to E. The thesis
+# does not say how it coded those; we use 1 to 5.
+
+# %% tags=["hide-input"]
+from typing import Literal
+
+import numpy as np
+
+import gran
+from gran.parameters import (
+    Count,
+    Distribution,
+    Draws,
+    Positive,
+    Positives,
+    Seed,
+    Share,
+    TwoCounts,
+)
+from gran.report import exhibits, page, style
+from gran.report.verdicts import judge
+from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.text import number, percent
+
+# %% [markdown]
+# The sizes of the networks, the spread and ε below are the thesis's. The other settings are ours.
+
+# %% tags=["parameters"]
+dataset: Literal["servo"] = "servo"  # experiment.py takes others
+hidden_one: Count = 10  # units of the one-layer perceptron
+hidden_two: TwoCounts = [5, 10]  # units of the two-layer perceptron
+centers: Count = 13  # the most centres of the RBF network
+spread: Positive = 5.0  # the width of its units
+scale_inputs: bool = False  # whether it sees inputs scaled to [0, 1]
+epsilon: float = -5.0  # the total uncertainty, Σ ln σ
+distribution: Distribution = "normal"  # of the granules
+repeats: Count = 10  # random splits
+train_share: Share = 0.75  # the share of rows used for training
+rows: Count = 600  # matters only when a function is sampled
+epochs_one: Count = 1000  # the most epochs for one hidden layer
+epochs_two: Count = 100  # and for two
+starts: Count = 3  # random starts of each perceptron
+factors: Positives = [0.7, 1.0, 1.4]  # of sizes and spread, in task 3
+draws: Draws = 100  # Monte Carlo draws for each row
+seed: Seed = 0  # seeds splits, starts and noise
+
+# %% [markdown]
+# ## Three networks
+#
+# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
+# perceptrons hold back part of their training rows and stop when those stop improving.
+
+# %%
+assert dataset == "servo", "for other data, run experiment.py"
+networks = {
+    "mlp1": gran.LMRegressor((hidden_one,), max_iter=epochs_one, n_init=starts),
+    "mlp2": gran.LMRegressor(
+        tuple(hidden_two), max_iter=epochs_two, n_init=starts
+    ),
+    "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
+}
+experiment = Experiment(
+    dataset, networks, epsilon=epsilon, train_share=train_share, rows=rows
+)
+fits = fit_networks(experiment, repeats=repeats, seed=seed)
+r2 = scores.r_squared(fits)
+summary = scores.summary(r2)
+data = fits[0].data
+
+# %% tags=["hide-input"]
+exhibits.fit("thesis-table-4-10", summary, r2, scores.doubtful(r2))
+exhibits.scatter("thesis-fig-4-40", scores.predictions(fits), r2, data)
+
+# %% [markdown]
+# A small test set, with a few very slow systems in it, makes R² something of a lottery.
+
+# %%
+inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
+one_layer = summary.loc[dataset, "mlp1"]
+
+# %% tags=["hide-input"]
+page.say(
+    f"With one hidden layer, the test R² runs from {one_layer['lowest']:.3f} "
+    f"to {one_layer['highest']:.3f}, depending on the split. Our ranges "
+    f"contain {inside.sum()} of the thesis's three values."
+)
+
+# %% [markdown]
+# ## The allocation
+#
+# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
+# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+
+# %%
+sigmas = allocations.sigmas(fits)
+sigma = allocations.medians(sigmas)
+gains = allocations.gains(sigmas)
+
+# %% tags=["hide-input"]
+exhibits.sigma("thesis-fig-4-41", sigmas, data)
+exhibits.gains(gains)
+
+# %% [markdown]
+# ## Codes treated as numbers
+#
+# There is no motor between B and C. The network draws a smooth curve through the five codes, and
+# its slope there depends on an arbitrary order. The σ\* of motor and screw are thus a replication
+# and no more; `gran allocate` gives such columns no tolerance. Here is each σ\* beside the values
+# that the input takes.
+
+# %%
+values = data.X.apply(
+    lambda column: ", ".join(map("{:g}".format, np.unique(column)))
+)
+
+# %% tags=["hide-input"]
+page.table(
+    "medians",
+    sigma.rename(style.name).T.assign(values=values).rename_axis("input"),
+    "Median σ\\* under each network. Neighbouring values are one unit apart.",
+)
+
+# %%
+smallest = sigma.idxmin(axis=1)
+page.claim(
+    "thesis-servo-ranking",
+    statement="On Servo, input 3 gets the smallest σ*.",
+    where="section 4.2 D",
+    criterion="For each network, its median is the smallest.",
+    verdict=judge(smallest == "pgain", f"It goes to {style.each(smallest)}"),
+)
+
+# %% [markdown]
+# ## The three tasks
+#
+# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
+# over other rows, and it changes the size of the networks.
+
+# %%
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-42", perturbed)
+exhibits.rows(
+    "thesis-fig-4-43", by_rows, allocations.gaps(by_rows, "variant"), data
+)
+exhibits.sizes(
+    "thesis-fig-4-44", by_size, allocations.gaps(by_size, "variant"), data
+)
+
+# %% [markdown]
+# ## Is the first-order variance right?
+#
+# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# through the networks, and scale all σ together to find the budget at which the approximation gives
+# way.
+
+# %%
+sampled = linearisation.sampled_ratio(
+    fits[0], distribution=distribution, draws=draws, seed=seed
+)
+ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
+limits = linearisation.limits(ratios)
+
+# %% tags=["hide-input"]
+page.say(
+    f"With {distribution} granules, sampling the first network on all its "
+    f"training rows gives {number(sampled)} times the first-order variance."
+)
+exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# The approximation is safest when the granules are small beside the data.
+
+# %%
+widest = sigmas.loc[sigmas["relative"].idxmax()]
+
+# %% tags=["hide-input"]
+page.say(
+    f"The widest granule of any network is that of {widest['input']}, at "
+    f"{percent(widest['relative'], 1)} of that input's standard deviation."
+)
+
+# %% [markdown]
+# ## References
+#
+# - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
+#   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.

@@ -1,0 +1,52 @@
+"""Every notebook is a whole document, with no help from the book."""
+
+import re
+
+import pytest
+
+from gran.installation import BOOK_SOURCES
+from gran.parameter_cell import is_parameter_cell
+
+
+@pytest.fixture(scope="module")
+def prose(chapters):
+    return {
+        chapter.path: "\n\n".join(c.source for c in chapter.source.cells if c.cell_type != "code")
+        for chapter in chapters.values()
+    }
+
+
+def test_markdown_cells_are_plain(prose):
+    for path, text in prose.items():
+        assert not re.search(r"\{[\w:]+\}`|^:::|^\+\+\+|^```\{|^\(.*\)=$|\{\{", text, re.M), path
+
+
+def test_links_lead_to_files(prose):
+    links = [(path, to) for path, text in prose.items() for to in re.findall(r"\]\((\S+?)\)", text)]
+    assert len(links) > 30
+    for path, target in links:
+        assert (BOOK_SOURCES / path).parent.joinpath(target).is_file(), (path, target)
+
+
+def test_each_work_cited_is_listed_as_the_bibliography_has_it(prose):
+    entries = (BOOK_SOURCES / "book/references.bib").read_text("utf-8").split("@")[1:]
+    titles = {}
+    for entry in entries:
+        author = re.search(r"author = \{(\w+)", entry)[1]
+        titles[author] = re.sub("[{}]", "", re.search(r"title = \{(.+)\},", entry)[1])
+    for path, text in prose.items():
+        body, _, references = " ".join(text.split()).partition("## References")
+        listed = dict(re.findall(r"- (\w+),[^*]+\*([^*]+)\*", references))
+        assert listed, path
+        assert listed.items() <= titles.items(), path
+        cited = {author for author in titles if re.search(rf"\b{author}\b", body)}
+        assert set(listed) <= cited <= set(re.findall(r"\w+", references)), path
+
+
+def test_one_parameter_cell_and_no_hidden_verdict(chapters):
+    for chapter in chapters.values():
+        assert sum(map(is_parameter_cell, chapter.code_cells)) == 1, chapter.name
+        for cell in chapter.code_cells:
+            tags = set(cell.metadata.get("tags", ()))
+            assert tags <= {"parameters", "hide-input"}, chapter.name
+            assert not (tags and re.search(r"judge\(|\.fit_networks\(", cell.source)), chapter.name

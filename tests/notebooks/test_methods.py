@@ -1,0 +1,81 @@
+"""The methods that live in one notebook each, against something independent."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gran
+from gran.studies import store
+from gran.studies.paper import problems
+from gran.studies.thesis import settings
+
+EXPERIMENTS = ["g2", "g3", "g4", "g5", "auto_mpg", "boston", "bodyfat", "servo", "engine"]
+
+
+def test_bits_equal_an_exhaustive_search(functions_of):
+    a, spans = np.array([5.0, 0.3, 40.0]), np.array([1.0, 4.0, 0.5])
+    every = [(i, j, 11 - i - j) for i in range(12) for j in range(12 - i)]
+    best = min(every, key=lambda b: a @ (spans / 2.0 ** np.array(b)) ** 2)
+    assert tuple(functions_of("weights")["allocate_bits"](a, spans, 11)) == best
+
+
+def test_rounding_goes_to_the_middle_of_a_cell(functions_of):
+    round_to_bits = functions_of("weights")["round_to_bits"]
+    rounded = round_to_bits(np.array([-1, 0.1, 1, 0.9]), 2, np.array([2, 2, 2, 0]))
+    assert rounded == pytest.approx([-0.75, 0.25, 0.75, 0])
+
+
+def test_the_plain_readings_agree_with_the_package(functions_of):
+    (p,), _ = problems.available(["f1"])
+    codes = gran.CAIMDiscretizer().fit_transform(p.X, p.y)
+    found = functions_of("problems")["readings"](codes, p.y)
+    rules = {
+        "nearest distinct rows, averaged by row": "skip",
+        "nearest rows, twins included": "keep",
+    }
+    for reading, twins in rules.items():
+        assert found[reading] == pytest.approx(gran.generalization_complexity(codes, p.y, twins))
+
+
+def test_the_size_rule_wins_where_size_really_follows_gc(functions_of):
+    best = pd.Series({"a": 2, "b": 4, "c": 6, "d": 8})
+    rows = [(p, h, 1 - 0.01 * abs(h - size)) for p, size in best.items() for h in range(2, 9)]
+    trainings = pd.DataFrame(rows, columns=["problem", "hidden", "accuracy"])
+    trainings = trainings.assign(fold=0, seed=0, epochs=10, validation_accuracy=trainings.accuracy)
+    gc = best / 20
+    table = pd.DataFrame({"gc_caim": gc, "keep_caim": gc, "inputs": 3, "family": gc.index})
+    lost = functions_of("size_rule")["compare"](trainings, table).groupby("rule")["lost"].mean()
+    assert lost["line on GC"] == 0 < lost["constant size"]
+
+
+def test_a_wrong_formula_stops_the_derivation(chapters):
+    code = "\n".join(cell.source for cell in chapters["derivation"].code_cells)
+    assert "sp.Rational(1, 2 * n)" in code
+    with pytest.raises(AssertionError, match="wrong formula"):
+        exec(code.replace("sp.Rational(1, 2 * n)", "sp.Rational(1, 2 * n + 1)"), {})
+
+
+def test_g1_by_hand_agrees_with_the_helpers_and_notices_an_edit(run_chapter):
+    assert run_chapter("g1")["same"]
+    steeper = {"g1": lambda g1: lambda X: g1(X) + X[:, 1]}
+    edited = run_chapter("g1", steeper)
+    assert not edited["same"]
+    assert edited["verdicts"] == {"thesis-g1-order": "holds"}  # now x1 is the slower
+
+
+@pytest.mark.parametrize("name", [*EXPERIMENTS, "mackey_glass"])
+def test_the_summaries_reuse_a_chapters_trainings(chapters, functions_of, name):
+    cell = next(c.source for c in chapters[name].code_cells if "networks = {" in c.source)
+    exec(cell.partition("fits = ")[0], scope := functions_of(name))
+    own, summarised = scope["experiment"], settings.experiment_from(settings.of_chapter(name))
+    assert store.keys(len, [(own,)]) == store.keys(len, [(summarised,)]) != [None]
+
+
+def test_the_general_notebook_follows_the_data_set(run_chapter):
+    chosen = run_chapter("experiment", dataset="g1", centers=9)["chosen"]
+    assert (chosen["epsilon"], chosen["spread"], chosen["centers"]) == (-5, 10, 9)
+
+
+def test_a_chapter_refuses_another_data_set_under_plain_papermill(run_chapter):
+    with pytest.raises(AssertionError, match=r"experiment\.py"):
+        run_chapter("boston", {"dataset": lambda _: "g1"})

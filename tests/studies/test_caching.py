@@ -1,0 +1,186 @@
+"""Saved work is reused exactly when it would come out the same."""
+
+import shutil
+import subprocess
+import sys
+import threading
+
+import joblib
+import numpy as np
+import pytest
+
+import gran
+from gran.installation import PACKAGE
+from gran.studies import tasks
+from gran.studies.thesis.fits import trained
+
+SCRIPT = """
+import functools
+import numpy as np
+SCALE = 2
+UNUSED = 0
+
+class Shift:
+    amount = 100
+    @property
+    def twice(self):
+        return 2 * self.amount
+
+@functools.cache
+def helper(x):
+    return x + 1 if x < 5 else helper(x - 5)
+
+def make(power):
+    def work(data, by=10, *, first=sorted):
+        "Says what it does."
+        print("ran")  # a comment
+        total = sum(helper(x) for x in first(data, reverse=False)[:1])
+        return SCALE * total**power * by + Shift().twice + len([d for d in data if d in {1, 7}])
+    return work
+
+work = make(1)
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run a script's `work` through tasks.run: its result, and whether it was computed."""
+    monkeypatch.setenv("GRAN_TRAININGS", str(tmp_path / "saved"))
+
+    def run(script, data=(1, 3), **scope):
+        joblib.memory._FUNCTION_HASHES.clear()  # as in a new process
+        exec(script, scope := {"__name__": "__main__", **scope})
+        (result,) = tasks.run(scope["work"], [(data,)], "work")
+        direct = scope["work"](data)
+        captured = capsys.readouterr()
+        assert (result, captured.err) == (direct, "")
+        return result, captured.out.count("ran") == 2
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("SCALE * total", "SCALE + total"),
+        ("SCALE = 2", "SCALE = 3"),
+        ("x + 1", "x + 2"),
+        ("amount = 100", "amount = 101"),
+        ("2 * self", "3 * self"),
+        ("by=10", "by=11"),
+        ("make(1)", "make(2)"),
+        ("reverse=False", "reverse=True"),
+        ("{1, 7}", "{2, 7}"),
+    ],
+)
+def test_an_edit_to_anything_in_reach_is_noticed(run, old, new):
+    before, _ = run(SCRIPT)
+    after, computed = run(SCRIPT.replace(old, new))
+    assert computed
+    assert after != before
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("UNUSED = 0", "UNUSED = 1\n\n"), ("a comment", "another"), ("Says", "Tells"), ("", "")],
+)
+def test_other_edits_run_nothing(run, old, new):
+    assert run(SCRIPT)[1]
+    assert not run(SCRIPT.replace(old, new))[1]
+
+
+def test_a_network_is_trained_once_whatever_has_run_since(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRAN_TRAININGS", str(tmp_path))
+    X = np.random.default_rng(0).normal(size=(20, 2))
+    job = (gran.LMRegressor((2,), max_iter=2), X, X[:, 0])  # with no seed, only a saved one repeats
+    (first,), (second,) = trained([job]), trained([job])
+    assert first.weights_.tolist() == second.weights_.tolist()
+
+
+def test_large_arrays_that_print_alike_are_told_apart():
+    first = np.zeros(10_000)
+    second = np.where(np.arange(10_000) == 5000, 1.0, 0.0)
+    assert repr(first) == repr(second)
+    assert tasks.run(np.dot, [(first + 1, first), (first + 1, second)], "sums") == [0, 1]
+    assert tasks.run(np.sum, [(first,), (second,)], "sums") == [0, 1]
+
+
+def test_the_order_of_a_mapping_matters():
+    assert tasks.run(list, [({"a": 1, "b": 2},)], "keys") == [["a", "b"]]
+    assert tasks.run(list, [({"b": 2, "a": 1},)], "keys") == [["b", "a"]]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "import mine\ndef work(data): return mine.factor()",
+        "def work(data):\n from mine import factor\n return factor()",
+    ],
+)
+def test_a_users_own_module_is_followed(run, tmp_path, monkeypatch, script):
+    monkeypatch.syspath_prepend(tmp_path)
+    for value in (1, 22):
+        (tmp_path / "mine.py").write_text(f"VALUE = {value}\ndef factor(): return VALUE")
+        monkeypatch.delitem(sys.modules, "mine", raising=False)
+        assert run(script)[0] == value
+
+
+def test_what_cannot_be_hashed_or_saved_is_just_run(run, tmp_path, monkeypatch):
+    script = "def work(data):\n with lock: print('ran')"
+    with pytest.warns(UserWarning, match="will not be saved.*lock"):
+        assert [run(script, lock=threading.Lock())[1] for _ in range(2)] == [True, True]
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("GRAN_TRAININGS", str(tmp_path / "file" / "below"))
+    assert [run(SCRIPT)[1] for _ in range(2)] == [True, True]
+
+
+@pytest.mark.parametrize("file", ["output.pkl", "metadata.json", "func_code.py"])
+def test_a_damaged_file_costs_one_run_at_most(run, tmp_path, file):
+    run(SCRIPT)
+    (path,) = tmp_path.rglob(file)
+    whole = path.read_bytes()
+    flipped = [
+        whole[:k] + bytes([whole[k] ^ 4]) + whole[k + 1 :] for k in range(min(40, len(whole)))
+    ]
+    for damaged in (b"", whole[:10], b"\xff" * 50, b"[]", *flipped):
+        path.write_bytes(damaged)
+        run(SCRIPT)  # which checks the result
+        assert not run(SCRIPT)[1]
+
+
+@pytest.mark.parametrize(
+    ("edits", "changes"),
+    [
+        ({"networks/kernels.py": ("-8.25", "-8.0")}, [True, False]),
+        ({"networks/lm.py": ("1e-3", "1e-2")}, [False, True]),
+        ({"jit.py": ('"nsz"', '"arcp"')}, [True, True]),
+        (
+            {
+                "studies/progress.py": ("bar:12", "bar:20"),
+                "studies/tasks.py": ("sleep(0.5)", "sleep(1)"),
+                "studies/paper/sweep.py": ("trainings, in batches", "networks"),
+                "networks/scg.py": ("Iterates that", "Steps that"),
+            },
+            [False, False],
+        ),
+    ],
+)
+def test_the_studies_trainings_follow_the_code_that_they_run(tmp_path, edits, changes):
+    script = (
+        "import gran; from gran.studies import store; from gran.studies.paper import sweep;"
+        "from gran.studies.thesis.fits import _train;"
+        "print(*store.keys(sweep.train_sizes, [(0, sweep.Protocol())]),"
+        "*store.keys(_train, [(0, gran.LMRegressor())]))"
+    )
+    copy = shutil.copytree(PACKAGE, tmp_path / "gran")
+    for file, (old, new) in edits.items():
+        text = (copy / file).read_text("utf-8")
+        assert old in text
+        (copy / file).write_text(text.replace(old, new), "utf-8")
+    before, after = (
+        subprocess.Popen([sys.executable, "-c", script], cwd=folder, stdout=subprocess.PIPE)
+        for folder in (PACKAGE.parent, tmp_path)
+    )
+    pairs = list(zip(before.communicate()[0].split(), after.communicate()[0].split(), strict=True))
+    assert [one != other for one, other in pairs] == changes
+    assert b"None" not in {key for pair in pairs for key in pair}
