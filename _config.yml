@@ -48,6 +48,7 @@ sphinx:
     bibtex_reference_style: author_year
     default_role: literal
     autodoc_typehints: none
+    napoleon_attr_annotations: false
     autodoc_member_order: bysource
     html_theme_options:
       navbar_persistent: []

@@ -42,7 +42,7 @@ class Store:
         not_before = float(os.environ.get("GRAN_NOT_BEFORE", 0))
         self.memories = []
         for folder in folders.split(os.pathsep):
-            with suppress(OSError):
+            with suppress(OSError), warnings.catch_warnings(action="ignore"):
                 memory = joblib.Memory(folder, verbose=0).cache(
                     _piece,
                     ignore=["content"],

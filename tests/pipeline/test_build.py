@@ -1,6 +1,7 @@
 """The pipeline on a toy book, whose notebooks log each time that they run."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -77,8 +78,12 @@ class Toy:
         return str(get_cache(self.out / ".jupyter_cache").merge_match_into_notebook(source)[1])
 
     def pages(self):
-        paths = (self.out / "html").rglob("*.html")
-        return {p.relative_to(self.out / "html").as_posix(): p.read_text("utf-8") for p in paths}
+        html = self.out / "html"
+        # Sphinx adds a checksum to the address of a style sheet that was there when it began.
+        return {
+            path.relative_to(html).as_posix(): re.sub(r"\?v=\w+", "", path.read_text("utf-8"))
+            for path in html.rglob("*.html")
+        }
 
 
 @pytest.fixture
