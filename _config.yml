@@ -2,6 +2,7 @@ title: "gran: two studies, rerun"
 author: The gran authors
 copyright: "2026"
 only_build_toc_files: true
+exclude_patterns: ["notebooks/**.ipynb"]  # copies that Jupytext made beside their sources
 
 # `gran build` executes the notebooks with papermill and leaves their outputs in this cache.
 execute:
@@ -34,6 +35,7 @@ sphinx:
     nb_custom_formats:
       .py: [jupytext.reads, {fmt: "py:percent"}]
     nb_render_markdown_format: myst
+    nb_merge_streams: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     myst_heading_anchors: 3

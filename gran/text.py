@@ -43,9 +43,9 @@ def listed(items: Iterable[object]) -> str:
 
 def escaped(value: object) -> str:
     """Markdown that reads as this very text."""
-    # Some marks mean something anywhere, and the others only where they open a block.
-    marks = r"[\\`*_~\[\]{}<>|&$]|^[!-/:-@^]|^\d+[.)](?!\S)"
-    text = re.sub(marks, lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", shown(value).strip(" "))
+    text = re.sub(r"[\\`*_~\[\]{}<>|&$]", r"\\\g<0>", shown(value).strip(" "))
+    text = re.sub(r"^[-+#%:(=]", r"\\\g<0>", text)  # these mean something only at the start
+    text = re.sub(r"^(\d+)([.)])(?!\S)", r"\1\\\2", text)  # a numbered list
     return text.replace("\\$", "<span>\\$</span>")  # Jupyter would pair two dollars into maths
 
 

@@ -1,5 +1,6 @@
 """What the book adds around its notebooks: downloads, redirects, and the book-wide lists."""
 
+import atexit
 import base64
 import hashlib
 import html
@@ -52,8 +53,7 @@ def notebooks(app: Sphinx) -> dict[str, NotebookNode]:
         # A notebook that Jupyter Book executed itself has no such facts.
         notebook.metadata.gran = {"chapter": path.stem} | notebook.metadata.gran
         notebook.metadata.pop("jupytext", None)
-        for number, cell in enumerate(notebook.cells):
-            cell.id = f"cell-{number}"
+        outcome.number_cells(notebook)
         found[page] = notebook
     return found
 
@@ -76,7 +76,7 @@ def offer_lists(app: Sphinx, page: str, source: list[str]) -> None:
 def quote_absent_chapters(app: Sphinx, tree: nodes.document) -> None:
     if is_notebook(app, app.env.docname):
         return
-    absent = [page for page, one in notebooks(app).items() if "excuse" in one.metadata.gran]
+    absent = [page for page, one in notebooks(app).items() if not outcome.was_run(one)]
     for quote in list(tree.findall(PendingGlueReference)):
         if quote.refdoc in absent:
             quote.replace_self(nodes.inline(text="(not run)"))
@@ -102,7 +102,7 @@ def describe_images(app: Sphinx, tree: nodes.document, page: str) -> None:
 def add_downloads(app: Sphinx, page: str, template: str, context: dict, tree: Any) -> None:
     """End a chapter's page with the command that reruns it, its notebook and its CSV files."""
     notebook = notebooks(app).get(page)
-    if notebook is None or "excuse" in notebook.metadata.gran:
+    if notebook is None or not outcome.was_run(notebook):
         return
     name, words = notebook.metadata.gran["chapter"], []
     for parameter, value in notebook.metadata.gran.get("changed", {}).items():
@@ -153,6 +153,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("html-page-context", adjust_theme, priority=900)
     app.connect("build-finished", finish, priority=900)
     # A plain `jupyter-book build` writes among the published pages. Those files are not a user's.
-    before = publish.file_hashes(Path(app.outdir))
-    app.connect("build-finished", lambda *_: publish.adopt(Path(app.outdir), before), priority=999)
+    # Ctrl-C skips Sphinx's last event, but not the interpreter's.
+    atexit.register(publish.adopt, Path(app.outdir), publish.file_hashes(Path(app.outdir)))
     return {"parallel_read_safe": False, "parallel_write_safe": False}

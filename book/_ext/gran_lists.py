@@ -11,6 +11,7 @@ from gran.datasets.registry import DATA_SETS
 from gran.installation import BOOK_LIBRARIES, versions
 from gran.parameter_cell import declared
 from gran.pipeline import outcome
+from gran.pipeline.chapters import title_of
 from gran.text import escaped, markdown_table, original_label
 
 
@@ -30,10 +31,6 @@ def substitutions(
         "credits": _credits(),
         "versions": ", ".join(f"{name} {v}" for name, v in versions(BOOK_LIBRARIES).items()),
     }
-
-
-def _ran(notebook: NotebookNode) -> bool:
-    return "excuse" not in notebook.metadata.gran
 
 
 def _verdicts(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> dict[str, str]:
@@ -60,16 +57,20 @@ def _originals(
     rows = []
     for row in catalogue:
         notebook = chapters[row["chapter"]]
-        title = notebook.cells[0].source.partition("\n")[0].removeprefix("# ")
+        title = title_of(notebook)
         target = f"{addresses[row['chapter']]}.html#{row['id']}"  # Sphinx knows no raw anchor
         link = f'<a href="{target}">{original_label(row["id"])}</a>'
         rows.append(
-            (link, escaped(row["shows"]), title if _ran(notebook) else f"{title} (not run)")
+            (
+                link,
+                escaped(row["shows"]),
+                title if outcome.was_run(notebook) else f"{title} (not run)",
+            )
         )
     return {
         "catalogue": markdown_table(("original", "shows", "chapter"), rows),
         "originals": str(len(catalogue)),
-        "regenerated": str(sum(_ran(chapters[row["chapter"]]) for row in catalogue)),
+        "regenerated": str(sum(outcome.was_run(chapters[row["chapter"]]) for row in catalogue)),
     }
 
 
@@ -77,7 +78,7 @@ def _absences(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> s
     """What this build lacks, for the pages that sum it up."""
     advice = (line for one in chapters.values() for line in one.metadata.gran.get("missing", ()))
     lines = [escaped(line) for line in dict.fromkeys(advice)]
-    if absent := [name for name, notebook in chapters.items() if not _ran(notebook)]:
+    if absent := [name for name, notebook in chapters.items() if not outcome.was_run(notebook)]:
         links = ", ".join(f"[{escaped(name)}]({addresses[name]}.py)" for name in absent)
         lines.append(f"Chapters not run: {links}.")
     if not lines:
@@ -92,7 +93,7 @@ def _times(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> str:
         if seconds := notebook.metadata.gran.get("seconds"):
             time = f"{seconds:.0f}"
         else:
-            time = "not timed" if _ran(notebook) else "not run"
+            time = "not timed" if outcome.was_run(notebook) else "not run"
         link = f"[{escaped(name)}]({addresses[name]}.py)"
         rows.append((link, str(seed.default) if seed else "none", time))
     return markdown_table(("chapter", "seed", "seconds"), rows, right=(False, True, True))

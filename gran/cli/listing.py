@@ -12,14 +12,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> None:
     from gran.installation import BOOK_SOURCES
     from gran.parameter_cell import as_text
-    from gran.pipeline.chapters import find, read_chapters
+    from gran.pipeline.chapters import read_chapter, read_chapters, title_of
 
-    chapters = read_chapters(BOOK_SOURCES, unlisted=True)
     if not args.chapter:
-        terminal.table(("chapter", "title"), ((name, c.title) for name, c in chapters.items()))
+        chapters = read_chapters(BOOK_SOURCES, unlisted=True).values()
+        terminal.table(("chapter", "title"), ((c.name, title_of(c.source)) for c in chapters))
         return
-    chapter = find(chapters, args.chapter)
-    print(f"{chapter.name}: {chapter.title}\n")
+    chapter = read_chapter(BOOK_SOURCES, args.chapter)
+    print(f"{chapter.name}: {title_of(chapter.source)}\n")
     terminal.table(
         ("parameter", "default", "type", "meaning"),
         ((name, as_text(p.default), p.type, p.meaning) for name, p in chapter.parameters.items()),

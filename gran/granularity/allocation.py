@@ -64,16 +64,13 @@ def allocate(
     pinned = per_input("fixed", fixed, names, np.nan)
     least = np.where(np.isnan(pinned), per_input("lower", lower, names, 0), pinned)
     most = np.where(np.isnan(pinned), per_input("upper", upper, names, np.inf), pinned)
-    idle = (slopes == 0) & np.isinf(most)
-    faults = {
-        "has its lower bound above its upper bound": least > most,
-        "needs a σ that is above 0 and finite": (most == 0) | np.isinf(least),
-        "has a = 0 and would take the whole budget: give it an upper bound, or leave it out": idle,
-    }
-    for fault, faulty in faults.items():
-        for i in np.flatnonzero(faulty):
-            label = repr(names[i]) if isinstance(names[i], str) else f"{i + 1} (index {i})"
-            raise InputError(f"input {label} {fault}")
+    _refuse(names, least > most, "has its lower bound above its upper bound")
+    _refuse(names, (most == 0) | np.isinf(least), "needs a σ that is above 0 and finite")
+    _refuse(
+        names,
+        (slopes == 0) & np.isinf(most),
+        "has a = 0 and would take the whole budget: give it an upper bound, or leave it out",
+    )
 
     with np.errstate(divide="ignore", over="ignore"):
         logs = np.log(slopes), np.log(least), np.log(most)
@@ -90,6 +87,13 @@ def allocate(
     sigma.flags.writeable = False
     named = pd.Series(sigma, names, name="sigma") if isinstance(a, pd.Series) else sigma
     return Allocation(named, variance, float(log_sigma.sum()))
+
+
+def _refuse(names: pd.Index, faulty: np.ndarray, fault: str) -> None:
+    if faulty.any():
+        i = int(faulty.argmax())
+        label = repr(names[i]) if isinstance(names[i], str) else f"{i + 1} (index {i})"
+        raise InputError(f"input {label} {fault}")
 
 
 def _spend_entropy(

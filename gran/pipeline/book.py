@@ -14,7 +14,7 @@ from gran.datasets.registry import missing_sets, user_cache
 from gran.errors import MissingDataError
 from gran.installation import BOOK_SOURCES
 from gran.pipeline import keys, outcome, publish, render
-from gran.pipeline.chapters import find, read_chapters
+from gran.pipeline.chapters import find, read_chapter, read_chapters
 from gran.pipeline.execute import Job, read_run
 from gran.pipeline.schedule import run_jobs, say
 
@@ -33,6 +33,7 @@ def build(
     """Build the book and return its front page. Chapters not named appear if they are current."""
     files = render.source_files(sources)  # read now, as they may be edited while chapters run
     chapters = read_chapters(sources)
+    every = read_chapters(sources, unlisted=True)
     wanted = {find(chapters, name).name for name in names} or set(chapters)
     values = {name: chapter.values(quick) for name, chapter in chapters.items()}
     missing = missing_sets()
@@ -42,7 +43,7 @@ def build(
     with publish.claim(out, "book") as work:
         runs, excuses, todo = {}, {}, []
         for name, chapter in chapters.items():
-            saved = work / "chapters" / f"{name}-{keys.of_chapter(chapter, values[name], chapters)}"
+            saved = work / "chapters" / f"{name}-{keys.of_chapter(chapter, values[name], every)}"
             ran = read_run(saved)
             current = ran is not None and _had_same_data(ran, missing)
             if lacking := [missing[need] for need in chapter.needs if need in missing]:
@@ -69,7 +70,7 @@ def build(
             notebook.metadata.gran.update(quick=quick, missing=list(missing.values()))
             notebooks[f"{chapter.path}.py"] = notebook
         results = outcome.result_files(list(notebooks.values()))
-        render.render(out, files, notebooks, {"results": results})
+        render.render(out, files, notebooks, {"results": results}, keep_cache=True)
     return out / "html" / "index.html"
 
 
@@ -84,11 +85,11 @@ def rerun(
     sources: Path = BOOK_SOURCES,
 ) -> Path:
     """Run one chapter into a folder of its own, and return its page."""
-    chapter = find(read_chapters(sources, unlisted=True), name)
+    chapter = read_chapter(sources, name)
     values = chapter.values(quick, given)
     missing = missing_sets() if download else {}
-    for need in set(chapter.needs) & set(missing):
-        raise MissingDataError(missing[need])
+    if lacking := [missing[need] for need in chapter.needs if need in missing]:
+        raise MissingDataError(" ".join(lacking))
     out = (out or RUNS / f"{chapter.name}-{keys.digest(values)[:6]}").resolve()
     with publish.claim(out, "run") as work:
         trainings = [user_cache() / "trainings"]
@@ -103,8 +104,9 @@ def rerun(
             "results": outcome.result_files([notebook]),
             "notebook": {f"{chapter.name}.ipynb": outcome.download(notebook)},
         }
-        files = render.one_page_files(sources) | {"index.ipynb": nbformat.writes(page).encode()}
-        render.render(out, files, {"index.ipynb": page}, folders)
+        files = render.one_page_files(sources, beside=Path(chapter.path).parent)
+        files["index.ipynb"] = nbformat.writes(page).encode()
+        render.render(out, files, {"index.ipynb": page}, folders, keep_cache=False)
     return out / "html" / "index.html"
 
 

@@ -1,12 +1,11 @@
 """The book's chapters: the notebooks that _toc.yml lists."""
 
-import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import jupytext
 from nbformat import NotebookNode
@@ -16,6 +15,7 @@ from yaml import YAMLError
 from gran.errors import InputError
 from gran.parameter_cell import Parameter, declared, typed
 
+Found = TypeVar("Found")
 CARRY_OVER = "the manual's page on extending says how to carry over a page of gran 1.0"
 
 
@@ -25,6 +25,7 @@ class Chapter:
 
     path: str  # as in _toc.yml
     source: NotebookNode
+    parameters: dict[str, Parameter]
     quick: dict[str, Any] = field(default_factory=dict)  # parameters under --quick
     needs: list[str] = field(default_factory=list)  # data sets without which it cannot run
     after: list[str] = field(default_factory=list)  # chapters whose trainings it reuses
@@ -35,16 +36,8 @@ class Chapter:
         return self.path.rpartition("/")[2]
 
     @property
-    def title(self) -> str:
-        return self.source.cells[0].source.partition("\n")[0].removeprefix("# ")
-
-    @property
     def code_cells(self) -> list[NotebookNode]:
         return [cell for cell in self.source.cells if cell.cell_type == "code"]
-
-    @cached_property
-    def parameters(self) -> dict[str, Parameter]:
-        return declared(self.source)
 
     def values(self, quick: bool = False, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Every parameter's checked value. Those `given` may be text from the command line."""
@@ -57,32 +50,47 @@ class Chapter:
 
 
 def read_chapters(sources: Path, *, unlisted: bool = False) -> dict[str, Chapter]:
-    """In the book's order; with `unlisted`, then the notebooks that are not in the book."""
+    """In the book's order; with `unlisted`, then the other notebooks that can be read."""
+    chapters = {name: _read(sources, path) for name, path in _listed(sources).items()}
+    for name, path in _every_notebook(sources).items():
+        if unlisted and name not in chapters:
+            with suppress(InputError):  # someone's draft; running it will say what is wrong
+                chapters[name] = _read(sources, path)
+    return chapters
+
+
+def read_chapter(sources: Path, name: str) -> Chapter:
+    return _read(sources, find(_every_notebook(sources) | _listed(sources), name))
+
+
+def find(known: Mapping[str, Found], name: str) -> Found:
+    if found := known.get(name) or known.get(name.replace("-", "_")):
+        return found
+    raise InputError(f"there is no chapter {name!r}{_hint(name, known)}")
+
+
+def title_of(notebook: NotebookNode) -> str:
+    return notebook.cells[0].source.partition("\n")[0].removeprefix("# ")
+
+
+def _listed(sources: Path) -> dict[str, str]:
     try:
         entries = [entry.removesuffix(".py") for entry in parse_toc_yaml(sources / "_toc.yml")]
     except (MalformedError, YAMLError) as error:
         raise InputError(f"_toc.yml is malformed: {error}") from error
-    paths = []
+    paths: dict[str, str] = {}
     for entry in entries:
         if (sources / f"{entry}.py").is_file():
-            paths.append(entry)
+            if (first := paths.setdefault(Path(entry).name, entry)) != entry:
+                raise InputError(f"{first} and {entry} need different names")
         elif not (sources / f"{entry.removesuffix('.md')}.md").is_file():
             raise InputError(f"_toc.yml lists {entry}, but there is no such file; {CARRY_OVER}")
-    if unlisted:
-        every = (p.relative_to(sources).with_suffix("") for p in sources.glob("notebooks/*/*.py"))
-        paths += sorted({path.as_posix() for path in every} - set(paths))
-    chapters: dict[str, Chapter] = {}
-    for chapter in (_chapter(sources, path) for path in paths):
-        if chapter.name in chapters:
-            raise InputError(f"{chapter.path} and {chapters[chapter.name].path} have one name")
-        chapters[chapter.name] = chapter
-    return chapters
+    return paths
 
 
-def find(chapters: Mapping[str, Chapter], name: str) -> Chapter:
-    if chapter := chapters.get(name.replace("-", "_")):
-        return chapter
-    raise InputError(f"there is no chapter {name!r}{_hint(name, chapters)}")
+def _every_notebook(sources: Path) -> dict[str, str]:
+    paths = sorted(sources.glob("notebooks/[!.]*/*.py"))
+    return {path.stem: path.relative_to(sources).with_suffix("").as_posix() for path in paths}
 
 
 def _hint(name: str, known: Mapping[str, Any]) -> str:
@@ -91,11 +99,17 @@ def _hint(name: str, known: Mapping[str, Any]) -> str:
     return f"; did you mean {close[0]!r}?" if close else "; see 'gran list'"
 
 
-def _chapter(sources: Path, path: str) -> Chapter:
+def _read(sources: Path, path: str) -> Chapter:
     source = jupytext.read(sources / f"{path}.py", fmt="py:percent")
-    if any(re.search(r"\{result\}`", c.source) for c in source.cells if c.cell_type == "markdown"):
+    prose = [cell.source for cell in source.cells if cell.cell_type == "markdown"]
+    if not prose or len(prose) == len(source.cells):
+        raise InputError(f"{path}.py needs a Markdown cell with its title, and a code cell")
+    if any("{result}`" in text for text in prose):
         raise InputError(f"{path}.py quotes a {{result}}; {CARRY_OVER}")
+    settings = source.metadata.pop("gran", {})
+    if unknown := settings.keys() - {"quick", "needs", "after", "first"}:
+        raise InputError(f"{path}.py has the unknown setting {min(unknown)!r}; {CARRY_OVER}")
     try:
-        return Chapter(path, source, **source.metadata.pop("gran", {}))
-    except TypeError as error:
-        raise InputError(f"{path}.py has an unknown setting ({error}); {CARRY_OVER}") from error
+        return Chapter(path, source, declared(source), **settings)
+    except InputError as error:
+        raise InputError(f"{path}.py: {error}") from error

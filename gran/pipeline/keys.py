@@ -16,7 +16,6 @@ from gran.installation import BOOK_LIBRARIES, PACKAGE, versions
 from gran.pipeline.chapters import Chapter
 
 DATA_SUFFIXES = (".csv", ".gz", ".json", ".yml")
-DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 
 
 def digest(*parts: object) -> str:
@@ -25,7 +24,7 @@ def digest(*parts: object) -> str:
 
 def of_chapter(chapter: Chapter, values: Mapping[str, Any], book: Mapping[str, Chapter]) -> str:
     """The chapter's code, the parts of gran in its reach, its parameters, and files they name."""
-    cells = [_parse(cell.source) for cell in chapter.code_cells]
+    cells = [_cell(cell.source) for cell in chapter.code_cells]
     modules = reach({name for _, used in cells for name in used})
     files = [
         hashlib.sha256(Path(value).read_bytes()).hexdigest()
@@ -71,21 +70,29 @@ def imports(tree: ast.AST) -> set[str]:
     return {gran._HOMES.get(name.removeprefix("gran."), name) for name in own}
 
 
-def _parse(source: str) -> tuple[str, set[str]]:
+def _cell(source: str) -> tuple[str, set[str]]:
     try:
         tree = ast.parse(source)
-    except SyntaxError:  # IPython's own syntax, or a slip that the run will report
-        return source, set(gran._HOMES.values())
-    for node in ast.walk(tree):
-        if isinstance(node, DOCUMENTED) and ast.get_docstring(node):
-            del node.body[0]
-    return digest(ast.dump(tree)), imports(tree)
+    except SyntaxError:  # IPython's own syntax, behind which anything may be in reach
+        names = (path.relative_to(PACKAGE).with_suffix("").parts for path in PACKAGE.rglob("*.py"))
+        return source, {".".join(["gran", *parts]) for parts in names}
+    silenced = source.rstrip().endswith(";")
+    return digest(_without_docstrings(tree), silenced), imports(tree)
 
 
 @cache
 def _module(path: Path) -> tuple[str, set[str]]:
-    key, used = _parse(path.read_text("utf-8"))
-    return digest(key, _data(path.parent)), used
+    tree = ast.parse(path.read_text("utf-8"))
+    if ast.get_docstring(tree):
+        del tree.body[0]
+    return digest(_without_docstrings(tree), _data(path.parent)), imports(tree)
+
+
+def _without_docstrings(tree: ast.Module) -> str:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+            del node.body[0]
+    return ast.dump(tree)
 
 
 @cache

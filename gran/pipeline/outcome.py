@@ -41,6 +41,7 @@ def executed(chapter: Chapter, values: Mapping[str, Any], ran: NotebookNode) -> 
         # Warnings went to the terminal. They name paths of this machine.
         cell.outputs = [output for output in done.outputs if output.get("name") != "stderr"]
         cell.execution_count = count
+    _glue_each_name_once(notebook)
     defaults = chapter.values()
     changed = {name: value for name, value in values.items() if value != defaults[name]}
     notebook.metadata.gran.update(changed=changed, seconds=ran.metadata.seconds)
@@ -95,7 +96,8 @@ def download(notebook: NotebookNode) -> bytes:
 
 def tables(notebook: NotebookNode) -> dict[str, bytes]:
     """The CSV files behind the exhibits, by file name."""
-    chapter, files = notebook.metadata.gran["chapter"], {}
+    chapter = notebook.metadata.gran["chapter"]
+    files = {}
     for record in _records(notebook, "rows"):
         name = record["name"]
         stem = name if name == chapter or original_label(name) else f"{chapter}-{name}"
@@ -105,30 +107,50 @@ def tables(notebook: NotebookNode) -> dict[str, bytes]:
 
 def claims(notebook: NotebookNode) -> list[dict[str, str]]:
     """The chapter's rows of claims.csv."""
-    about = notebook.metadata.gran
-    found = _stated(notebook) if "excuse" in about else _records(notebook, "claim")
+    chapter = notebook.metadata.gran["chapter"]
+    found = _records(notebook, "claim") if was_run(notebook) else _stated(notebook)
     return [
-        {**claim, "source": claim["id"].partition("-")[0], "chapter": about["chapter"]}
-        for claim in found
+        {**claim, "source": claim["id"].partition("-")[0], "chapter": chapter} for claim in found
     ]
 
 
 def result_files(notebooks: Sequence[NotebookNode]) -> dict[str, bytes]:
     files = {name: content for one in notebooks for name, content in tables(one).items()}
     if rows := [claim for notebook in notebooks for claim in claims(notebook)]:
-        writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
         writer.writerow(CLAIM_COLUMNS)
         writer.writerows([inert(row[column]) for column in CLAIM_COLUMNS] for row in rows)
         files["claims.csv"] = text.getvalue().encode()
     return files
 
 
+def number_cells(notebook: NotebookNode) -> None:
+    """Jupytext's random ids would make every build look like a change."""
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+
+
+def was_run(notebook: NotebookNode) -> bool:
+    return "excuse" not in notebook.metadata.gran
+
+
+def _glue_each_name_once(notebook: NotebookNode) -> None:
+    """A notebook may give a result twice, and then the last one counts."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    glued = [one.metadata.scrapbook for one in outputs if "scrapbook" in one.get("metadata", ())]
+    seen = set()
+    for number, scrap in enumerate(reversed(glued)):
+        if scrap["name"] in seen:
+            scrap["name"] += f"-{number}"
+        seen.add(scrap["name"])
+
+
 def _without_outputs(chapter: Chapter) -> NotebookNode:
     notebook = deepcopy(chapter.source)
     notebook.metadata.pop("jupytext", None)
     notebook.metadata.update(language_info=LANGUAGE, gran={"chapter": chapter.name})
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number}"  # random ids would make every build look like a change
+    number_cells(notebook)
     return notebook
 
 

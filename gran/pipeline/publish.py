@@ -65,7 +65,7 @@ def publish(drafts: dict[Path, Path], key: str) -> None:
         draft.mkdir(parents=True, exist_ok=True)
         files = file_hashes(draft)
         _carry_over(target, draft)
-        write_atomically(draft / MANIFEST, json.dumps({"key": key, "files": files}).encode())
+        record(draft, key, files)
     for draft, target in drafts.items():
         if not target.exists():
             draft.rename(target)
@@ -85,8 +85,12 @@ def file_hashes(folder: Path) -> dict[str, str]:
 def adopt(folder: Path, before: dict[str, str]) -> None:
     """Count as gran's the files that have changed since `before`, and the folder as out of date."""
     written = dict(file_hashes(folder).items() - before.items())
-    manifest = {"key": None, "files": _manifest(folder)["files"] | written}
-    write_atomically(folder / MANIFEST, json.dumps(manifest).encode())
+    if written:
+        record(folder, None, _manifest(folder)["files"] | written)
+
+
+def record(folder: Path, key: str | None, files: dict[str, str]) -> None:
+    write_atomically(folder / MANIFEST, json.dumps({"key": key, "files": files}).encode())
 
 
 def _hash(path: Path) -> str:

@@ -22,35 +22,44 @@ JUPYTER_CACHE = ".jupyter_cache"  # where Jupyter Book looks, beside its html fo
 
 
 def source_files(sources: Path) -> Files:
-    paths = [
-        *sources.glob("_*.yml"),
-        *sources.glob("book/**/*"),
-        *sources.glob("notebooks/**/*.py"),
-    ]
+    paths = [*sources.glob("_*.yml"), *sources.glob("book/**/*"), *sources.glob("notebooks/**/*")]
     return {
         path.relative_to(sources).as_posix(): path.read_bytes()
         for path in sorted(paths)
-        if path.is_file() and path.suffix != ".pyc"
+        if path.is_file() and path.suffix not in (".pyc", ".ipynb")
     }
 
 
-def one_page_files(sources: Path) -> Files:
-    """The book's look, for a book whose one page is `index`."""
-    files = source_files(sources)
-    kept = {name: files[name] for name in files if not name.endswith(".md")}
-    kept = {name: kept[name] for name in kept if not name.startswith("notebooks/")}
-    return kept | {"_toc.yml": b"format: jb-book\nroot: index\n"}
+def one_page_files(sources: Path, beside: Path) -> Files:
+    """The book's look, for a book whose one page is `index`, and the images beside its notebook."""
+    files = {}
+    for name, content in source_files(sources).items():
+        path = Path(name)
+        if path.is_relative_to(beside) and path.suffix != ".py":
+            files[path.relative_to(beside).as_posix()] = content
+        elif path.parts[0] != "notebooks" and path.suffix != ".md":
+            files[name] = content
+    return files | {"_toc.yml": b"format: jb-book\nroot: index\n"}
 
 
 def render(
-    out: Path, files: Files, notebooks: Mapping[str, NotebookNode], folders: Mapping[str, Files]
+    out: Path,
+    files: Files,
+    notebooks: Mapping[str, NotebookNode],
+    folders: Mapping[str, Files],
+    *,
+    keep_cache: bool,
 ) -> None:
-    """Build `files` into OUT/html with the outputs in `notebooks`, and publish `folders` too."""
+    """Build `files` into OUT/html with the outputs in `notebooks`, and publish `folders` too.
+
+    With the cache kept beside the pages, a plain `jupyter-book build` has nothing to execute.
+    """
     hashes = [(name, hashlib.sha256(content).digest()) for name, content in files.items()]
     # The manual's API page is made from docstrings, which no chapter's key covers.
     key = keys.digest(hashes, notebooks, package_digest(), versions(BOOK_LIBRARIES))
-    current = all(publish.is_current(out / folder, key) for folder in ("html", *folders))
-    if current and (out / JUPYTER_CACHE).is_dir():
+    published = ["html", *folders]
+    watched = [*published, JUPYTER_CACHE] if keep_cache else published
+    if all(publish.is_current(out / folder, key) for folder in watched):
         return
     say("Rendering the pages")
     for leftover in (out / publish.WORK).glob("draft-*"):
@@ -64,10 +73,11 @@ def render(
         jupyter_book(draft)
         for folder, content in folders.items():
             write(content, built / folder)
-        publish.publish({built / folder: out / folder for folder in ("html", *folders)}, key)
-        # With the cache beside the pages, a plain `jupyter-book build` has nothing to execute.
-        shutil.rmtree(out / JUPYTER_CACHE, ignore_errors=True)
-        shutil.copytree(built / JUPYTER_CACHE, out / JUPYTER_CACHE, dirs_exist_ok=True)
+        publish.publish({built / folder: out / folder for folder in published}, key)
+        if keep_cache:  # Jupyter Book writes there too, so it is overwritten and not published
+            shutil.rmtree(out / JUPYTER_CACHE / "executed", ignore_errors=True)
+            shutil.copytree(built / JUPYTER_CACHE, out / JUPYTER_CACHE, dirs_exist_ok=True)
+            publish.record(out / JUPYTER_CACHE, key, publish.file_hashes(built / JUPYTER_CACHE))
 
 
 def write(files: Files, folder: Path) -> None:

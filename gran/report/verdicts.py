@@ -27,7 +27,7 @@ def judge(cases: Mapping[Any, Any] | pd.Series | bool, measured: str = "") -> Ve
     evidence = f"The criterion is met in {passed} of {len(cases)} cases"
     if passed and 0 < len(failed) <= MOST_NAMED:
         evidence += f" (it fails for: {'; '.join(map(_case, failed))})"
-    evidence += f". {measured}." if measured else "."
+    evidence = f"{measured}. {evidence}." if measured else f"{evidence}."
     if not failed:
         return Verdict("holds", evidence)
     return Verdict("holds in part" if passed >= len(failed) else "does not hold", evidence)

@@ -5,18 +5,29 @@ instructions, and every function, class and value that those can reach. Comments
 the rest of its file play no part. Installed libraries count by their version.
 """
 
-import dis
-import hashlib
+import inspect
+import pickle
 import sys
 import sysconfig
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
-from importlib import import_module
+from functools import cached_property
 from importlib.util import resolve_name
-from types import CodeType, FunctionType, ModuleType
+from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
 from joblib.hashing import NumpyHasher
+
+from gran.studies.bytecode import read_code
+
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+# Entries of a class that Python keeps for itself, or that repeat what its methods show.
+BOOKKEEPING = (
+    *("__module__", "__doc__", "__dict__", "__weakref__", "__slotnames__", "__firstlineno__"),
+    *("__annotat", "__dataclass_", "__orig_bases__", "__parameters__", "__protocol_", "_abc_"),
+)
 
 
 def fingerprint(value: object) -> str:
@@ -30,104 +41,92 @@ def fingerprint(value: object) -> str:
 class _Hasher(NumpyHasher):
     """Hashes a piece of code as its place in `reached`, since code may refer to itself."""
 
+    # joblib sorts a mapping's items, but a loop over them sees their order.
+    _batch_setitems = vars(pickle._Pickler)["_batch_setitems"]
+
     def __init__(self) -> None:
         super().__init__("sha1")
         self.reached: list[Any] = []
 
     def save(self, value: Any) -> None:
-        if isinstance(value, FunctionType | type | ModuleType) or _wraps(value):
+        if isinstance(value, FunctionType | type | ModuleType):
             if value not in self.reached:
                 self.reached.append(value)
-            value = ("code", self.reached.index(value))
-        elif type(value).__name__ == "fortran":  # SciPy's BLAS and LAPACK have no pickle
-            value = value.__name__
-        elif type(value) is dict:  # joblib ignores the order, but a loop does not
-            value = ("dict", list(value.items()))
-        elif isinstance(value, property):
-            value = (value.fget, value.fset)
-        elif isinstance(value, cached_property):
-            value = value.func
-        elif isinstance(value, classmethod | staticmethod):
-            value = (type(value), value.__func__)
-        super().save(value)
+            super().save(("code", self.reached.index(value)))
+        else:
+            super().save(_stand_in(value))
 
 
-def _wraps(value: object) -> bool:
-    """Whether it stands for another function, as those of numba and of functools.cache do."""
-    return callable(value) and "__wrapped__" in getattr(value, "__dict__", ())
+def _stand_in(value: Any) -> Any:
+    """What to hash in the place of a value that has no pickle, or one that hides its code."""
+    kind = type(value)
+    if kind.__name__ == "_lru_cache_wrapper":
+        return kind.__name__, value.__wrapped__
+    if kind.__module__.startswith("numba.") and hasattr(value, "__wrapped__"):
+        return value.__wrapped__, getattr(value, "targetoptions", None)
+    if kind.__name__ == "fortran":  # SciPy's BLAS and LAPACK
+        return value.__name__
+    if kind is np.random.RandomState and value is np.random.mtrand._rand:
+        return "NumPy's global generator"  # each of SciPy's distributions holds it
+    if kind is frozenset:
+        return kind, set(value)  # joblib sorts only a set
+    if kind is property:
+        return value.fget, value.fset
+    if kind is cached_property:
+        return kind, value.func
+    if kind in (classmethod, staticmethod):
+        return kind, value.__func__
+    return value
 
 
 def _describe(code: Any) -> tuple[Any, ...]:
-    if isinstance(code, ModuleType):
-        return _describe_module(code, [name for name in vars(code) if not name.startswith("__")])
-    if isinstance(code, FunctionType) and not _is_library(code.__globals__.get("__name__")):
+    if isinstance(code, FunctionType):
         return _describe_function(code)
-    if isinstance(code, type) and not _is_library(code.__module__):
-        members = [
-            (name, member)
-            for name, member in vars(code).items()
-            if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
-        ]
-        return code.__qualname__, code.__bases__, members
-    name = getattr(code, "__qualname__", "")
-    compiler_options = getattr(code, "__dict__", {}).get("targetoptions")
-    return _library(code.__module__), name, vars(code).get("__wrapped__"), compiler_options
+    if isinstance(code, ModuleType):
+        if _is_library(code.__name__):
+            return _library(code.__name__)
+        return tuple((name, getattr(code, name)) for name in dir(code) if name[:2] != "__")
+    if _is_library(code.__module__):
+        return _library(code.__module__), code.__qualname__
+    members = [item for item in vars(code).items() if not item[0].startswith(BOOKKEEPING)]
+    return code.__qualname__, type(code), code.__bases__, members
 
 
 def _describe_function(function: FunctionType) -> tuple[Any, ...]:
-    instructions, names, imports = _read(function.__code__)
-    scope = function.__globals__
-    used = [(name, scope[name]) for name in names if name in scope]
+    enclosed = {}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # not assigned yet
-            used.append((name, cell.cell_contents))
-    for name in imports:
+            enclosed[name] = cell.cell_contents
+    if not _is_library(home := function.__globals__.get("__name__", "__main__")):
+        defaults = function.__defaults__, function.__kwdefaults__
+        used = list(_used_by(function, function.__globals__ | enclosed))
+        return read_code(function.__code__).digest, defaults, vars(function), used
+    if "<locals>" in function.__code__.co_qualname:  # made at run time, as by a decorator
+        wrapped = inspect.unwrap(function)
+        if wrapped is function or not _is_library(getattr(wrapped, "__module__", None)):
+            return _library(home), function.__code__.co_qualname, enclosed
+    return _library(home), function.__module__, function.__qualname__
+
+
+def _used_by(function: FunctionType, scope: dict[str, Any]) -> Iterator[Any]:
+    reading = read_code(function.__code__)
+    for name, *attributes in reading.paths:
+        if name in scope:
+            yield name, _follow(scope[name], attributes)
+    for relative, names in reading.imports:
         with suppress(ImportError):
-            used.append((name, import_module(resolve_name(name, scope.get("__package__")))))
-    # Of a module, only what the function can name matters.
-    reached = [
-        (name, _describe_module(value, names) if isinstance(value, ModuleType) else value)
-        for name, value in used
-    ]
-    return instructions, function.__defaults__, function.__kwdefaults__, reached
+            absolute = resolve_name(relative, scope.get("__package__"))
+            module = __import__(absolute, fromlist=names)
+            yield [_follow(module, [name]) for name in names] or [module, sys.modules[absolute]]
 
 
-def _describe_module(module: ModuleType, names: list[str]) -> tuple[Any, ...]:
-    if _is_library(module.__name__):
-        return _library(module.__name__)
-    members = []
-    for name in names:
-        if not hasattr(module, name) or name.startswith("__"):
-            continue
-        member = getattr(module, name)
-        if isinstance(member, ModuleType):
-            member = _describe_module(member, [other for other in names if other != name])
-        members.append((name, member))
-    return module.__name__, members
-
-
-@cache
-def _read(code: CodeType) -> tuple[str, list[str], list[str]]:
-    """A digest of the instructions, the names that they use, and the modules that they import."""
-    steps: list[tuple[str, Any]] = []
-    names, imports = list(code.co_names), []
-    for instruction in dis.get_instructions(code):
-        operand = instruction.argval
-        if instruction.opcode in dis.hasconst:  # Python 3.11 leaves keyword names unresolved
-            operand = code.co_consts[instruction.arg or 0]
-        if isinstance(operand, CodeType):
-            operand, inner_names, inner_imports = _read(operand)
-            names += inner_names
-            imports += inner_imports
-        elif isinstance(operand, frozenset):
-            operand = sorted(map(repr, operand))
-        elif instruction.opname == "IMPORT_NAME":
-            level = next(value for _, value in reversed(steps) if isinstance(value, int))
-            imports.append("." * level + operand)
-        if instruction.opname != "EXTENDED_ARG":
-            steps.append((instruction.opname, operand))
-    content = repr((steps, code.co_varnames, code.co_argcount, code.co_exceptiontable))
-    return hashlib.sha256(content.encode()).hexdigest(), list(dict.fromkeys(names)), imports
+def _follow(value: Any, attributes: Sequence[str]) -> Any:
+    """Of a module that is only asked for an attribute, only that attribute matters."""
+    for name in attributes:
+        if not isinstance(value, ModuleType) or _is_library(value.__name__):
+            break
+        value = getattr(value, name, None)
+    return value
 
 
 def _is_library(module: str | None) -> bool:
@@ -138,12 +137,8 @@ def _is_library(module: str | None) -> bool:
     file = getattr(sys.modules.get(module or ""), "__file__", None)
     if file is None:
         return top in sys.stdlib_module_names
-    return file.startswith(_standard_library()) or "-packages" in file
-
-
-@cache
-def _standard_library() -> str:
-    return sysconfig.get_path("stdlib")
+    installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
+    return bool(installed) or file.startswith(STANDARD_LIBRARY)
 
 
 def _library(module: str) -> tuple[str, str]:

@@ -26,7 +26,7 @@ def keys(function: Callable[..., Any], pieces: Sequence[tuple[Any, ...]]) -> lis
         data = {id(piece[0]): piece[0] for piece in pieces}  # many pieces share theirs
         hashed = {identity: fingerprint(value) for identity, value in data.items()}
         return [code + hashed[id(piece[0])] + fingerprint(piece[1:]) for piece in pieces]
-    except (pickle.PicklingError, TypeError, ValueError, RecursionError) as error:
+    except Exception as error:  # objects refuse to be pickled in every way there is
         warnings.warn(f"these results will not be saved: {error}", stacklevel=3)
         return [None] * len(pieces)
 

@@ -153,12 +153,11 @@ def readings(codes, y):
     labels = rows[:, -1]
     bits = [column[:, None] == np.unique(column) for column in rows[:, :-1].T]
     bits = np.hstack(bits).astype(np.float32)
-    distance = (codes.shape[1] - bits @ bits.T).astype(
-        np.int16
-    )  # inputs that differ
+    # The distance between two rows is the number of inputs that differ.
+    distance = (codes.shape[1] - bits @ bits.T).astype(np.int16)
 
     def tally(chosen, weight=count):
-        """For each row: its chosen neighbours with the other label, and all of them."""
+        """By row: the chosen neighbours with the other label, and all of them."""
         i, j = np.nonzero(chosen)
         opposed = np.bincount(i, weight[j] * (labels[i] != labels[j]), len(rows))
         return opposed, np.bincount(i, weight[j], len(rows))

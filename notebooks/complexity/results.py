@@ -323,6 +323,7 @@ page.figure(
     "The best size again, now chosen on validation folds.",
 )
 choices = pd.concat(lines).droplevel(1)
+page.results(r_nested=number(choices.loc["accuracy_nested", "r"], 2))
 choices.insert(0, "mean", table[list(outcomes)].mean())
 page.table(
     "choices",

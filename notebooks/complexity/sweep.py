@@ -64,9 +64,8 @@ fold = sweep.fold_numbers(found[0], folds, seed)
 
 network = gran.SCGClassifier(8, patience=patience, random_state=seed)
 network.fit(X[fold > 1], y[fold > 1], X_val=X[fold == 1], y_val=y[fold == 1])
-print(
-    f"{network.n_iter_} epochs, test accuracy {network.score(X[fold == 0], y[fold == 0]):.3f}"
-)
+accuracy = network.score(X[fold == 0], y[fold == 0])
+print(f"{network.n_iter_} epochs, test accuracy {accuracy:.3f}")
 
 # %% [markdown]
 # ## All of them

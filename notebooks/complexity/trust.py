@@ -306,7 +306,7 @@ page.results(span=f"{span:g}", size_r_least=least, size_r_most=most)
 
 # %%
 def blobs(inputs, telling=1, rows=300):
-    """Two classes far apart along the first inputs; any other inputs are noise."""
+    """Two classes far apart along the first inputs; the others are noise."""
     X = stream(seed, "blobs").normal(size=(inputs, rows)).T
     y = np.arange(rows) % 2
     X[:, :telling] += 10 * y[:, None]

@@ -101,7 +101,7 @@ one_layer = summary.loc[dataset, "mlp1"]
 page.say(
     f"With one hidden layer, the test R² runs from {one_layer['lowest']:.3f} "
     f"to {one_layer['highest']:.3f}, depending on the split. Our ranges "
-    f"contain {inside.sum()} of the thesis's three values."
+    f"contain {inside.sum()} of the thesis's {len(inside)} values."
 )
 
 # %% [markdown]
@@ -129,15 +129,14 @@ exhibits.gains(gains)
 
 # %%
 a = allocations.medians(sigmas, "a").loc["mlp1"]
+relative = allocations.medians(sigmas, "relative").loc["mlp1"]
 in_tons = a.copy()
 in_tons["weight"] *= 2000**2
 ranks = pd.DataFrame(
     {
         "weight in pounds": gran.allocate(a, epsilon).sigma,
         "weight in tons": gran.allocate(in_tons, epsilon).sigma,
-        "σ* / standard deviation": allocations.medians(sigmas, "relative").loc[
-            "mlp1"
-        ],
+        "σ* / standard deviation": relative,
     }
 ).rank(ascending=False)
 
@@ -172,7 +171,7 @@ page.claim(
     "order.",
     verdict=judge(
         {name: largest[name] == named for name in ("mlp1", "mlp2")},
-        f"With one hidden layer they are {listed(largest['mlp1'])}",
+        f"One hidden layer gives {listed(largest['mlp1'])}",
     ),
 )
 
@@ -188,7 +187,9 @@ page.claim(
     where="section 4.2 A",
     criterion="† For each pair of networks, the medians' rank correlation is "
     "0.8 or more.",
-    verdict=judge(alike >= 0.8, f"The lowest is {number(alike.min(), 2)}"),
+    verdict=judge(
+        alike >= 0.8, f"The lowest correlation is {number(alike.min(), 2)}"
+    ),
 )
 
 # %% [markdown]

@@ -94,7 +94,7 @@ one_layer = summary.loc[dataset, "mlp1"]
 page.say(
     f"With one hidden layer, the test R² runs from {one_layer['lowest']:.3f} "
     f"to {one_layer['highest']:.3f}, depending on the split. Our ranges "
-    f"contain {inside.sum()} of the thesis's three values."
+    f"contain {inside.sum()} of the thesis's {len(inside)} values."
 )
 
 # %% [markdown]
@@ -120,12 +120,10 @@ exhibits.gains(gains)
 # measure how well the other inputs explain each one, and how far its σ\* moves from split to split.
 
 # %%
-explained = 1 - 1 / np.diag(
-    np.linalg.inv(data.X.corr())
-)  # R² on the other inputs
-over_splits = sigmas.query("network == 'mlp1'").groupby("input", sort=False)[
-    "sigma"
-]
+inflation = np.diag(np.linalg.inv(data.X.corr()))
+explained = 1 - 1 / inflation  # each input's R² on the others
+of_one_layer = sigmas.query("network == 'mlp1'")
+over_splits = of_one_layer.groupby("input", sort=False)["sigma"]
 movement = over_splits.max() / over_splits.min()
 relative = allocations.medians(sigmas, "relative").loc["mlp1"]
 
@@ -170,7 +168,7 @@ page.claim(
     "largest.",
     verdict=judge(
         small[["height", "neck", "abdomen", "biceps", "wrist"]].all(axis=1),
-        f"Under every network, {small.all().sum()} of all 13 inputs are that small",
+        f"Of all 13 inputs, {small.all().sum()} are always that small",
     ),
 )
 

@@ -101,7 +101,7 @@ one_layer = summary.loc[dataset, "mlp1"]
 page.say(
     f"With one hidden layer, the test R² runs from {one_layer['lowest']:.3f} "
     f"to {one_layer['highest']:.3f}, depending on the split. Our ranges "
-    f"contain {inside.sum()} of the thesis's three values."
+    f"contain {inside.sum()} of the thesis's {len(inside)} values."
 )
 
 # %% [markdown]
@@ -163,7 +163,7 @@ page.claim(
             name: set(four) == {"B", "TAX", "ZN", "AGE"}
             for name, four in largest.items()
         },
-        f"With one hidden layer they are {listed(largest['mlp1'])}",
+        f"One hidden layer gives {listed(largest['mlp1'])}",
     ),
 )
 page.claim(

@@ -71,7 +71,7 @@ for experiment in experiments:
 
 # %%
 def trade_off(fit, scales):
-    """Coverage and specificity of each allocation, with every σ times each scale."""
+    """Coverage and specificity of each allocation, with σ times each scale."""
     X, y = fit.inputs(fit.test), fit.target(fit.test)
     miss = abs(y - fit.model.predict(X))
     slopes = fit.model.gradient(X)
@@ -101,7 +101,7 @@ def trade_off(fit, scales):
 
 curves = []
 for splits in fits.values():
-    # One grid for all splits: √I from a thousandth of the target's deviation to 3 times it.
+    # One grid for all splits: √I from 0.001 to 3 times the target's deviation.
     a, sigma = optimum(splits[0])
     noise = np.logspace(-3, 0.5, 15) * splits[0].target(splits[0].train).std()
     for fit in splits:

@@ -214,7 +214,7 @@ alpha = sp.Symbol("alpha", positive=True)
 
 
 def problem(n):
-    """The coefficients, the n − 1 free σ, the objective (3.19), and the claimed optimum."""
+    """The a, the n − 1 free σ, the objective (3.19), and the claimed optimum."""
     a = sp.symbols(f"a1:{n + 1}", positive=True)
     free = sp.symbols(f"sigma1:{n}", positive=True)
     every = (*free, alpha / sp.prod(free))

@@ -173,19 +173,10 @@ experiment = Experiment(
 fits = []
 for repeat in range(repeats):
     X, y, train, test = sample(repeat)
+    table = as_table(X, y)
     for name, network in untrained(repeat).items():
         (model,) = trained([(network, X[train], y[train])])
-        fits.append(
-            Fit(
-                experiment,
-                name,
-                repeat,
-                model,
-                data=as_table(X, y),
-                train=train,
-                test=test,
-            )
-        )
+        fits.append(Fit(experiment, name, repeat, model, table, train, test))
 
 r2 = scores.r_squared(fits)
 
@@ -269,7 +260,7 @@ def on_budget(sigma):
     return sigma * np.exp(-excess / sigma.shape[1])
 
 
-# Draws come in opposite pairs, or sampling noise would hide the rise at small d.
+# Without opposite pairs, sampling noise would hide the rise at small d.
 half = stream(seed, "perturbation").uniform(-1, 1, (500, 2))
 u = np.vstack([half, -half])
 
@@ -281,17 +272,15 @@ for fit in first:
     for start, centre in {"optimum": best, "control": best * [2, 0.5]}.items():
         for d in np.linspace(0, 0.5, 11):
             drawn = centre * (1 + d * u)
-            for kind, tried in {
-                "as printed": drawn,
-                "budget kept": on_budget(drawn),
-            }.items():
+            ways = {"as printed": drawn, "budget kept": on_budget(drawn)}
+            for kind, tried in ways.items():
                 objective = tried**2 @ a
                 growth = objective / (centre**2 @ a)
                 case = {**fit.key, "start": start, "kind": kind, "d": d}
                 case["objective"] = objective.mean()
-                found.append(
-                    case | {"mean": growth.mean(), "least": growth.min()}
-                )
+                case["mean"] = growth.mean()
+                case["least"] = growth.min()
+                found.append(case)
 perturbed = pd.DataFrame(found)
 
 # %% tags=["hide-input"]
@@ -311,9 +300,8 @@ exhibits.perturbation("thesis-fig-4-3", perturbed)
 # %%
 found = []
 for fit in fits:
-    mixed = stream(seed, "combined", fit.repeat).permutation(rows)[
-        : len(fit.train)
-    ]
+    shuffled = stream(seed, "combined", fit.repeat).permutation(rows)
+    mixed = shuffled[: len(fit.train)]
     parts = {"training": fit.train, "test": fit.test, "combined": mixed}
     for part, chosen in parts.items():
         found.append(allocation(fit, chosen).assign(variant=part))

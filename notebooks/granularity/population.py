@@ -151,7 +151,7 @@ page.table(
 )
 if len(passes := table["passes to match"].dropna()):
     page.say(
-        f"With {passes.index[-1]} inputs, a search needed about "
+        f"With {passes.index[-1]} inputs, the median search needed "
         f"{passes.iloc[-1]:,.0f} passes to match what the formula gets from one."
     )
 else:

@@ -192,7 +192,7 @@ page.claim(
 
 # %%
 def extremes_agree(sigma):
-    """Is one input in every network's top third, and one in every bottom third?"""
+    """Is one input always in the top third, and one in the bottom third?"""
     third = ceil(sigma.shape[1] / 3)
     top = sigma.rank(axis=1, ascending=False) <= third
     bottom = sigma.rank(axis=1) <= third

@@ -97,7 +97,7 @@ one_layer = summary.loc[dataset, "mlp1"]
 page.say(
     f"With one hidden layer, the test R² runs from {one_layer['lowest']:.3f} "
     f"to {one_layer['highest']:.3f}, depending on the split. Our ranges "
-    f"contain {inside.sum()} of the thesis's three values."
+    f"contain {inside.sum()} of the thesis's {len(inside)} values."
 )
 
 # %% [markdown]

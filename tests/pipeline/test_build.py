@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from jupyter_cache import get_cache
 from gran.errors import InputError, RunError
 from gran.installation import BOOK_SOURCES
 from gran.pipeline import book, render
+from gran.pipeline.chapters import read_chapter, read_chapters
 
 NOTEBOOK = """# ---
 # jupyter:
@@ -52,7 +54,9 @@ class Toy:
             "notebooks/two.py": NOTEBOOK.format(n=21, log=str(self.log)),
         }
         own = {name: text.encode() for name, text in files.items()}
-        render.write(render.one_page_files(BOOK_SOURCES) | own, self.sources)
+        render.write(
+            render.one_page_files(BOOK_SOURCES, Path("notebooks/complexity")) | own, self.sources
+        )
 
     def edit(self, name, old, new):
         path = self.sources / name
@@ -120,9 +124,21 @@ def test_damaged_caches_are_made_again(toy):
     toy.build("one")
     (saved,) = (toy.out / ".gran/chapters").iterdir()
     saved.write_bytes(saved.read_bytes()[:-9])
-    (toy.out / ".jupyter_cache/global.db").write_text("damaged")
     assert toy.build("one") == ["1 1"]
+    (toy.out / ".jupyter_cache/global.db").write_text("damaged")
+    (mine := toy.out / ".jupyter_cache/notes.txt").write_text("mine")
+    assert toy.build("one") == []
     assert "Twice is 2." in toy.cached("one")
+    assert mine.exists()
+
+
+def test_a_draft_among_the_notebooks_is_in_nobodys_way(toy):
+    drafts = {"notebooks/a/__init__.py": b"", "notebooks/a/one.py": b"x = 1"}
+    render.write(drafts, toy.sources)
+    assert list(read_chapters(toy.sources, unlisted=True)) == ["one", "two"]
+    assert read_chapter(toy.sources, "one").path == "notebooks/one"
+    with pytest.raises(InputError, match="needs a Markdown cell"):
+        read_chapter(toy.sources, "__init__")
 
 
 def test_data_that_arrives_reruns_only_the_chapters_that_looked_for_it(toy, mirror, monkeypatch):
@@ -169,6 +185,7 @@ def test_a_misspelt_quote_and_a_broken_link_fail_the_build(tmp_path):
 
 def test_plain_jupyter_book_and_gran_take_turns(tmp_path):
     toy = Toy(tmp_path)
+    (toy.sources / "notebooks/one.ipynb").write_text("{}")  # as Jupytext leaves beside a source
     toy.build("one")
     ours = toy.pages()
     assert "Twice is 2." in ours["book/index.html"]
@@ -191,9 +208,13 @@ def test_plain_jupyter_book_and_gran_take_turns(tmp_path):
 
 def test_a_rerun_is_a_notebook_that_stands_alone(tmp_path):
     toy = Toy(tmp_path)
+    toy.edit("notebooks/two.py", "# It doubles", "# ![A picture](picture.png) It doubles")
+    shutil.copy(BOOK_SOURCES / "book/_static/accuracy.png", toy.sources / "notebooks/picture.png")
+    toy.edit("notebooks/two.py", "display({", "for _ in range(2): display({")  # glued twice
     page = book.rerun("two", {"n": "4"}, tmp_path / "mine", sources=toy.sources)
     assert "Twice is 8." in page.read_text("utf-8")
     assert "gran run two -p n 4" in page.read_text("utf-8")
+    assert not (tmp_path / "mine/.jupyter_cache").exists()
     path = tmp_path / "mine/notebook/two.ipynb"
     assert path.read_bytes() == (page.parent / "downloads/two.ipynb").read_bytes()
     nbformat.validate(notebook := nbformat.read(path, 4))

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -22,7 +23,7 @@ from gran.pipeline.chapters import read_chapters
 def test_the_key_follows_reachable_code_and_data_only(
     tmp_path, monkeypatch, file, old, new, changes
 ):
-    _, used = keys._parse("import gran.datasets.measured, gran as g; g.LMRegressor()")
+    _, used = keys._cell("import gran.datasets.measured, gran as g; g.LMRegressor()")
     before = keys.reach(used)
     copy = shutil.copytree(PACKAGE, tmp_path / "gran", ignore=shutil.ignore_patterns("__pycache__"))
     text = (copy / file).read_text("utf-8")
@@ -32,13 +33,23 @@ def test_the_key_follows_reachable_code_and_data_only(
     assert (keys.reach(used) != before) == changes
 
 
+@pytest.mark.parametrize(("one", "other"), [("x", "x;"), ("'a'", "'b'"), ("%time a", "%time b")])
+def test_cells_that_show_other_outputs_have_other_keys(one, other):
+    assert keys._cell(one)[0] != keys._cell(other)[0]
+
+
+def test_a_cell_with_a_magic_may_reach_anything():
+    _, used = keys._cell("%%time\nfrom gran.report.verdicts import judge")
+    assert {"gran.report.verdicts", "gran.parameter_cell"} <= keys.reach(used).keys()
+
+
 def test_a_data_sets_settings_reach_the_chapters_that_borrow_them():
     def every_key(chapters):
         return {name: keys.of_chapter(c, c.values(), chapters) for name, c in chapters.items()}
 
     edited = read_chapters(BOOK_SOURCES)
-    cell = edited["boston"].code_cells[1]
-    cell.source = cell.source.replace("-40.0", "-30.0")
+    parameters = edited["boston"].parameters
+    parameters["epsilon"] = replace(parameters["epsilon"], default=-30.0)
     changed = dict(every_key(edited).items() - every_key(read_chapters(BOOK_SOURCES)).items())
     assert {"boston", "real_summary", "coverage", "weights"} <= changed.keys()
     assert not {"g1", "servo", "sweep"} & changed.keys()

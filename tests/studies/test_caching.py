@@ -1,9 +1,10 @@
 """Saved work is reused exactly when it would come out the same."""
 
+import multiprocessing
 import shutil
 import subprocess
 import sys
-import threading
+from collections import OrderedDict
 
 import joblib
 import numpy as np
@@ -73,6 +74,7 @@ def run(tmp_path, monkeypatch, capsys):
         ("{1, 7}", "{2, 7}"),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_an_edit_to_anything_in_reach_is_noticed(run, old, new):
     before, _ = run(SCRIPT)
     after, computed = run(SCRIPT.replace(old, new))
@@ -105,9 +107,40 @@ def test_large_arrays_that_print_alike_are_told_apart():
     assert tasks.run(np.sum, [(first,), (second,)], "sums") == [0, 1]
 
 
-def test_the_order_of_a_mapping_matters():
-    assert tasks.run(list, [({"a": 1, "b": 2},)], "keys") == [["a", "b"]]
-    assert tasks.run(list, [({"b": 2, "a": 1},)], "keys") == [["b", "a"]]
+@pytest.mark.parametrize("kind", [dict, OrderedDict])
+def test_the_order_of_a_mapping_matters(kind):
+    assert tasks.run(list, [(kind(a=1, b=2),)], "keys") == [["a", "b"]]
+    assert tasks.run(list, [(kind(b=2, a=1),)], "keys") == [["b", "a"]]
+
+
+@pytest.mark.filterwarnings("ignore:these results will not be saved")
+@pytest.mark.parametrize(
+    "script",
+    [
+        "def g(d, k): return k\nwork = functools.update_wrapper(functools.partial(g, k={}), g)",
+        "@functools.singledispatch\ndef work(d): pass\nwork.register(tuple, lambda d: {})",
+        "def work(d): return work.k\nwork.k = {}",
+        "class W:\n def f(self, d, k): return k\n __call__ = functools.partialmethod(f, k={})\n"
+        "work = W()",
+        "class M(type):\n def k(cls): return {}\nclass C(metaclass=M): pass\n"
+        "def work(d): return C.k()",
+        "import pandas as pd\nK = {}\n"
+        "def work(d): return len(pd.DataFrame(dict(a=range(9))).query('a < @K'))",
+        "import pydantic\nclass P(pydantic.BaseModel):\n k: int = {}\ndef work(d): return P().k",
+    ],
+)
+def test_an_edit_behind_a_wrapper_is_noticed(run, script):
+    assert [run("import functools\n" + script.format(k))[0] for k in (1, 2)] == [1, 2]
+
+
+def test_a_key_is_the_same_in_another_process():
+    script = (
+        "import os; from scipy.stats import norm; from gran.studies.store import keys;"
+        "NAMES = frozenset('abcdef'); cdf = os.getpid();"
+        "print(*keys(lambda x: (norm.cdf(x), NAMES), [(0,)]))"
+    )
+    found = {subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)}
+    assert len(found - {"None\n"}) == len(found) == 1
 
 
 @pytest.mark.parametrize(
@@ -115,6 +148,8 @@ def test_the_order_of_a_mapping_matters():
     [
         "import mine\ndef work(data): return mine.factor()",
         "def work(data):\n from mine import factor\n return factor()",
+        "def work(data):\n import mine\n return mine.factor()",
+        "import mine\ndef use(module): return module.factor()\ndef work(data): return use(mine)",
     ],
 )
 def test_a_users_own_module_is_followed(run, tmp_path, monkeypatch, script):
@@ -127,8 +162,8 @@ def test_a_users_own_module_is_followed(run, tmp_path, monkeypatch, script):
 
 def test_what_cannot_be_hashed_or_saved_is_just_run(run, tmp_path, monkeypatch):
     script = "def work(data):\n with lock: print('ran')"
-    with pytest.warns(UserWarning, match="will not be saved.*lock"):
-        assert [run(script, lock=threading.Lock())[1] for _ in range(2)] == [True, True]
+    with pytest.warns(UserWarning, match="will not be saved.*Lock"):
+        assert [run(script, lock=multiprocessing.Lock())[1] for _ in range(2)] == [True, True]
     (tmp_path / "file").touch()
     monkeypatch.setenv("GRAN_TRAININGS", str(tmp_path / "file" / "below"))
     assert [run(SCRIPT)[1] for _ in range(2)] == [True, True]
