@@ -137,7 +137,8 @@ def linearisation(ratios: pd.DataFrame, limits: pd.DataFrame, tolerance: float) 
     error = (limits["ratio"] - 1).abs().max()
     outcome = "holds for every network" if error <= tolerance else "fails for some network"
     page.say(
-        f"At this chapter's ε the first-order variance {outcome}: its worst error is {percent(error, 1)}."
+        f"At this chapter's ε the first-order variance {outcome}: "
+        f"its worst error is {percent(error, 1)}."
     )
 
 
