@@ -20,6 +20,10 @@ jobs:
       - run: .venv/bin/pytest tests/book
         env:
           GRAN_BOOK: _build
+      - name: Render a chapter with JupyterLab installed
+        run: |
+          .venv/bin/uv pip install --python .venv --constraint requirements.txt --editable ".[lab]"
+          .venv/bin/gran run background
       - uses: actions/upload-pages-artifact@v3
         with:
           path: _build/html
