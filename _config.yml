@@ -2,7 +2,10 @@ title: "gran: two studies, rerun"
 author: The gran authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: ["notebooks/**.ipynb"]  # copies that Jupytext made beside their sources
+exclude_patterns:
+  - ".*"  # the setting above overlooks hidden folders, and .venv is full of .py files
+  - "**/.*"
+  - "notebooks/**.ipynb"  # copies that Jupytext made beside their sources
 
 # `gran build` executes the notebooks with papermill and leaves their outputs in this cache.
 execute:

@@ -186,6 +186,7 @@ def test_a_misspelt_quote_and_a_broken_link_fail_the_build(tmp_path):
 def test_plain_jupyter_book_and_gran_take_turns(tmp_path):
     toy = Toy(tmp_path)
     (toy.sources / "notebooks/one.ipynb").write_text("{}")  # as Jupytext leaves beside a source
+    render.write({".venv/library.py": b"raise RuntimeError"}, toy.sources)  # and no chapter
     toy.build("one")
     ours = toy.pages()
     assert "Twice is 2." in ours["book/index.html"]
