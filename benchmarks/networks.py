@@ -60,11 +60,8 @@ def lm() -> Iterator[Row]:
     X, y = (Scaling.of(a).apply(a) for a in (data.X.to_numpy(), data.y.to_numpy()))
     goal, most = 1e-4 * len(y) * y.var(), 3000
 
-    def residuals(w: np.ndarray) -> np.ndarray:
-        return perceptron.predict(w, sizes, X) - y
-
-    def jacobian(w: np.ndarray) -> np.ndarray:
-        return perceptron.weight_jacobian(w, sizes, X)
+    residuals = perceptron.Residuals(sizes, X, y)
+    jacobian = residuals.jacobian
 
     def ours(start: np.ndarray) -> bool:
         steps = zip(levenberg_marquardt(residuals, jacobian, start), range(most), strict=False)

@@ -96,7 +96,7 @@ def test_kernels_compile_in_an_install_that_cannot_be_written(tmp_path, user_cac
     (copy / "networks/__pycache__").touch()  # a file in the folder's place stops even root
     (tmp_path / "blocked").touch()
     home = str(tmp_path / ("home" if user_cache else "blocked"))
-    code = "from gran.networks.activation import *; tanh_in_place(x := np.ones(1)); print(x[0])"
+    code = "from gran.networks.activation import *; print(tanh(1.0))"
     environment = os.environ | {"HOME": home, "XDG_CACHE_HOME": home}
     output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
     assert float(output) == pytest.approx(0.761594156)

@@ -16,7 +16,7 @@ from sklearn.model_selection import cross_val_predict
 
 from gran.advice.recorded import true_inputs
 from gran.errors import InputError
-from gran.networks.lm_regressor import LMRegressor
+from gran.networks.lm_regressor import LMRegressor, predict_unchecked
 from gran.networks.ripples import Ripple, draw_ripple
 from gran.studies.progress import progress
 from gran.studies.seeds import stream
@@ -35,7 +35,7 @@ class RippledNetwork:
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         waves = (ripple(X[:, i]) for i, ripple in self.ripples.items())
-        return sum(waves, self.network.predict(X))
+        return sum(waves, predict_unchecked(self.network, X))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Where to cut one input. A value equal to a cut belongs to the interval below it."""
 
+from bisect import bisect
 from collections.abc import Iterator
 
 import numpy as np
@@ -50,17 +51,19 @@ def caim_rounds(x: np.ndarray, y: np.ndarray) -> Iterator[tuple[np.ndarray, np.n
     added while it rises or intervals are fewer than classes (Kurgan and Cios 2004).
     `y` holds class numbers from 0.
     """
-    values, rank = np.unique(x, return_inverse=True)
-    classes, size = int(y.max()) + 1, len(values) + 1
-    counts = np.bincount(y * size + rank + 1, minlength=classes * size).reshape(classes, size)
-    below = counts.cumsum(axis=1)  # below[c, k]: rows of class c among the k smallest values
+    values, classes = np.unique(x), int(y.max()) + 1
+    size = len(values) + 1
+    below = np.zeros((classes, size))  # below[c, k]: rows of class c among the k smallest values
+    for c in range(classes):
+        below[c, 1:] = np.sort(x.compress(y == c)).searchsorted(values, side="right")
 
     def purity(counts: np.ndarray) -> np.ndarray:
         return counts.max(axis=0) ** 2 / counts.sum(axis=0)
 
     def gains(start: int, stop: int) -> np.ndarray:
-        first, inner, last = below[:, [start]], below[:, start + 1 : stop], below[:, [stop]]
-        return purity(inner - first) + purity(last - inner) - purity(last - first)
+        left = below[:, start + 1 : stop + 1] - below[:, start, None]  # the last is the whole
+        of_left = purity(left)
+        return of_left[:-1] + purity(left[:, -1:] - left[:, :-1]) - of_left[-1]
 
     candidates, edges, gain = midpoints(values), [0, len(values)], gains(0, len(values))
     total, best = purity(below[:, -1:])[0], 0.0
@@ -71,9 +74,10 @@ def caim_rounds(x: np.ndarray, y: np.ndarray) -> Iterator[tuple[np.ndarray, np.n
             return
         yield candidates, scores, k
         total, best, gain[k] = total + gain[k], scores[k], -np.inf
-        edges.insert(place := int(np.searchsorted(edges, k + 1)), k + 1)
+        edges.insert(place := bisect(edges, k + 1), k + 1)
         for start, stop in (edges[place - 1 : place + 1], edges[place : place + 2]):
-            gain[start : stop - 1] = gains(start, stop)  # only the split interval has changed
+            if stop - start > 1:  # only the split interval has changed
+                gain[start : stop - 1] = gains(start, stop)
 
 
 def caim(x: np.ndarray, y: np.ndarray) -> np.ndarray:

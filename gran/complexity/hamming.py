@@ -11,7 +11,8 @@ from numba.extending import intrinsic
 
 from gran.jit import kernel
 
-TILE = 512  # rows compared at a time; most tiles hold no nearest row and are not read again
+TILE = 1024  # rows compared at a time
+GROUP = 32  # of those, sifted at once for the few that are near
 FAR = 2**30
 
 
@@ -25,9 +26,9 @@ popcount: Any = intrinsic(_popcount)
 @kernel
 def _add_distances(
     planes: np.ndarray, word: int, row: int, start: int, differ: np.ndarray, distance: np.ndarray
-) -> int:
-    """Count one more word's differences from `row`, and return the least non-zero total."""
-    size, depth, least = len(distance), planes.shape[1], np.uint32(FAR)
+) -> None:
+    """Count one more word's differences between `row` and the rows from `start` on."""
+    size, depth = len(distance), planes.shape[1]
     for bit in range(1, depth):
         own, others = planes[word, bit, row], planes[word, bit, start : start + size]
         for k in range(size):
@@ -36,30 +37,54 @@ def _add_distances(
     for k in range(size):
         bits = (differ[k] if depth > 1 else np.uint64(0)) | (own ^ others[k])
         distance[k] = (distance[k] if word else 0) + np.int32(popcount(bits))
-        least = min(least, np.uint32(distance[k] - 1))  # zero wraps round, and so never wins
-    return int(least) + 1
 
 
 @kernel
-def opposed_shares(
-    planes: np.ndarray, labels: np.ndarray, counts: np.ndarray, first: int, last: int
-) -> np.ndarray:
-    """For rows `first` to `last`, the share of other labels at the least non-zero distance."""
-    shares = np.empty(last - first)
-    differ, tile = np.zeros(TILE, np.uint64), np.empty(TILE, np.int32)
+def _near_pairs(distance: np.ndarray, theirs: np.ndarray, own: int, group: int) -> int:
+    """A bit for each pair of the group that is as near as either row's nearest so far."""
+    found = np.uint32(0)
+    for bit in range(GROUP):
+        k = np.uint64(group + bit)  # a signed index might count from the end, which costs a test
+        found = np.uint32(found | np.uint32(distance[k] <= max(own, theirs[k])) << bit)
+    return np.int64(found)
+
+
+@kernel
+def nearest_in_pairs(
+    planes: np.ndarray,
+    labels: np.ndarray,
+    counts: np.ndarray,
+    first: int,
+    last: int,
+    bounds: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Compare rows `first` to `last` with all earlier rows. Each pair counts for both its rows.
+
+    Returns each row's least non-zero distance, which starts at its `bounds`, the number of rows
+    that it met at that distance, and the number of those with another label.
+    """
+    least = np.concatenate((bounds, np.zeros(GROUP, np.int32)))  # the last group is read whole
+    near, opposed = np.zeros(len(bounds), np.int64), np.zeros(len(bounds), np.int64)
+
+    def meet(one: int, other: int, distance: int) -> None:
+        if distance < least[one]:
+            least[one], near[one], opposed[one] = distance, 0, 0
+        if distance == least[one]:
+            near[one] += counts[other]
+            opposed[one] += counts[other] * (labels[other] != labels[one])
+
+    differ, tile = np.zeros(TILE, np.uint64), np.zeros(TILE, np.int32)
     for row in range(first, last):
-        best, near, opposed = FAR, 0, 0
-        for start in range(0, len(labels), TILE):
-            distance = tile[: min(TILE, len(labels) - start)]
+        for start in range(0, row, TILE):
+            size, theirs = min(TILE, row - start), least[start:]
             for word in range(len(planes)):
-                least = _add_distances(planes, word, row, start, differ, distance)
-            if least < best:
-                best, near, opposed = least, 0, 0
-            if least == best:
-                tile_counts, tile_labels = counts[start:], labels[start:]
-                for k in range(len(distance)):
-                    weight = tile_counts[k] * (distance[k] == best)
-                    near += weight
-                    opposed += weight * (tile_labels[k] != labels[row])
-        shares[row - first] = opposed / near
-    return shares
+                _add_distances(planes, word, row, start, differ, tile[:size])
+            for group in range(0, size, GROUP):
+                pairs = _near_pairs(tile, theirs, least[row], group)
+                while pairs:
+                    k = group + popcount(~pairs & (pairs - 1))  # the lowest bit's place
+                    pairs &= pairs - 1
+                    if k < size and tile[k] > 0:
+                        meet(row, start + k, tile[k])
+                        meet(start + k, row, tile[k])
+    return least[:-GROUP], near, opposed

@@ -49,8 +49,6 @@ def generalization_complexity(
 
 def measure(codes: ArrayLike, y: ArrayLike, n_jobs: int | None = None) -> Complexity:
     """Both rules from one search."""
-    from gran.complexity.hamming import opposed_shares  # the compiler loads on first use
-
     planes = _bit_planes(_levels(codes))
     labels = class_numbers(y, planes.shape[-1])
     cells = _cell_numbers(planes)
@@ -61,14 +59,7 @@ def measure(codes: ArrayLike, y: ArrayLike, n_jobs: int | None = None) -> Comple
         cells * (labels.max() + 1) + labels, return_index=True, return_counts=True
     )
     planes, labels, cells = np.ascontiguousarray(planes[..., kept]), labels[kept], cells[kept]
-
-    def search(first: int) -> np.ndarray:
-        return opposed_shares(
-            planes, labels, counts, first, min(first + ROWS_PER_SEARCH, len(kept))
-        )
-
-    starts = range(0, len(kept), ROWS_PER_SEARCH)
-    skip = np.concatenate(Parallel(n_jobs or 1, require="sharedmem")(map(delayed(search), starts)))
+    skip = _opposed_shares(planes, labels, counts, n_jobs or 1)
     in_cell = np.bincount(cells, counts)[cells]
     keep = np.where(in_cell > 1, (in_cell - counts) / np.maximum(in_cell - 1, 1), skip)
     return Complexity(
@@ -76,6 +67,30 @@ def measure(codes: ArrayLike, y: ArrayLike, n_jobs: int | None = None) -> Comple
         keep=float(np.average(keep, weights=counts)),
         rows_with_twin=int(counts[in_cell > 1].sum()),
     )
+
+
+def _opposed_shares(
+    planes: np.ndarray, labels: np.ndarray, counts: np.ndarray, threads: int
+) -> np.ndarray:
+    """For each row, the share of other labels among the rows at the least non-zero distance."""
+    from gran.complexity.hamming import FAR, nearest_in_pairs  # the compiler loads on first use
+
+    rows = len(labels)
+    least, near, opposed = np.full(rows, FAR, np.int32), np.zeros(rows, int), np.zeros(rows, int)
+
+    def search(first: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        # However stale `least` is, it bounds the distance. So the threads' timing cannot matter.
+        last = min(first + ROWS_PER_SEARCH, rows)
+        return nearest_in_pairs(planes, labels, counts, first, last, least)
+
+    side_by_side = Parallel(threads, require="sharedmem", return_as="generator")
+    searches = map(delayed(search), range(0, rows, ROWS_PER_SEARCH))
+    for distance, more_near, more_opposed in side_by_side(searches):
+        old_counts, new_counts = least <= distance, distance <= least
+        near = near * old_counts + more_near * new_counts
+        opposed = opposed * old_counts + more_opposed * new_counts
+        least = np.minimum(least, distance)
+    return opposed / near
 
 
 def _levels(codes: ArrayLike) -> np.ndarray:

@@ -3,7 +3,7 @@
 The same random numbers serve every σ, so each result is a function of σ that a solver can follow.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
@@ -73,11 +73,16 @@ class Simulator:
         Stream 0 chooses σ, so any other gives fresh draws.
         """
         rows = np.arange(len(self.X)) if rows is None else rows
+        passes = ceil(draws / len(rows) / len(self.versions))
+        at_once = min(passes, max(1, ROWS_AT_ONCE // len(rows)))
+        repeated = np.tile(rows, at_once)
+        inputs = self._columns(repeated)
         parts: list[np.ndarray] = []
         for version in self.versions:
             centre = version(self.X[rows], rows)
-            for which in _batches(rows, ceil(draws / len(rows) / len(self.versions))):
-                x = self.X[which]
+            for done in range(0, passes, at_once):
+                size = len(rows) * min(at_once, passes - done)
+                x, which = inputs[:size], repeated[:size]
                 moved = version(x + self._errors(noises, x, stream, 2 + len(parts)), which)
                 parts.append(moved.reshape(-1, *centre.shape) - centre)
         return np.concatenate(parts)
@@ -112,11 +117,15 @@ class Simulator:
     def outputs(self) -> int:
         return self.versions[0](self.X[:1], np.zeros(1, int)).shape[1]
 
+    def _columns(self, which: np.ndarray) -> np.ndarray:
+        """Those rows, stored column by column: NumPy is slow along a row of a few inputs."""
+        return self.X.T.take(which, axis=1).T
+
     def _sample(self, noises: Sequence[Noise]) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
         """Rows and two errors for each, which all versions share so that they can be compared."""
         count = max(FEW_DRAWS // len(self.versions), 2000)
         which = np.resize(np.random.default_rng(self.seed).permutation(len(self.X)), count)
-        x = self.X[which]
+        x = self._columns(which)
         return which, x, [self._errors(noises, x, 0, batch) for batch in (0, 1)]
 
     def _errors(
@@ -136,10 +145,3 @@ class Simulator:
             errors[:, i] = unit
             errors[:, i] *= noise.size(x[:, i])
         return errors
-
-
-def _batches(rows: np.ndarray, passes: int) -> Iterator[np.ndarray]:
-    """Row numbers for so many passes over the table."""
-    at_once = max(1, ROWS_AT_ONCE // len(rows))
-    for start in range(0, passes, at_once):
-        yield np.tile(rows, min(at_once, passes - start))

@@ -13,6 +13,7 @@ import numpy as np
 from gran.jit import kernel
 
 f32 = np.float32
+Pair = tuple[np.float32, np.float32]
 Six = tuple[np.float32, ...]
 State = tuple[int, int, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 BLOCK_ROWS = 512
@@ -29,23 +30,30 @@ def blocks(X: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     width = 6 * (n // 6 + 1)
     inputs, padded = np.zeros((count * rows, width), f32), np.full(count * rows, PADDING, np.int32)
     inputs[:m, :n], inputs[:m, n], padded[:m] = X, 1, labels
-    by_block = inputs.reshape(count, rows, width).transpose(0, 2, 1)
-    return np.ascontiguousarray(by_block), padded.reshape(count, rows)
+    by_block = _aligned(count, width, rows)
+    by_block[:] = inputs.reshape(count, rows, width).transpose(0, 2, 1)
+    return by_block, padded.reshape(count, rows)
 
 
 def new_state(sizes: tuple[int, int, int], X: np.ndarray, y: np.ndarray) -> State:
     """The blocks, with room for a network's activations H and its errors S on them."""
     (inputs, units, outputs), (count, rows) = sizes, y.shape
-    H, S = (np.empty((count, height, rows), f32) for height in (units + units % 2, outputs + 1))
+    H, S = _aligned(count, units + units % 2, rows), _aligned(count, outputs + 1, rows)
     return inputs, units, X, y, H, S
+
+
+@kernel
+def _aligned(count: int, height: int, rows: int) -> np.ndarray:
+    """Unlike NumPy's arrays, numba's start where no vector straddles two lines of the cache."""
+    return np.empty((count, height, rows), f32)
 
 
 @kernel
 def tanh(x: np.float32) -> np.float32:
     """Lambert's continued fraction to 12 terms: within 1e-6, and unlike libm's it vectorises."""
     x = min(max(x, f32(-8.25)), f32(8.25))
-    s, top, bottom = x * x, f32(0), f32(0)
-    for k in range(len(TANH_TOP)):
+    s, top, bottom = x * x, TANH_TOP[0], TANH_BOTTOM[0]
+    for k in range(1, len(TANH_TOP)):
         top, bottom = top * s + TANH_TOP[k], bottom * s + TANH_BOTTOM[k]
     return x * top / bottom
 
@@ -71,9 +79,13 @@ def _dot(a: Six, x: Six) -> np.float32:
 
 
 @kernel
-def _add_multiple(a: Six, d: np.float32, x: Six) -> Six:
-    first = a[0] + d * x[0], a[1] + d * x[1], a[2] + d * x[2]
-    return first[0], first[1], first[2], a[3] + d * x[3], a[4] + d * x[4], a[5] + d * x[5]
+def _pair(A: np.ndarray, i: int, j: int) -> Pair:
+    return A[i, j], A[i, j + 1]
+
+
+@kernel
+def _add_multiple(sums: Pair, x: np.float32, deltas: Pair) -> Pair:
+    return sums[0] + x * deltas[0], sums[1] + x * deltas[1]
 
 
 @kernel
@@ -92,16 +104,22 @@ def _net_inputs(W: np.ndarray, X: np.ndarray, H: np.ndarray) -> None:
 
 @kernel
 def _add_weight_gradient(X: np.ndarray, D: np.ndarray, dW: np.ndarray) -> None:
-    """dW += XDᵀ."""
+    """dW += XDᵀ. An input is used up before the next is read, or the sums would not fit."""
     for tile in range(len(X) // 6):
         for pair in range(len(D) // 2):
             i, j = 6 * tile, 2 * pair
-            a, b = _six(dW, i, j), _six(dW, i, j + 1)
+            a, b, c = _pair(dW, i, j), _pair(dW, i + 1, j), _pair(dW, i + 2, j)
+            d, e, f = _pair(dW, i + 3, j), _pair(dW, i + 4, j), _pair(dW, i + 5, j)
             for r in range(D.shape[1]):
-                x = _six(X, i, r)
-                a, b = _add_multiple(a, D[j, r], x), _add_multiple(b, D[j + 1, r], x)
-            for k in range(6):
-                dW[i + k, j], dW[i + k, j + 1] = a[k], b[k]
+                deltas = D[j, r], D[j + 1, r]
+                a = _add_multiple(a, X[i, r], deltas)
+                b = _add_multiple(b, X[i + 1, r], deltas)
+                c = _add_multiple(c, X[i + 2, r], deltas)
+                d = _add_multiple(d, X[i + 3, r], deltas)
+                e = _add_multiple(e, X[i + 4, r], deltas)
+                f = _add_multiple(f, X[i + 5, r], deltas)
+            for k, sums in enumerate((a, b, c, d, e, f)):
+                dW[i + k, j], dW[i + k, j + 1] = sums
 
 
 @kernel

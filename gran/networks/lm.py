@@ -33,7 +33,7 @@ def levenberg_marquardt(
         gram = dsyrk(1.0, J, trans=not wide, lower=True)
         while True:
             damped = gram.copy(order="F")
-            damped.T.flat[:: len(gram) + 1] += mu
+            damped.ravel("F")[:: len(gram) + 1] += mu
             _, step, singular = dposv(damped, r if wide else gradient, lower=True, overwrite_a=True)
             if not singular:  # a failed Cholesky factorisation only means too little damping
                 trial = w - (dgemv(1.0, J, step, trans=1) if wide else step)

@@ -77,18 +77,16 @@ class LMRegressor(RegressorMixin, BaseEstimator):
 
         rng = np.random.default_rng(self.random_state)
         fitted, held = hold_out(np.zeros(len(target)), self.validation_fraction, rng)
-        X_fit, y_fit = np.asfortranarray(inputs[fitted]), target[fitted]
-        X_held, y_held = inputs[held], target[held]
+        residuals = perceptron.Residuals(sizes, inputs[fitted], target[fitted])
+        held_residuals = perceptron.Residuals(sizes, inputs[held], target[held])
 
         def validation_loss(w: np.ndarray) -> float:
-            return float(np.sum((perceptron.predict(w, sizes, X_held) - y_held) ** 2))
+            r = held_residuals(w)
+            return float(r @ r)
 
         def one_start() -> Solution:
-            iterates = levenberg_marquardt(
-                lambda w: perceptron.predict(w, sizes, X_fit) - y_fit,
-                lambda w: perceptron.weight_jacobian(w, sizes, X_fit),
-                perceptron.nguyen_widrow(sizes, rng),
-            )
+            start = perceptron.nguyen_widrow(sizes, rng)
+            iterates = levenberg_marquardt(residuals, residuals.jacobian, start)
             judge = validation_loss if len(held) else None
             return train(iterates, self.max_iter, judge, self.patience)
 
@@ -98,15 +96,20 @@ class LMRegressor(RegressorMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """g(x) for each row."""
-        scaled = self._scaled(X)
-        return self.y_scaling_.undo(perceptron.predict(self.weights_, self.sizes_, scaled))
+        return predict_unchecked(self, self._rows(X))
 
     def gradient(self, X: ArrayLike) -> np.ndarray:
         """∂g/∂x as (rows, inputs), in units of the target per unit of each input."""
-        scaled = self._scaled(X)
+        scaled = self.x_scaling_.apply(self._rows(X))
         inner = perceptron.input_gradient(self.weights_, self.sizes_, scaled)
         return inner * self.x_scaling_.slope * self.y_scaling_.half_range
 
-    def _scaled(self, X: ArrayLike) -> np.ndarray:
+    def _rows(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        return self.x_scaling_.apply(validate_data(self, X, dtype=float, reset=False))
+        return validate_data(self, X, dtype=float, reset=False)
+
+
+def predict_unchecked(network: LMRegressor, X: np.ndarray) -> np.ndarray:
+    """For rows that gran made itself. In a simulation the checks cost as much as the network."""
+    scaled = network.x_scaling_.apply(np.asfortranarray(X))  # NumPy is slow along short rows
+    return network.y_scaling_.undo(perceptron.predict(network.weights_, network.sizes_, scaled))

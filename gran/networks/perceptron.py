@@ -9,6 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
+ROWS_IN_CACHE = 2048  # so that a layer's values are still there when the next one needs them
+
 
 def layers(w: np.ndarray, sizes: Sequence[int]) -> list[np.ndarray]:
     """The weight matrices, as views of `w` (or of the leading axis of a larger array)."""
@@ -38,26 +40,29 @@ def nguyen_widrow(sizes: Sequence[int], rng: np.random.Generator, width: float =
 
 def activations(w: np.ndarray, sizes: Sequence[int], X: np.ndarray) -> list[np.ndarray]:
     """Every layer's values as (units, rows), from the inputs to the outputs."""
-    from gran.networks.activation import tanh_in_place  # the compiler loads on first use
+    from gran.networks.activation import activate  # the compiler loads on first use
 
     *hidden, output = layers(np.asarray(w, float), sizes)
     values = [X.T]
     for W in hidden:
-        values.append(W[:, :-1] @ values[-1] + W[:, -1:])
-        tanh_in_place(values[-1].reshape(-1, copy=False))
+        values.append(W[:, :-1] @ values[-1])
+        activate(values[-1], W[:, -1])
     return [*values, output[:, :-1] @ values[-1] + output[:, -1:]]
 
 
 def predict(w: np.ndarray, sizes: Sequence[int], X: np.ndarray) -> np.ndarray:
     """The single output g(x) of each row."""
-    return activations(w, sizes, X)[-1][0]
+    blocks = (X[start : start + ROWS_IN_CACHE] for start in range(0, len(X), ROWS_IN_CACHE))
+    return np.concatenate([activations(w, sizes, block)[-1][0] for block in blocks])
 
 
 def _deltas(w: np.ndarray, sizes: Sequence[int], values: list[np.ndarray]) -> list[np.ndarray]:
     """∂g/∂(net input) of every unit, first hidden layer first: back-propagation."""
+    from gran.networks.activation import through_tanh
+
     deltas = [np.ones_like(values[-1])]
     for W, below in zip(layers(w, sizes)[:0:-1], values[-2:0:-1], strict=True):
-        deltas.insert(0, np.dot(W[:, :-1].T, deltas[0]) * (1 - below**2))
+        deltas.insert(0, through_tanh(np.dot(W[:, :-1].T, deltas[0]), below))
     return deltas
 
 
@@ -67,12 +72,31 @@ def input_gradient(w: np.ndarray, sizes: Sequence[int], X: np.ndarray) -> np.nda
     return first.T @ layers(w, sizes)[0][:, :-1]
 
 
-def weight_jacobian(w: np.ndarray, sizes: Sequence[int], X: np.ndarray) -> np.ndarray:
-    """∂g/∂w as (rows, weights)."""
-    values = activations(w, sizes, X)
+def weight_jacobian(
+    w: np.ndarray, sizes: Sequence[int], X: np.ndarray, values: list[np.ndarray] | None = None
+) -> np.ndarray:
+    """∂g/∂w as (rows, weights). `values` are the activations at w, if they are known."""
+    from gran.networks.activation import fill_jacobian
+
+    values = values or activations(w, sizes, X)
     transposed = np.empty((len(w), len(X)))  # rows innermost, so every product is a long loop
     blocks = layers(transposed, sizes)
     for block, delta, below in zip(blocks, _deltas(w, sizes, values), values[:-1], strict=True):
-        np.multiply(delta[:, None], below, out=block[:, :-1])
-        block[:, -1] = delta
+        fill_jacobian(block, delta, np.ascontiguousarray(below))
     return transposed.T
+
+
+class Residuals:
+    """g(x) − y as a function of the weights. The Jacobian reuses the last forward pass."""
+
+    def __init__(self, sizes: Sequence[int], X: np.ndarray, y: np.ndarray) -> None:
+        self.sizes, self.X, self.y = sizes, np.asfortranarray(X), y
+        self.w = np.empty(0)
+        self.values: list[np.ndarray] = []
+
+    def __call__(self, w: np.ndarray) -> np.ndarray:
+        self.w, self.values = w, activations(w, self.sizes, self.X)
+        return self.values[-1][0] - self.y
+
+    def jacobian(self, w: np.ndarray) -> np.ndarray:
+        return weight_jacobian(w, self.sizes, self.X, self.values if w is self.w else None)

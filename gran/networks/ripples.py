@@ -21,13 +21,17 @@ GRID = np.linspace(0, 1, 513)
 
 @dataclass(frozen=True)
 class Ripple:
-    """A curve over one input's range, and level beyond it."""
+    """A curve through evenly spaced points of one input's range, and level beyond it."""
 
     x: np.ndarray
     y: np.ndarray
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        return np.interp(x, self.x, self.y)
+        """As `np.interp`, which would search for each point's place."""
+        steps = len(self.x) - 1
+        place = ((x - self.x[0]) * (steps / (self.x[-1] - self.x[0]))).clip(0, steps)
+        below = place.astype(int)
+        return self.y[below] + (place - below) * np.diff(self.y, append=0)[below]
 
 
 def draw_ripple(x: np.ndarray, residuals: np.ndarray, rng: np.random.Generator) -> Ripple | None:

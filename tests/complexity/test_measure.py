@@ -9,6 +9,7 @@ from sklearn.datasets import load_iris
 
 import gran
 from gran import generalization_complexity as gc
+from gran.complexity import measure
 from gran.complexity.boolean import all_inputs
 from gran.errors import InputError
 from gran.studies.seeds import stream
@@ -36,6 +37,15 @@ def test_gc_equals_its_plain_twin(seed, rows, inputs, levels, twins):
     y = rng.integers(3, size=rows)
     codes[:2, 0] = y[:2] = 0, 1
     assert gc(codes, y, twins=twins) == pytest.approx(plain(codes, y, twins), abs=1e-12)
+
+
+@pytest.mark.parametrize("inputs", [7, 70])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_searches_of_a_few_rows_each_add_up_to_the_plain_twin(monkeypatch, inputs, threads):
+    monkeypatch.setattr(measure, "ROWS_PER_SEARCH", 100)
+    rng = np.random.default_rng(inputs)
+    codes, y = rng.integers(3, size=(2500, inputs)), rng.integers(3, size=2500)
+    assert gc(codes, y, n_jobs=threads) == pytest.approx(plain(codes, y, "skip"), abs=1e-12)
 
 
 def test_coding_labels_and_threads_do_not_matter():

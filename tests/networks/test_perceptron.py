@@ -4,7 +4,7 @@ import pytest
 import gran
 from gran.errors import InputError
 from gran.networks import perceptron
-from gran.networks.activation import tanh_in_place
+from gran.networks.activation import activate
 
 
 def plain(w, sizes, X):
@@ -34,8 +34,21 @@ def test_tanh_matches_numpy_to_rounding():
     x = np.concatenate(
         [np.linspace(-25, 25, 5001), np.geomspace(1e-300, 1e300, 99), [np.inf, np.nan]]
     )
-    tanh_in_place(ours := x.copy())
-    np.testing.assert_allclose(ours, np.tanh(x), rtol=2e-15)
+    activate(ours := x[None].copy(), np.zeros(1))
+    np.testing.assert_allclose(ours[0], np.tanh(x), rtol=2e-15)
+    assert np.nanmax(np.abs(ours)) == 1
+
+
+def test_residuals_give_the_jacobian_at_the_weights_asked_for():
+    rng, sizes = np.random.default_rng(0), (2, 4, 3, 1)
+    X, y = rng.normal(size=(perceptron.ROWS_IN_CACHE + 7, 2)), rng.normal()
+    w, other = (perceptron.nguyen_widrow(sizes, rng) for _ in range(2))
+    residuals = perceptron.Residuals(sizes, X, y)
+    assert perceptron.predict(w, sizes, X) == pytest.approx(plain(w, sizes, X), abs=1e-14)
+    assert residuals(w) == pytest.approx(plain(w, sizes, X) - y, abs=1e-14)
+    for point in (w, other):
+        expected = complex_step(lambda v: plain(v, sizes, X), point)
+        np.testing.assert_allclose(residuals.jacobian(point), expected, atol=1e-13)
 
 
 @pytest.mark.parametrize("hidden", [(6,), (4, 3)])

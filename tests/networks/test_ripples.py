@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gran.networks.ripples import draw_ripple
+from gran.networks.ripples import Ripple, draw_ripple
 
 
 def test_a_faint_wave_is_found_with_its_slope():
@@ -41,3 +41,10 @@ def test_a_wave_with_no_noise_is_matched_and_is_level_beyond_the_rows():
 )
 def test_rows_that_can_show_no_wave_give_none(x, residuals):
     assert draw_ripple(1.0 * x, 1.0 * residuals, np.random.default_rng(0)) is None
+
+
+def test_a_ripple_is_numpys_interpolation():
+    rng = np.random.default_rng(0)
+    ripple = Ripple(np.linspace(-3, 40, 513), rng.normal(size=513))
+    x = np.concatenate([rng.uniform(-9, 50, 2000), ripple.x, [-np.inf, np.inf]])
+    np.testing.assert_allclose(ripple(x), np.interp(x, ripple.x, ripple.y), atol=1e-11)
