@@ -7,7 +7,7 @@ book: .venv/ready
 	$(BIN)/gran build
 
 test: .venv/ready
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 quick: .venv/ready
 	$(BIN)/pytest @tests/quick.txt
@@ -48,4 +48,5 @@ floors: .venv/ready
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 		--requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q gran
 	touch $@

@@ -10,6 +10,9 @@ PACKAGE = Path(__file__).parent
 # A checkout has the book's sources beside the package, and a wheel has them inside it.
 BOOK_SOURCES = PACKAGE / "_sources" if (PACKAGE / "_sources").is_dir() else PACKAGE.parent
 
+# Objects between garbage collections. With Python's default, these take a quarter of each import.
+GC_THRESHOLD = 20_000
+
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba")
 BOOK_LIBRARIES = (
     *NUMERICAL_LIBRARIES,

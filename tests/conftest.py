@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -11,7 +12,9 @@ from filelock import FileLock
 from hypothesis import settings
 
 from gran.datasets.registry import user_cache
+from gran.installation import GC_THRESHOLD
 
+gc.set_threshold(GC_THRESHOLD)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["GRAN_OFFLINE"] = "1"  # no test reaches an outside host
 os.environ["GRAN_JOBS"] = "1"

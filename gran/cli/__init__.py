@@ -1,5 +1,6 @@
 """The command line. A command loads its libraries only when it runs, so that --help is instant."""
 
+import gc
 import os
 import signal
 import sys
@@ -11,6 +12,7 @@ from typing import Any, NoReturn
 from gran import __version__
 from gran.cli import allocate, build, complexity, data, listing, run, terminal
 from gran.errors import InputError, RunError
+from gran.installation import GC_THRESHOLD
 from gran.text import shown
 
 COMMANDS = {
@@ -35,6 +37,7 @@ class _Parser(ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 a run failed, 2 bad usage or input."""
+    gc.set_threshold(GC_THRESHOLD)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         redirect_stdout(terminal.Outlet(sys.stdout, vital=True)),

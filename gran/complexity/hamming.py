@@ -40,7 +40,7 @@ def _add_distances(
 
 
 @kernel
-def _near_pairs(distance: np.ndarray, theirs: np.ndarray, own: int, group: int) -> int:
+def _near_pairs(distance: np.ndarray, theirs: np.ndarray, own: int, group: int) -> np.int64:
     """A bit for each pair of the group that is as near as either row's nearest so far."""
     found = np.uint32(0)
     for bit in range(GROUP):

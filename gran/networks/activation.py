@@ -6,6 +6,8 @@ import numpy as np
 
 from gran.jit import kernel
 
+BELOW_ONE = 1 - 2.0**-53  # so that 1 − tanh² is never zero, which no unit's true slope is
+
 
 @kernel
 def tanh(x: float) -> float:
@@ -19,7 +21,7 @@ def tanh(x: float) -> float:
     bottom = 135135 + s * (62370 + s * (3150 + s * 28))
     for _ in range(3):  # tanh 2y = 2 tanh y / (1 + tanh² y)
         top, bottom = 2 * top * bottom, top * top + bottom * bottom
-    return copysign(min(top / bottom, 1.0), x)
+    return copysign(min(top / bottom, BELOW_ONE), x)
 
 
 @kernel

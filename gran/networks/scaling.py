@@ -21,7 +21,9 @@ class Scaling:
         return 1 / np.where(self.half_range > 0, self.half_range, np.inf)
 
     def apply(self, values: np.ndarray) -> np.ndarray:
-        return (values - self.centre) * self.slope
+        scaled = values - self.centre
+        scaled *= self.slope
+        return scaled
 
     def undo(self, scaled: np.ndarray) -> np.ndarray:
         return self.centre + scaled * self.half_range

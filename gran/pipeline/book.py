@@ -49,7 +49,7 @@ def build(
             else:
                 excuses[name] = f"This build left the chapter out. Run 'gran build {name}'."
         jobs = jobs or cpu_count()
-        environment = kernel_environment(jobs, [work / "trainings"])
+        environment = kernel_environment(1 if quick else jobs, [work / "trainings"])
         if force:
             environment["GRAN_NOT_BEFORE"] = str(time.time())
         say(f"{len(todo)} of {len(chapters)} chapters to run")

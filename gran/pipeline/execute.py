@@ -3,12 +3,10 @@
 import ast
 import json
 import logging
-import multiprocessing
 import os
 import re
 import signal
 import tempfile
-import threading
 import time
 import zlib
 from collections.abc import Container
@@ -27,15 +25,20 @@ from papermill.exceptions import PapermillExecutionError
 
 from gran.errors import InputError, RunError
 from gran.files import write_atomically
-from gran.installation import PACKAGE
+from gran.installation import GC_THRESHOLD, PACKAGE
+from gran.pipeline import forking
 from gran.pipeline.chapters import Chapter
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 
-# A kernel must import the very code that the cache keys describe, whatever else is installed.
-OWN_GRAN = f"__import__('sys').path.insert(0, {str(PACKAGE.parent)!r})"
+# Starts a kernel or Sphinx. It must import the very code that the cache keys describe, whatever
+# else is installed.
+OWN_GRAN = (
+    f"__import__('sys').path.insert(0, {str(PACKAGE.parent)!r}); "
+    f"__import__('gc').set_threshold({GC_THRESHOLD})"
+)
 KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
 # Runs last, to learn which downloads the chapter looked for and whether it found them.
 LAST_CELL = "import gran.datasets.registry; gran.datasets.registry.FOUND"
@@ -78,16 +81,12 @@ def start_worker(environment: dict[str, str]) -> None:
     os.environ.pop("MPLBACKEND", None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the build hears Ctrl-C and ends its workers
     logging.disable()
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
+    forking.die_with_parent()
 
 
-def execute(job: Job, status_file: Path, sockets: Path) -> NotebookNode:
+def execute(
+    job: Job, status_file: Path, sockets: Path, *, cores: str = "1", fork: bool = False
+) -> NotebookNode:
     """The executed code cells, which are also saved in `job.output`."""
 
     class OwnKernel(AsyncKernelManager):
@@ -97,6 +96,9 @@ def execute(job: Job, status_file: Path, sockets: Path) -> NotebookNode:
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
             if os.name != "nt":
                 self.transport, self.ip = "ipc", str(Path(tempfile.mkdtemp(dir=sockets), "k"))
+            if fork:
+                spec = self.kernel_spec
+                self.provisioner = forking.ForkingProvisioner(parent=self, kernel_spec=spec)
 
     def clear_status(**_: Any) -> None:
         with suppress(OSError):  # Windows cannot delete a file that is being read
@@ -104,7 +106,7 @@ def execute(job: Job, status_file: Path, sockets: Path) -> NotebookNode:
 
     cells = [*job.chapter.code_cells, new_code_cell(LAST_CELL)]
     notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
-    os.environ["GRAN_STATUS_FILE"] = str(status_file)
+    os.environ.update(GRAN_STATUS_FILE=str(status_file), GRAN_JOBS=cores)
     started = time.monotonic()
     try:
         notebook = papermill.execute_notebook(

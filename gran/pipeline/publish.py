@@ -20,6 +20,7 @@ from filelock import FileLock, Timeout
 from gran.errors import InputError
 from gran.files import write_atomically
 
+REPORTS = {"your_tolerances": "gran allocate", "your_complexity": "gran complexity"}
 WORK, MANIFEST = ".gran", ".gran-manifest"
 
 
@@ -156,3 +157,12 @@ def _exchange(first: Path, second: Path) -> bool:
         return False
     here, exchange = -100, 2  # AT_FDCWD and RENAME_EXCHANGE
     return libc.renameat2(here, bytes(first), here, bytes(second), exchange) == 0
+
+
+def refuse_to_replace(out: Path, name: str) -> None:
+    """A report gives way only to one of its kind, and takes the place of nothing else."""
+    notebooks = (Path(file) for file in written_files(out / "notebook"))
+    for held in {path.stem for path in notebooks if path.name == str(path)} - {name}:
+        if held in REPORTS or name in REPORTS:
+            what = f"a report of {REPORTS[held]}" if held in REPORTS else f"a rerun of {held}"
+            raise InputError(f"{out} holds {what}; choose another folder")

@@ -13,14 +13,11 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from gran.errors import InputError
 from gran.installation import BOOK_SOURCES
 from gran.parameter_cell import is_parameter_cell
 from gran.pipeline import outcome, publish, render
 from gran.pipeline.chapters import Chapter, read_chapter, title_of
 from gran.report import mailable, page
-
-REPORTS = {"your_tolerances": "gran allocate", "your_complexity": "gran complexity"}
 
 
 def write_report(
@@ -38,7 +35,7 @@ def write_report(
     chapter = read_chapter(BOOK_SOURCES, name)
     values, out = chapter.values() | dict(given), out.resolve()
     with publish.claim(out, "run") as work:
-        refuse_to_replace(out, name)
+        publish.refuse_to_replace(out, name)
         ran, answer = _run_here(chapter, values)
         notebook = outcome.executed(chapter, values | dict(stored), ran)
         hashes = [(Path(k).name, hashlib.sha256(v).hexdigest()) for k, v in copies.items()]
@@ -55,15 +52,6 @@ def write_report(
         publish.publish({draft / folder: out / folder for folder in folders}, key=name)
         shutil.rmtree(draft)
     return out / "html" / "index.html", answer
-
-
-def refuse_to_replace(out: Path, name: str) -> None:
-    """A report gives way only to one of its kind, and takes the place of nothing else."""
-    notebooks = (Path(file) for file in publish.written_files(out / "notebook"))
-    for held in {path.stem for path in notebooks if path.name == str(path)} - {name}:
-        if held in REPORTS or name in REPORTS:
-            what = f"a report of {REPORTS[held]}" if held in REPORTS else f"a rerun of {held}"
-            raise InputError(f"{out} holds {what}; choose another folder")
 
 
 def _run_here(chapter: Chapter, values: Mapping[str, Any]) -> tuple[NotebookNode, Any]:

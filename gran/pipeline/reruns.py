@@ -13,7 +13,7 @@ from gran.datasets.registry import missing_sets, user_cache
 from gran.errors import MissingDataError
 from gran.installation import BOOK_LIBRARIES, BOOK_SOURCES, versions
 from gran.parameter_cell import as_text
-from gran.pipeline import keys, outcome, publish, render, reports
+from gran.pipeline import keys, outcome, publish, render
 from gran.pipeline.book import BOOK
 from gran.pipeline.chapters import Chapter, read_chapter
 from gran.pipeline.execute import Job, kernel_environment
@@ -38,7 +38,7 @@ def rerun(
     fetch_data(chapter)
     out = (out or RUNS / f"{chapter.name}-{keys.digest(values)[:6]}").resolve()
     with publish.claim(out, "run") as work:
-        reports.refuse_to_replace(out, chapter.name)
+        publish.refuse_to_replace(out, chapter.name)
         job = Job(chapter, values, work / "executed")
         ran = run_jobs([job], 1, environment(jobs or cpu_count()))[job.name]
         notebook = outcome.executed(chapter, values, ran)

@@ -13,11 +13,12 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from gran.errors import InputError, RunError
+from gran.pipeline import forking
 from gran.pipeline.execute import Job, execute, start_worker
 from gran.text import shown
 
 LOG_SECONDS = 10  # between status lines when standard error is not a terminal
-LONGEST_TMPDIR = 70  # bytes; ours add 30 to it, and macOS allows a socket 103
+LONGEST_TMPDIR = 55  # bytes; ours add 46 to it, and macOS allows a socket 103
 CLEAR_LINE = "\r\x1b[K"
 
 
@@ -41,6 +42,7 @@ def run_jobs(
     spawn = multiprocessing.get_context("spawn")
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, spawn, start_worker, (environment,))
+    fork = forking.pays(len(jobs), workers)
     # Sockets need a short path, which neither the output folder nor TMPDIR may have.
     too_long = sys.platform != "win32" and len(tempfile.gettempdirb()) > LONGEST_TMPDIR
     base = "/tmp" if too_long else None
@@ -53,9 +55,14 @@ def run_jobs(
                 ready = [job for job in waiting if unfinished.isdisjoint(job.chapter.after)]
                 if not ready and not running:
                     raise RunError(f"these chapters wait for each other: {sorted(unfinished)}")
-                for job in ready[: workers - len(running)]:
+                free = workers - len(running)
+                for job in ready[:free]:
                     waiting.remove(job)
-                    running[pool.submit(execute, job, folder / job.name, folder)] = job
+                    # While chapters queue for the cores, more processes would gain nothing.
+                    alone = len(ready) > free and not job.chapter.first
+                    cores = "1" if alone else environment["GRAN_JOBS"]
+                    place = folder / job.name, folder
+                    running[pool.submit(execute, job, *place, cores=cores, fork=fork)] = job
                 for future in wait(running, 0.5, FIRST_COMPLETED).done:
                     failure = future.exception()
                     ended: NotebookNode | Exception

@@ -30,9 +30,19 @@ BOOKKEEPING = (
 )
 
 
-def fingerprint(value: object) -> str:
+def fingerprint(value: object, known: dict[tuple[Any, ...], str] | None = None) -> str:
+    """Calls may share `known`, the hashes of the code that they reach, while no code changes."""
+    known = {} if known is None else known
     hasher = _Hasher()
     hasher.dump(value)
+    if (code := tuple(hasher.reached)) not in known:
+        known[code] = _of_code(code)
+    return hasher.hash(known[code])
+
+
+def _of_code(first: Sequence[Any]) -> str:
+    hasher = _Hasher()
+    hasher.reached += first
     for code in hasher.reached:  # the list grows as code leads to more code
         hasher.dump(_describe(code))
     return hasher.hash(None)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from tqdm import tqdm
 from gran.files import write_atomically
 
 Item = TypeVar("Item")
+tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed worker leaves behind
 
 
 class _StatusFile:

@@ -24,8 +24,9 @@ def keys(function: Callable[..., Any], pieces: Sequence[tuple[Any, ...]]) -> lis
     try:
         code = fingerprint((function, installation.versions(installation.NUMERICAL_LIBRARIES)))
         data = {id(piece[0]): piece[0] for piece in pieces}  # many pieces share theirs
-        hashed = {identity: fingerprint(value) for identity, value in data.items()}
-        return [code + hashed[id(piece[0])] + fingerprint(piece[1:]) for piece in pieces]
+        known: dict[tuple[Any, ...], str] = {}  # and their classes
+        hashed = {identity: fingerprint(value, known) for identity, value in data.items()}
+        return [code + hashed[id(piece[0])] + fingerprint(piece[1:], known) for piece in pieces]
     except Exception as error:  # objects refuse to be pickled in every way there is
         warnings.warn(f"these results will not be saved: {error}", stacklevel=3)
         return [None] * len(pieces)

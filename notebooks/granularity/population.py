@@ -71,9 +71,11 @@ def contest(g, X, formula, deviation, rng):
     seen = rng.normal(size=(COPIES, *X.shape))
     fresh = rng.normal(size=(FRESH_COPIES, *X.shape))
 
-    def variance(sigma, noise):
-        outputs = g((X + sigma * noise).reshape(-1, n))
-        return outputs.reshape(len(noise), -1).var(axis=0).mean()
+    def variances(sigmas, noise):
+        """The output's variance under each σ, from one call of g."""
+        noisy = X + np.array(sigmas)[:, None, None] * noise
+        outputs = g(noisy.reshape(-1, n)).reshape(noisy.shape[:-1])
+        return outputs.var(axis=1).mean(axis=1)
 
     def sigma_at(point):
         return in_proportion(deviation * np.exp(point), epsilon)
@@ -89,17 +91,18 @@ def contest(g, X, formula, deviation, rng):
     history = []
     while not search.stop():
         points = search.ask()
-        values = [np.log(variance(sigma_at(point), seen)) for point in points]
+        values = list(np.log(variances([sigma_at(p) for p in points], seen)))
         search.tell(points, values)
         history += values
 
     found = sigma_at(search.result.xbest)
     matched = np.flatnonzero(
-        np.array(history) <= np.log(1.01 * variance(formula, seen))
+        np.array(history) <= np.log(1.01 * variances([formula], seen))
     )
+    of_search, of_formula = variances([found, formula], fresh)
     return {
         "epsilon": epsilon,
-        "ratio": variance(found, fresh) / variance(formula, fresh),
+        "ratio": of_search / of_formula,
         "passes": COPIES * (matched[0] + 1) if len(matched) else np.nan,
         "widest": (found / deviation).max(),
     }

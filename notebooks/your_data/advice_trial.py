@@ -3,6 +3,7 @@
 #   kernelspec: {name: python3, language: python, display_name: Python 3}
 #   gran:
 #     quick: {most: 4, rows: 120, folds: 3, patience: 6, resamples: 50, slips: 1}
+#     first: true
 # ---
 
 # %% [markdown]

@@ -36,7 +36,7 @@ def test_tanh_matches_numpy_to_rounding():
     )
     activate(ours := x[None].copy(), np.zeros(1))
     np.testing.assert_allclose(ours[0], np.tanh(x), rtol=2e-15)
-    assert np.nanmax(np.abs(ours)) == 1
+    assert np.nanmax(np.abs(ours)) < 1
 
 
 def test_residuals_give_the_jacobian_at_the_weights_asked_for():

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import jupytext
@@ -16,7 +17,7 @@ from jupyter_cache import get_cache
 
 from gran.errors import InputError, RunError
 from gran.installation import BOOK_SOURCES
-from gran.pipeline import book, render
+from gran.pipeline import book, forking, render
 from gran.pipeline.chapters import read_chapter, read_chapters
 from gran.pipeline.execute import Job, execute
 from gran.pipeline.reruns import rerun
@@ -234,8 +235,46 @@ def test_a_rerun_is_a_notebook_that_stands_alone(tmp_path):
     assert "Twice is 100." in subprocess.check_output(papermill, text=True, env=environment)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop):
+STATE = """
+import multiprocessing, pathlib, sys
+import matplotlib.pyplot as plt
+import numpy as np
+assert not hasattr(np, "seen") and "gran.networks" not in sys.modules
+np.seen = True
+assert multiprocessing.get_start_method() == multiprocessing.get_all_start_methods()[0]
+plt.plot([1, 2])
+plt.show()
+print("draw", np.random.random(), pathlib.Path(os.environ["GRAN_STATUS_FILE"]).name)
+text = """
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="kernels are copied only on Linux")
+def test_copied_kernels_are_like_new_ones(toy, monkeypatch, tmp_path, capfd):
+    monkeypatch.setattr(forking, "WORTH_IT", 1)
+    (long := tmp_path / ("d" * 120)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(long))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    for name in ("one", "two"):
+        toy.edit(f"notebooks/{name}.py", "\ntext = ", STATE)
+    book.build((), toy.out, jobs=1, sources=toy.sources)
+    draws = [re.search(rf"draw (\S+) {name}", toy.cached(name))[1] for name in ("one", "two")]
+    assert draws[0] != draws[1]
+    assert "image/png" in toy.cached("two")
+    out, err = capfd.readouterr()
+    assert not out
+    assert all(
+        re.match(r"\[./2\]|2 of 2|Rendering|    |\w+ is missing", s) for s in err.splitlines()
+    )
+
+    toy.edit("notebooks/one.py", "np.seen = True", "os._exit(1)")
+    with pytest.raises(RunError, match="one: the kernel died"):
+        book.build((), toy.out, jobs=1, sources=toy.sources)
+
+
+@pytest.mark.parametrize(
+    ("stop", "worth_it"), [(signal.SIGINT, 9), (signal.SIGKILL, 9), (signal.SIGKILL, 0)]
+)
+def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop, worth_it):
     psutil = pytest.importorskip("psutil")
     toy.build("one")
     before = toy.pages()
@@ -244,6 +283,7 @@ def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop
     script = (
         "import signal, sys; from pathlib import Path; from gran.pipeline.book import build;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        f"from gran.pipeline import forking; forking.WORTH_IT = {worth_it};"
         "build(['one'], Path(sys.argv[1]), sources=Path(sys.argv[2]))"
     )
     with subprocess.Popen(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -21,23 +22,40 @@ def by_source(
     seed: int,
 ) -> pd.Series:
     """A statistic of the columns, with a 95 % interval from resampling whole sources."""
-    families = list(table.groupby("family").indices.values())
-    columns = {name: column.to_numpy() for name, column in table.select_dtypes("number").items()}
-    estimate = statistic(columns)
+    families = tuple(map(tuple, table.groupby("family").indices.values()))
+    numbers = table.select_dtypes("number")
+    names, columns = list(numbers), numbers.to_numpy(float).T
+
+    def of(rows: np.ndarray) -> float:
+        return statistic(dict(zip(names, columns.take(rows, axis=1), strict=True)))
+
+    estimate = of(np.arange(len(table)))
     if len(families) < LEAST_FAMILIES:
         return pd.Series({"estimate": estimate, "low": -np.inf, "high": np.inf})
     if resamples < LEAST_RESAMPLES:
         raise InputError(f"a 95 % interval needs {LEAST_RESAMPLES} resamples or more")
-    rng = stream(seed, "resampling")
     values: list[float] = []
-    while len(values) < resamples:
-        picked = rng.integers(len(families), size=len(families))
-        if np.ptp(picked):  # one source alone may hold too few problems for a line
-            rows = np.concatenate([families[k] for k in picked])
-            with suppress(InputError):  # and so may several, if they have the same GC
-                values.append(statistic({name: column[rows] for name, column in columns.items()}))
+    tried = 0
+    while wanted := resamples - len(values):
+        for rows in _resampled_rows(families, tried + resamples, seed)[tried : tried + wanted]:
+            with suppress(InputError):  # sources with the same GC give no line
+                values.append(of(rows))
+        tried += wanted
     low, high = np.quantile(values, [0.025, 0.975])
     return pd.Series({"estimate": estimate, "low": low, "high": high})
+
+
+@lru_cache(maxsize=8)
+def _resampled_rows(
+    families: tuple[tuple[int, ...], ...], count: int, seed: int
+) -> list[np.ndarray]:
+    """The first so many resamples. A chapter's many intervals all use the same."""
+    rng, found = stream(seed, "resampling"), list[np.ndarray]()
+    while len(found) < count:
+        picked = rng.integers(len(families), size=len(families))
+        if np.ptp(picked):  # one source alone may hold too few problems for a line
+            found.append(np.array([row for k in picked for row in families[k]]))
+    return found
 
 
 def mean_by_source(

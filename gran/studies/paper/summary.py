@@ -87,12 +87,14 @@ class Line:
 
 def fit_line(x: ArrayLike, y: ArrayLike) -> Line:
     x, y = np.asarray(x, float), np.asarray(y, float)
-    if len(x) < 2 or not np.ptp(x):
+    if len(x) < 2 or x.min() == x.max():
         raise InputError("a line needs problems of different complexity; name more problems")
-    dx, dy = x - x.mean(), y - y.mean()
+    mean_x, mean_y = x.sum() / len(x), y.sum() / len(y)
+    dx, dy = x - mean_x, y - mean_y
     slope = dx @ dy / (dx @ dx)
-    r = slope * np.sqrt(dx @ dx / (dy @ dy)) if np.ptp(y) else 0.0
-    return Line(slope, y.mean() - slope * x.mean(), r, float(np.linalg.norm(dy - slope * dx)))
+    r = 0.0 if y.min() == y.max() else slope * np.sqrt(dx @ dx / (dy @ dy))
+    residuals = dy - slope * dx
+    return Line(slope, mean_y - slope * mean_x, r, float(np.sqrt(residuals @ residuals)))
 
 
 def lines(table: pd.DataFrame, xs: list[str], y: str) -> pd.DataFrame:
