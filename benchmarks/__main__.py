@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import advice, book, complexity, networks
+from benchmarks import advice, book, cluster, complexity, networks
 
 JOBS = (
     complexity.gc,
@@ -12,14 +12,25 @@ JOBS = (
     networks.scg,
     networks.gradient,
     networks.lm,
+    advice.tolerances,
+    advice.sensors,
+    advice.difficulty,
     advice.suspects,
+    cluster.cluster,
+    book.reports,
     book.book,
 )
 
-by_name = {job.__name__: job for job in JOBS}
-if unknown := set(sys.argv[1:]) - set(by_name):
-    sys.exit(f"no job is called {min(unknown)}; there are {', '.join(by_name)}")
-with threadpool_limits(1):
-    for name in sys.argv[1:] or by_name:
-        for row in by_name[name]():
-            print("{:58} {:26} {}".format(*row), flush=True)
+
+def main(names: list[str]) -> None:
+    by_name = {job.__name__: job for job in JOBS}
+    if unknown := set(names) - set(by_name):
+        sys.exit(f"no job is called {min(unknown)}; there are {', '.join(by_name)}")
+    with threadpool_limits(1):
+        for name in names or by_name:
+            for row in by_name[name]():
+                print("{:58} {:26} {}".format(*row), flush=True)
+
+
+if __name__ == "__main__":  # Dask's workers import this file
+    main(sys.argv[1:])

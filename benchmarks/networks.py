@@ -42,7 +42,10 @@ def gradient() -> Iterator[Row]:
     (p,), _ = problems.available(["f20"])
     X, n = np.ascontiguousarray(p.X, np.float32), p.X.shape[1]
     w = perceptron.nguyen_widrow((n, 16, 1), np.random.default_rng(0)).astype(np.float32)
-    state, out = kernels.new_state((n, 16, 1), *kernels.blocks(X, p.y)), np.empty_like(w)
+    state, out = (
+        kernels.new_state((n, 16, 1), *kernels.blocks(X, p.y, np.arange(len(X)))),
+        np.empty_like(w),
+    )
     W = np.ones((n, 16), np.float32)
     H, G = X @ W, np.empty_like(W)
     (ours, _), (floor, _) = race(

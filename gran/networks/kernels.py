@@ -22,30 +22,33 @@ TANH_TOP = tuple(map(f32, (0, 78, 75075, 18378360, 1571349780, 45831035250, 3162
 TANH_BOTTOM = tuple(map(f32, (1, 3003, 1351350, 192972780, 9820936125, 151242416325, 316234143225)))
 
 
-def blocks(X: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Rows and labels in equal blocks, with ones for the biases and zeros up to a whole tile."""
-    m, n = X.shape
+@kernel
+def blocks(X: np.ndarray, labels: np.ndarray, which: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those rows in equal blocks, with ones for the biases and zeros up to a whole tile."""
+    m, n = len(which), X.shape[1]
     count = ceil(m / BLOCK_ROWS)
     rows = 32 * ceil(m / (32 * count))
-    width = 6 * (n // 6 + 1)
-    inputs, padded = np.zeros((count * rows, width), f32), np.full(count * rows, PADDING, np.int32)
-    inputs[:m, :n], inputs[:m, n], padded[:m] = X, 1, labels
-    by_block = _aligned(count, width, rows)
-    by_block[:] = inputs.reshape(count, rows, width).transpose(0, 2, 1)
-    return by_block, padded.reshape(count, rows)
-
-
-def new_state(sizes: tuple[int, int, int], X: np.ndarray, y: np.ndarray) -> State:
-    """The blocks, with room for a network's activations H and its errors S on them."""
-    (inputs, units, outputs), (count, rows) = sizes, y.shape
-    H, S = _aligned(count, units + units % 2, rows), _aligned(count, outputs + 1, rows)
-    return inputs, units, X, y, H, S
+    inputs = np.zeros((count, 6 * (n // 6 + 1), rows), f32)
+    padded = np.full((count, rows), PADDING, np.int32)
+    for b in range(count):
+        own = which[b * rows : (b + 1) * rows]
+        for i in range(n):
+            for r in range(len(own)):
+                inputs[b, i, r] = X[own[r], i]
+        for r in range(len(own)):
+            inputs[b, n, r], padded[b, r] = 1, labels[own[r]]
+    return inputs, padded
 
 
 @kernel
-def _aligned(count: int, height: int, rows: int) -> np.ndarray:
-    """Unlike NumPy's arrays, numba's start where no vector straddles two lines of the cache."""
-    return np.empty((count, height, rows), f32)
+def new_state(sizes: tuple[int, int, int], X: np.ndarray, y: np.ndarray) -> State:
+    """The blocks, with room for a network's activations H and its errors S on them.
+
+    Unlike NumPy's arrays, numba's start where no vector straddles two lines of the cache.
+    """
+    (inputs, units, outputs), (count, rows) = sizes, y.shape
+    H = np.empty((count, units + units % 2, rows), f32)
+    return inputs, units, X, y, H, np.empty((count, outputs + 1, rows), f32)
 
 
 @kernel

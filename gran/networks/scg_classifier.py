@@ -32,8 +32,9 @@ class Task:
     def of(cls, X: np.ndarray, y: np.ndarray, fitted: np.ndarray, held: np.ndarray) -> "Task":
         from gran.networks.kernels import blocks  # the compiler loads on first use
 
-        validation = blocks(X[held], y[held]) if len(held) else None
-        return cls(X.shape[1], int(y.max()) + 1, blocks(X[fitted], y[fitted]), validation)
+        X, y = np.ascontiguousarray(X, float), np.ascontiguousarray(y, np.int64)  # compiled once
+        validation = blocks(X, y, held) if len(held) else None
+        return cls(X.shape[1], int(y.max()) + 1, blocks(X, y, fitted), validation)
 
     def sizes(self, units: int) -> tuple[int, int, int]:
         return self.inputs, units, self.classes - 1
@@ -137,7 +138,8 @@ class SCGClassifier(ClassifierMixin, BaseEstimator):
         if (X_val is None) != (y_val is None):
             raise InputError("give both X_val and y_val, or neither")
         rows, labels = validate_data(self, X, y, dtype=float)
-        check_classification_targets(labels)
+        if labels.dtype.kind not in "biu":  # the check takes as long as a small training
+            check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
             raise InputError("y holds one class only; a classifier needs two or more")

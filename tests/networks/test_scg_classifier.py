@@ -27,7 +27,7 @@ def test_the_kernel_equals_its_plain_twin(rows, sizes, scale):
     X, y = rng.uniform(-1, 1, (rows, sizes[0])), rng.integers(sizes[2] + 1, size=rows)
     w = (scale * perceptron.nguyen_widrow(sizes, rng)).astype(np.float32)
     gradient = np.empty_like(w)
-    state = kernels.new_state(sizes, *kernels.blocks(X, y))
+    state = kernels.new_state(sizes, *kernels.blocks(X, y, np.arange(len(X))))
     loss = kernels.mean_loss(w, gradient, state)
     expected, expected_gradient = plain_loss_and_gradient(w, sizes, X, y)
     assert loss == pytest.approx(expected, rel=1e-5, abs=1e-5)
