@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import gran_links
 import gran_lists
 import jupytext
 from docutils import nodes
@@ -89,6 +90,10 @@ def describe_images(app: Sphinx, tree: nodes.document, page: str) -> None:
             image["alt"] = alt
 
 
+def link_equations(app: Sphinx, tree: nodes.document, page: str) -> None:
+    gran_links.link_verdicts_to_equations(app, tree, page, gran_links.equations(notebooks(app)))
+
+
 def add_downloads(app: Sphinx, page: str, template: str, context: dict, tree: Any) -> None:
     """End a chapter's page with the command that reruns it, its notebook and its CSV files."""
     notebook = notebooks(app).get(page)
@@ -134,11 +139,13 @@ def finish(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_transform(gran_links.RegisterAnchors)
     app.connect("env-get-outdated", read_everything)
     app.connect("env-before-read-docs", notebooks_first)
     app.connect("source-read", offer_lists)
     app.connect("doctree-read", quote_absent_chapters)
     app.connect("doctree-resolved", describe_images)
+    app.connect("doctree-resolved", link_equations)
     app.connect("html-page-context", add_downloads)
     app.connect("html-page-context", adjust_theme, priority=900)
     app.connect("build-finished", finish, priority=900)

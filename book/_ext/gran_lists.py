@@ -23,9 +23,10 @@ def substitutions(
         notebook.metadata.gran["chapter"]: posixpath.relpath(path, posixpath.dirname(page) or ".")
         for path, notebook in notebooks.items()
     }
+    downloads = posixpath.relpath("downloads", posixpath.dirname(page) or ".")
     return {
-        **_verdicts(chapters, addresses),
-        **_originals(sources, chapters, addresses),
+        **_verdicts(chapters, addresses, downloads),
+        **_originals(sources, chapters, addresses, downloads),
         "absences": _absences(chapters, addresses),
         "times": _times(chapters, addresses),
         "credits": _credits(),
@@ -34,7 +35,9 @@ def substitutions(
     }
 
 
-def _verdicts(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> dict[str, str]:
+def _verdicts(
+    chapters: dict[str, NotebookNode], addresses: dict[str, str], downloads: str
+) -> dict[str, str]:
     # A one-page book need not load pandas.
     from gran.report.verdicts import KINDS, VERDICTS, verdict_markdown
 
@@ -48,13 +51,39 @@ def _verdicts(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> d
             found[f"tally_{kind}"] = _tally(Counter(claim["verdict"] for claim in of_kind))
         for study in ("thesis", "paper"):
             found[f"{kind}_of_{study}"] = "\n\n".join(
-                verdict_markdown(claim, f"[See the chapter.]({addresses[claim['chapter']]}.py)")
+                verdict_markdown(claim, f"[See the chapter.]({_place(claim, addresses)})")
                 for claim in of_kind
                 if claim["source"] == study
             )
     for study in ("thesis", "paper"):
         found[f"verdicts_on_{study}"] = "\n\n".join(found[f"{kind}_of_{study}"] for kind in KINDS)
+        rows = [
+            _in_brief(claim, addresses, downloads)
+            for claim in claims
+            if (claim["kind"], claim["source"]) == ("main", study)
+        ]
+        table = markdown_table(("claim", "verdict", "measured", "needed"), rows)
+        found[f"table_of_{study}"] = f'<div class="main-claims">\n\n{table}\n\n</div>'
     return found
+
+
+def _place(claim: dict[str, str], addresses: dict[str, str]) -> str:
+    chapter = f"{addresses[claim['chapter']]}.py"
+    return f"{chapter}#{claim['id']}" if "measured" in claim else chapter
+
+
+def _in_brief(claim: dict[str, str], addresses: dict[str, str], downloads: str) -> list[str]:
+    cells = [f"[{escaped(claim['claim'])}]({_place(claim, addresses)})", f"**{claim['verdict']}**"]
+    if not claim.get("needed"):
+        return [*cells, escaped(claim["evidence"]), ""]
+    values = "<br>".join(map(escaped, claim["measured"].split("\n")))
+    csv = _csv_link(downloads, f"claim-{claim['id']}")
+    needed = f"needs {escaped(claim['needed'])} ({csv})"
+    return [*cells, f"*{escaped(claim['quantity'])}*<br>{values}", needed]
+
+
+def _csv_link(downloads: str, name: str) -> str:
+    return f'<a download href="{downloads}/{name}.csv">CSV</a>'
 
 
 def _tally(counts: Counter[str]) -> str:
@@ -69,24 +98,26 @@ def _tally(counts: Counter[str]) -> str:
 
 
 def _originals(
-    sources: Path, chapters: dict[str, NotebookNode], addresses: dict[str, str]
+    sources: Path, chapters: dict[str, NotebookNode], addresses: dict[str, str], downloads: str
 ) -> dict[str, str]:
     catalogue = [row for row in outcome.read_catalogue(sources) if row["chapter"] in chapters]
+    files = {file for notebook in chapters.values() for file in outcome.tables(notebook)}
     rows = []
     for row in catalogue:
         notebook = chapters[row["chapter"]]
         title = title_of(notebook)
-        target = f"{addresses[row['chapter']]}.html#{row['id']}"  # Sphinx knows no raw anchor
+        target = f"{addresses[row['chapter']]}.html#{row['id']}"
         link = f'<a href="{target}">{original_label(row["id"])}</a>'
         rows.append(
             (
                 link,
                 escaped(row["shows"]),
                 title if outcome.was_run(notebook) else f"{title} (not run)",
+                _csv_link(downloads, row["id"]) if f"{row['id']}.csv" in files else "",
             )
         )
     return {
-        "catalogue": markdown_table(("original", "shows", "chapter"), rows),
+        "catalogue": markdown_table(("original", "shows", "chapter", "data"), rows),
         "originals": str(len(catalogue)),
         "regenerated": str(sum(outcome.was_run(chapters[row["chapter"]]) for row in catalogue)),
     }

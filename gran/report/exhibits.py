@@ -16,6 +16,10 @@ from gran.report.thesis_figures import Surface
 from gran.text import listed, number, percent
 
 CLOSE_TO_FUNCTION = 0.05  # the gap that the functions' summary allows between networks
+OF_BARS = (
+    "A grey bar is the median change from merely repeating the experiment, so a mark within its "
+    "bar is a change that luck could give. The scale is logarithmic."
+)
 IN_A_SENTENCE = {
     "mlp1": "the one-layer perceptron",
     "mlp2": "the two-layer perceptron",
@@ -33,22 +37,46 @@ def fit(name: str, summary: pd.DataFrame, r2: pd.DataFrame, doubtful: pd.DataFra
     table.columns = ["units", "training", "thesis, training", "test", "thesis, test", "test, as r²"]
     repeats = r2["repeat"].nunique()
     of_table = f"R², as the median of {repeats} repeats" if repeats > 1 else "R² of a single repeat"
-    of_figure, rows = "A dot for each repeat.", r2
+    of_table += ". An R² of 1 is a perfect fit, and 0 is no better than predicting the mean"
+    of_figure, rows = "The fit on the test rows, with a dot for each repeat.", r2
     if r2["thesis_test"].notna().any():
         of_table += (
-            ", beside the thesis's. The last column is the squared correlation, which the thesis "
-            "may have meant"
+            ". The last column is the squared correlation between predicted and observed values, "
+            "which is what the thesis may have meant by R²"
         )
-        of_figure += " The black tick is the thesis's value, unless it printed 1."
+        of_figure += (
+            " The black tick is the thesis's value, unless it printed 1. A tick among the dots is "
+            "a fit that we reproduce."
+        )
     else:
         table = table[["units", "training", "test"]]
         rows = r2.drop(columns=["thesis_train", "thesis_test"])
     digits = ".6f" if r2["test"].median() > 0.99 else ".3f"
-    page.table(name, table, f"{of_table}.", dict.fromkeys(table.columns[1:], digits))
+    headings = {
+        "network": "network",
+        "units": "size",
+        "training": "training R²",
+        "thesis, training": "training R² in the thesis",
+        "test": "test R²",
+        "thesis, test": "test R² in the thesis",
+        "test, as r²": "squared test correlation",
+    }
+    page.table(
+        name,
+        table,
+        f"{of_table}.",
+        dict.fromkeys(table.columns[1:], digits),
+        headings={k: words for k, words in headings.items() if k in ("network", *table)},
+    )
     page.figure("spread", thesis_figures.fit_range(r2), rows, of_figure)
     if len(doubtful):
         _say_doubtful(doubtful)
     test = summary["test"].droplevel("dataset")
+    page.say(
+        f"The best fit on the test rows is that of {IN_A_SENTENCE[test.idxmax()]}, which leaves "
+        f"{_per_cent(1 - test.max())} of their variance unexplained. The worst leaves "
+        f"{_per_cent(1 - test.min())}."
+    )
     page.results(
         test_r2_one_layer=test["mlp1"], test_r2_two_layers=test["mlp2"], test_r2_rbf=test["rbf"]
     )
@@ -77,26 +105,48 @@ def range_over_splits(one_layer: pd.Series, inside: pd.Series, repeats: int) -> 
 
 
 def scatter(name: str, predictions: pd.DataFrame, r2: pd.DataFrame, data: Dataset) -> None:
-    page.figure(
-        name,
-        thesis_figures.scatter(predictions, data),
-        predictions if data.republish else r2.query("repeat == 0"),
-        "The first split. A perfect network would put every point on the diagonal.",
-    )
+    close = r2.query("repeat == 0")["test"].min() > 0.99
+    if close:
+        caption = (
+            "The networks' errors on the first split. Plotted against each other, predicted and "
+            "observed values would all hide on the diagonal. Look for errors that grow in one "
+            "part of the range, or from the upper row to the lower."
+        )
+    else:
+        caption = (
+            "Predictions on the first split. A perfect network would put every point on the "
+            "diagonal. More scatter in the lower row than in the upper is a sign of overfitting."
+        )
+    figure = thesis_figures.scatter(predictions, data, errors=close)
+    page.figure(name, figure, predictions if data.republish else r2.query("repeat == 0"), caption)
 
 
 def sigma(name: str, sigmas: pd.DataFrame, data: Dataset) -> None:
+    if "true" in set(sigmas["network"]):
+        right = (
+            "The right panel magnifies the differences, by setting each network's σ\\* against the "
+            "function's own on the same rows."
+        )
+    else:
+        right = (
+            "The right panel divides it by each input's standard deviation in the data, so that "
+            "inputs can be compared: those furthest left need the most care."
+        )
     page.figure(
         name,
         thesis_figures.sigma(sigmas, data),
         sigmas,
-        "Left: σ\\* as the thesis shows it. Right: the same in units of each input's standard "
-        "deviation; the inputs furthest left need the most care. Marks are medians over the "
-        "repeats, and bars are ranges.",
+        f"The left panel gives σ\\* in each input's own unit, as the thesis does. {right} Marks "
+        "are medians over the repeats, and bars are ranges.",
     )
     across = sigmas.query("network != 'true'").groupby(["repeat", "input"])["sigma"]
-    worst_input = (across.max() / across.min() - 1).groupby("repeat").max()
-    page.results(_per_cent, gap_between_networks=worst_input.median())
+    gap = (across.max() / across.min() - 1).groupby("repeat").max().median()
+    by = f"a factor of {number(1 + gap, 2)}" if gap > 1 else _per_cent(gap)
+    page.say(
+        f"For the input on which they agree least, the three networks' σ* differ by {by} in the "
+        "median repeat."
+    )
+    page.results(_per_cent, gap_between_networks=gap)
 
 
 def against_function(gap: float) -> None:
@@ -121,9 +171,11 @@ def gains(factors: pd.DataFrame) -> None:
     page.table(
         "gains",
         table,
-        "The factor by which σ\\* lowers the output variance, at any ε. Each gain is scored with "
-        "the slopes that produced the allocation, so it cannot fall below 1, and another network "
-        "may see less.",
+        "The *gain* is the factor by which σ\\* lowers the output variance, against a plain "
+        "allocation of the same budget. One plain allocation gives all inputs the same σ, and "
+        "the other follows each input's standard deviation in the data. Each gain is scored with "
+        "the slopes that produced σ\\*, so it cannot fall below 1, and another network may "
+        "see less.",
     )
     page.results(gain_over_equal_sigma=factors["equal"].droplevel("dataset")["mlp1"])
 
@@ -133,9 +185,11 @@ def perturbation(name: str, perturbed: pd.DataFrame) -> None:
         name,
         thesis_figures.perturbation(perturbed),
         perturbed,
-        "Left: the thesis's test, in which, by algebra, the control rises just as the optimum "
-        "does. Right: the best draw on the budget. A curve below 1 means that its starting point "
-        "can be improved.",
+        "Task 1. Each σ is multiplied by a random factor between $1 - d$ and $1 + d$, starting "
+        "from σ\\* or from a *control* that is not optimal. On the left, both follow "
+        "$1 + d^2/3$ by algebra, for any network, so that panel is no evidence. On the right the "
+        "draws are put back on the budget, and a curve below 1 means that its starting point can "
+        "be improved. The curves are medians over the three networks.",
     )
     lowest = perturbed.query("kind == 'budget kept'").groupby("start")["least"].min()
     beaten = lowest < 1 - 1e-9  # by more than rounding
@@ -152,24 +206,28 @@ def perturbation(name: str, perturbed: pd.DataFrame) -> None:
     )
 
 
-def rows(name: str, by_rows: pd.DataFrame, gaps: pd.DataFrame, data: Dataset) -> None:
+def rows(
+    name: str, by_rows: pd.DataFrame, sigmas: pd.DataFrame, gaps: pd.DataFrame, data: Dataset
+) -> None:
     page.figure(
         name,
-        thesis_figures.sigma_by_variant(by_rows.query("repeat == 0"), data, "rows"),
+        thesis_figures.changes(by_rows.query("repeat == 0"), sigmas, data, "rows"),
         by_rows,
-        "The same networks, with $a$ averaged over different rows of the first split. "
-        "Where the three shapes line up, the rows do not matter.",
+        "Task 2. How far σ\\* moves when the first repeat's slopes are averaged over its test "
+        f"rows, or over a random combination of all rows, instead of its training rows. {OF_BARS}",
     )
     _say_gaps("the choice of rows", gaps)
 
 
-def sizes(name: str, by_size: pd.DataFrame, gaps: pd.DataFrame, data: Dataset) -> None:
+def sizes(
+    name: str, by_size: pd.DataFrame, sigmas: pd.DataFrame, gaps: pd.DataFrame, data: Dataset
+) -> None:
     page.figure(
         name,
-        thesis_figures.sigma_by_variant(by_size, data, "sizes and spreads"),
+        thesis_figures.changes(by_size, sigmas, data, "sizes and spreads"),
         by_size,
-        "Networks trained again on the first split, with other numbers of units or another spread. "
-        "Where the shapes line up, the choice does not matter.",
+        "Task 3. How far σ\\* moves when the first repeat's networks are trained again with other "
+        f"numbers of units or, for the RBF network, with wider or narrower units. {OF_BARS}",
     )
     variants = by_size.groupby("network", sort=False)["variant"].nunique()
     if (variants == 1).all():
@@ -191,16 +249,24 @@ def refinement(r2: Mapping[str, pd.DataFrame], gaps: Mapping[str, pd.Series]) ->
         own = scores.query("network == 'rbf'").groupby("dataset", sort=False)
         rows[reading] = own[["centers", "test", "thesis_test"]].median().assign(gap=gaps[reading])
     table = pd.concat(rows, names=["with", "data"]).swaplevel().loc[rows[reading].index]
-    table.columns = ["centres used", "test R²", "thesis", "gap to one hidden layer"]
-    if table["thesis"].isna().all():
-        del table["thesis"]
+    table.columns = ["centres used", "test R²", "test R² in the thesis", "gap in σ* (%)"]
+    table["gap in σ* (%)"] *= 100
+    if table["test R² in the thesis"].isna().all():
+        del table["test R² in the thesis"]
     page.table(
         "refined",
         table.rename(style.name, level="data"),
-        "The RBF network, as medians over the repeats. The gap is the largest ratio between its "
-        "σ\\* and the one-layer perceptron's for any input, less 1.",
-        {"centres used": "g", "test R²": ".5f", "thesis": ".5f"},
+        "The RBF network trained in both ways, as medians over the repeats. The *gap* says how far "
+        "its σ\\* is from the one-layer perceptron's, for the input where they differ most.",
+        {"centres used": "g", "test R²": ".5f", "test R² in the thesis": ".5f"},
     )
+    picked, refined = gaps.values()
+    if len(picked) == 1:
+        way = "closer to" if refined.item() < picked.item() else "no closer to"
+        page.say(
+            f"Refining brings the RBF network's σ* {way} the perceptron's: the gap goes from "
+            f"{_per_cent(picked.item())} to {_per_cent(refined.item())}."
+        )
 
 
 def linearisation(ratios: pd.DataFrame, limits: pd.DataFrame, tolerance: float) -> None:
@@ -208,17 +274,17 @@ def linearisation(ratios: pd.DataFrame, limits: pd.DataFrame, tolerance: float) 
         "linearisation",
         thesis_figures.linearisation(ratios, tolerance),
         ratios,
-        "Monte Carlo through the networks. Inside the grey band the approximation is good to "
-        f"{percent(tolerance)}. The vertical line is this chapter's ε. Far to the right, granules "
-        "leave the data and the networks extrapolate.",
+        "The output variance when real noise passes through the networks, over the first-order "
+        "variance, for three distributions of the noise. Inside the grey band the approximation "
+        f"is good to {percent(tolerance)}. The vertical line is this chapter's ε; to its right the "
+        "noise grows, until it leaves the data and the networks extrapolate.",
     )
-    table = _by_network(limits).unstack(sort=False)
-    words = {"ratio": "ratio", "fails_at": "fails at ε"}
-    table.columns = [f"{words[kind]}, {style.name(granule)}" for kind, granule in table.columns]
+    table = _by_network(limits).rename(style.name, level="distribution")
+    table = table.rename(columns={"ratio": "ratio at our ε", "fails_at": "ε at which it fails"})
     page.table(
         "limits",
         table,
-        "The ratio at this chapter's ε, and the ε at which it first leaves the band. "
+        "The same in numbers. The approximation fails where the ratio first leaves the band. "
         "A blank means that it stays inside over the range scanned, or starts outside.",
     )
     errors = (limits["ratio"] - 1).abs()
@@ -228,20 +294,26 @@ def linearisation(ratios: pd.DataFrame, limits: pd.DataFrame, tolerance: float) 
 
 def widest_granule(widest: pd.Series) -> None:
     page.say(
-        f"The widest granule of any network is that of {widest['input']}, at "
-        f"{_per_cent(widest['relative'])} of that input's standard deviation."
+        f"Relative to its input, the largest σ* of any network is that of {widest['input']}, at "
+        f"{_per_cent(widest['relative'])} of that input's standard deviation in the data."
     )
 
 
 def disagreement(gaps: pd.DataFrame) -> None:
     table = gaps.rename(style.name).rename_axis("data")
-    table.columns = ["median test R²", "gap: architecture", "gap: rows", "gap: size"]
+    table[["architecture", "rows", "size"]] *= 100
+    table.columns = [
+        "median test R²",
+        "gap between architectures (%)",
+        "gap between sets of rows (%)",
+        "gap between sizes (%)",
+    ]
     page.table(
         "gaps",
         table,
-        "How far σ\\* moves with each kind of change; a gap of 0.1 is 10 %. For rows and size, the "
-        "median network's gap.",
-        {"median test R²": ".5f"} | dict.fromkeys(table.columns[1:], ".3f"),
+        "How far the worst input's σ\\* moves with each kind of change. For rows and sizes, we "
+        "give the median of the three networks' gaps.",
+        {"median test R²": ".5f"},
     )
 
 
@@ -265,16 +337,25 @@ def _say_doubtful(doubtful: pd.DataFrame) -> None:
 
 def _say_gaps(change: str, gaps: pd.DataFrame) -> None:
     words = gaps.round(12).map(_per_cent)  # rounding error is no movement
-    page.say(
+    moves = (
         f"For the median network, {change} moves the median input's σ* by "
         f"{words.loc['median', 'task']} and the worst input's by {words.loc['max', 'task']}."
     )
-    if gaps.loc["max", "noise"] > 0:
-        page.say(
-            "For scale, as many repeats of the whole experiment (or all, if there are fewer), "
-            f"each with other rows and another start, differ by {words.loc['median', 'noise']} "
-            f"and {words.loc['max', 'noise']}."
-        )
+    if gaps.loc["max", "noise"] == 0:
+        page.say(moves)
+        return
+    task, noise = gaps.loc["max", ["task", "noise"]]
+    if task > 1.5 * noise:
+        weight = "more than"
+    elif task < noise / 1.5:
+        weight = "less than"
+    else:
+        weight = "about as much as"
+    page.say(
+        f"{moves} Merely repeating the experiment, with other rows and another random start, "
+        f"moves them by {words.loc['median', 'noise']} and {words.loc['max', 'noise']}. So for "
+        f"the worst input, this change matters {weight} luck does."
+    )
 
 
 def _first_order_finding(errors: pd.Series, ratios: pd.DataFrame, tolerance: float) -> str:

@@ -4,7 +4,9 @@ The numbers behind an exhibit ride in its output's metadata, where a build colle
 """
 
 import base64
+import html
 import io
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from math import isfinite
@@ -29,14 +31,21 @@ _recordings: list[list[dict[str, Any]]] = []
 
 
 def figure(
-    name: str, drawing: Figure, data: pd.DataFrame | None, caption: str, *, vector: bool = False
+    name: str,
+    drawing: Figure,
+    data: pd.DataFrame | None,
+    caption: str,
+    *,
+    vector: bool = False,
+    play: Mapping[str, Any] | None = None,
 ) -> None:
     """A figure with the numbers behind it. The figure's label is its alt text.
 
     A `name` such as thesis-fig-4-2 gives it that original's number and anchor. In a `vector`
-    figure the browser draws the text, so users' names are legible in any script.
+    figure the browser draws the text, so users' names are legible in any script. With `play`, the
+    book swaps the picture for one of book/_static/play.js, which starts from those values.
     """
-    _markdown(_caption(name, "Figure", caption), _rows(name, data))
+    _markdown(_caption(name, "Figure", caption, play), _rows(name, data))
     style.save(drawing, file := io.BytesIO(), "svg" if vector else "png")
     if vector:
         kind, image = "image/svg+xml", file.getvalue().decode()
@@ -50,13 +59,22 @@ def figure(
 
 
 def table(
-    name: str, data: pd.DataFrame, caption: str, formats: Mapping[str, str] | None = None
+    name: str,
+    data: pd.DataFrame,
+    caption: str,
+    formats: Mapping[str, str] | None = None,
+    *,
+    headings: Mapping[str, str] | None = None,
 ) -> None:
-    """A table. Numbers get three digits unless `formats` has a format for their column."""
+    """A table. Numbers get three digits unless `formats` has a format for their column.
+
+    `headings` picks, orders and names the columns on the page, and leaves the CSV file as it is.
+    """
     data = _flat(data)
-    columns = [[_cell(v, (formats or {}).get(c)) for v in data[c].tolist()] for c in data.columns]
-    right = [is_any_real_numeric_dtype(kind) for kind in data.dtypes]
-    body = markdown_table(list(map(escaped, data.columns)), zip(*columns, strict=True), right)
+    headings = headings or {column: column for column in data.columns}
+    columns = [[_cell(v, (formats or {}).get(c)) for v in data[c].tolist()] for c in headings]
+    right = [is_any_real_numeric_dtype(data[column]) for column in headings]
+    body = markdown_table(list(map(escaped, headings.values())), zip(*columns, strict=True), right)
     _markdown(f"{_caption(name, 'Table', caption)}\n\n{body}", _rows(name, data))
 
 
@@ -108,8 +126,12 @@ def claim(
         "interval": "[{:.6g}, {:.6g}]".format(*found.interval) if found.interval else "",
         "threshold": _digits(found.threshold),
     }
-    _markdown(verdict_markdown(row), {"kind": "claim", "row": row | numbers})
+    words = {"quantity": found.quantity, "measured": found.in_brief, "needed": found.needed}
+    anchor = f'<a id="{html.escape(name)}"></a>'
+    _markdown(verdict_markdown(row, anchor=anchor), {"kind": "claim", "row": row | numbers | words})
     _glue(name, found.verdict)
+    if kind == "main" and found.cases:
+        data(f"claim-{name}", pd.DataFrame(found.cases), prefixed=False)
 
 
 def claims(verdicts: Mapping[str, Verdict]) -> None:
@@ -168,13 +190,14 @@ def _markdown(text: str, record: dict[str, Any] | None = None) -> None:
     _show({"text/markdown": text}, {"gran": record} if record else {})
 
 
-def _caption(name: str, kind: str, caption: str) -> str:
+def _caption(name: str, kind: str, caption: str, play: Mapping[str, Any] | None = None) -> str:
     if label := original_label(name):
         # A notebook cannot know whether it runs with the book's settings. A build does.
         lead = f'<a id="{name}"></a>**Compare {label}.**'
     else:
         lead = f"**{kind}.**"
-    return f'<div class="exhibit-caption">\n\n{lead} {caption}\n\n</div>'
+    start = f' data-play="{html.escape(json.dumps(play))}"' if play else ""
+    return f'<div class="exhibit-caption"{start}>\n\n{lead} {caption}\n\n</div>'
 
 
 def _flat(frame: pd.DataFrame) -> pd.DataFrame:

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 from numpy.typing import ArrayLike
 
 from gran.datasets.measured import Dataset
 from gran.report import charts, style
 
 Surface = Callable[[np.ndarray], np.ndarray]  # a function of (rows, 2) inputs
+LEAST_CHANGE = 1e-3  # per cent; a smaller one is drawn at this
 
 
 def surface(g: Surface, box: ArrayLike, sample: Dataset) -> Figure:
@@ -32,23 +34,24 @@ def surface(g: Surface, box: ArrayLike, sample: Dataset) -> Figure:
     return figure
 
 
-def scatter(predictions: pd.DataFrame, data: Dataset) -> Figure:
-    alt = "Predicted against observed values for three networks, on training and on test rows"
+def scatter(predictions: pd.DataFrame, data: Dataset, *, errors: bool) -> Figure:
+    """With `errors`, predicted less observed: a close fit would hide on the diagonal."""
+    what = "Errors" if errors else "Predicted"
+    alt = f"{what} against observed values for three networks, on training and on test rows"
     figure, panels = style.panels(alt, 2, 3, 4.8, sharex=True, sharey=True)
     ends = predictions["observed"].agg(["min", "max"])
     groups = predictions.groupby(["part", "network"])
     order = product(predictions["part"].unique(), predictions["network"].unique())
     for axes, (part, network) in zip(panels, order, strict=True):
         rows = groups.get_group((part, network))
-        axes.plot(ends, ends, color=style.GREY, linewidth=0.8)
-        axes.scatter(
-            rows["observed"], rows["predicted"], 7, style.COLOURS[network], alpha=0.6, lw=0
-        )
+        heights = rows["predicted"] - rows["observed"] if errors else rows["predicted"]
+        axes.plot(ends, [0, 0] if errors else ends, color=style.GREY, linewidth=0.8)
+        axes.scatter(rows["observed"], heights, 7, style.COLOURS[network], alpha=0.6, lw=0)
         axes.set_title(f"{style.name(network)}, {part}")
         axes.locator_params(nbins=4)
     target = style.plain(data.label(data.y.name), 60)
     figure.supxlabel(f"observed {target}", fontsize="medium")
-    figure.supylabel(f"predicted {target}", fontsize="medium")
+    figure.supylabel("predicted − observed" if errors else f"predicted {target}", fontsize="medium")
     return figure
 
 
@@ -70,54 +73,96 @@ def fit_range(scores: pd.DataFrame) -> Figure:
 
 
 def sigma(table: pd.DataFrame, data: Dataset) -> Figure:
-    labels = {"sigma": "σ*, in the input's unit", "relative": "σ* / the input's standard deviation"}
+    """σ* as it is, and beside the function's own σ* or else the input's standard deviation."""
+    table = table.assign(input=table["input"].map(data.label))
     figure = charts.dot_chart(
-        table.assign(input=table["input"].map(data.label)), labels, "input", "network"
+        table,
+        {"sigma": "σ*, in the input's unit", "relative": "σ* / the input's standard deviation"},
+        "input",
+        "network",
     )
-    for axes, column in zip(figure.axes, labels, strict=True):
-        _sigma_axis(axes, table[column])
+    left, right = figure.axes
+    _sigma_axis(left, table["sigma"])
+    exact = table.query("network == 'true'").set_index(["repeat", "input"])["sigma"]
+    if exact.empty:
+        _sigma_axis(right, table["relative"])
+        return figure
+    fitted = table.query("network != 'true'").join(exact.rename("exact"), on=["repeat", "input"])
+    right.clear()
+    charts.dots(
+        right, fitted.eval("error = 100 * (sigma / exact - 1)"), "error", "input", "network"
+    )
+    right.axvline(0, color=style.INK, linewidth=0.8)
+    right.set_xlabel("difference from the function's σ* (%)")
+    right.tick_params(labelleft=False)
     return figure
 
 
-def sigma_by_variant(table: pd.DataFrame, data: Dataset, what: str) -> Figure:
-    """Tasks 2 and 3: a panel for each architecture, a shape for each variant."""
-    alt = f"σ* of each input for different {what}, a panel for each architecture"
-    height = 2.0 + 0.36 * table["input"].nunique()
-    figure, panels = style.panels(alt, 1, 3, height, sharex=True, sharey=True)
-    named = table.assign(input=table["input"].map(data.label))
-    for axes, (network, rows) in zip(panels, named.groupby("network", sort=False), strict=True):
-        charts.dots(axes, rows, "sigma", "input", "variant", style.COLOURS[network])
+def changes(variants: pd.DataFrame, sigmas: pd.DataFrame, data: Dataset, what: str) -> Figure:
+    """Tasks 2 and 3: how far each variant, and each later repeat, moves the first one's σ*."""
+    first = sigmas.query("repeat == 0").set_index(["network", "input"])["sigma"].rename("first")
+
+    def moved(table: pd.DataFrame) -> pd.DataFrame:
+        table = table.join(first, on=["network", "input"])
+        factor = np.exp(abs(np.log(table["sigma"] / table["first"])))
+        return table.assign(change=(100 * (factor - 1)).clip(lower=LEAST_CHANGE))
+
+    variants, repeats = moved(variants), moved(sigmas.query("repeat > 0 and network != 'true'"))
+    inputs = list(variants["input"].unique())
+    alt = f"How far different {what} move each input's σ*, a panel for each architecture"
+    figure, panels = style.panels(alt, 1, 3, 1.9 + 0.3 * len(inputs), sharex=True, sharey=True)
+    for axes, (network, own) in zip(panels, variants.groupby("network", sort=False), strict=True):
+        by_luck = repeats[repeats["network"] == network].groupby("input")["change"].median()
+        axes.barh(
+            range(len(inputs)), by_luck.reindex(inputs), 0.7, color=style.PALE, label="a new repeat"
+        )
+        for k, (variant, rows) in enumerate(own.groupby("variant", sort=False)):
+            if np.allclose(rows["sigma"], rows["first"], rtol=1e-12, atol=0):
+                continue  # this is the first repeat itself
+            look = {"color": style.COLOURS[network], "mfc": "none" if k == 2 else None}
+            y = rows["input"].map(inputs.index)
+            axes.plot(rows["change"], y, style.MARKERS[k % 5], label=variant, ms=5.5, **look)
         axes.legend(
             title=style.name(network),
             loc="lower center",
             bbox_to_anchor=(0.5, 1),
             labelspacing=0.15,
-            fontsize=9,
         )
-    _sigma_axis(panels[0], table["sigma"])
-    figure.supxlabel("σ*, in the input's unit", fontsize="medium")
+        axes.grid(axis="x")
+    every = pd.concat([variants["change"], repeats["change"]])
+    least = (
+        min(every[every > LEAST_CHANGE].min(), 1) if every.max() > LEAST_CHANGE else LEAST_CHANGE
+    )
+    panels[0].set(xscale="log", xlim=(least / 2, 2 * max(every.max(), 10)))
+    panels[0].xaxis.set_major_formatter("{x:g}")
+    panels[0].xaxis.set_major_locator(LogLocator(numticks=5))
+    panels[0].minorticks_off()
+    panels[0].set_yticks(range(len(inputs)), [style.plain(data.label(name)) for name in inputs])
+    panels[0].set_ylim(len(inputs) - 0.5, -0.5)
+    figure.supxlabel("change in σ* (%); 100 % is a doubling or a halving", fontsize="medium")
     return figure
 
 
 def perturbation(table: pd.DataFrame) -> Figure:
-    alt = "The objective against the size of the disturbance, as printed and with the budget kept"
-    figure, panels = style.panels(alt, 1, 2, 3.2, sharex=True)
-    views = (("as printed", "mean", "mean I"), ("budget kept", "least", "lowest I drawn"))
-    for axes, (kind, column, label) in zip(panels, views, strict=True):
-        for k, (network, rows) in enumerate(
-            table[table["kind"] == kind].groupby("network", sort=False)
-        ):
-            best = rows[rows["start"] == "optimum"]
-            look = {
-                "marker": style.MARKERS[k],
-                "markevery": (k, 3),
-                "color": style.COLOURS[network],
-            }
-            axes.plot(best["d"], best[column], label=style.name(network), **look)
-        control = table[(table["kind"] == kind) & (table["start"] == "control")]
-        axes.plot(control.groupby("d")[column].median(), "--", color=style.INK, label="control")
-        axes.set(title=kind, xlabel="disturbance d", ylabel=f"{label} / undisturbed I")
-    style.legend(figure, panels[0])
+    """Task 1, as medians over the networks, which on the left agree by algebra."""
+    alt = "The output variance against the size of the disturbance, for the optimum and a control"
+    figure, (left, right) = style.panels(alt, 1, 2, 3.2, sharex=True)
+    d = np.linspace(0, table["d"].max())
+    left.plot(d, 1 + d**2 / 3, color=style.GREY, linewidth=1, label="1 + d²/3")
+    right.axhline(1, color=style.GREY, linewidth=1)
+    starts = {
+        "optimum": {"label": "around σ*", "marker": "o", "color": style.INK},
+        "control": {"label": "around the control", "marker": "s", "color": style.ORANGE},
+    }
+    curves = table.groupby(["start", "kind", "d"])[["mean", "least"]].median()
+    for start, look in starts.items():
+        hollow = {"mfc": "none", "ms": 9} if start == "control" else {}
+        left.plot(curves.loc[start, "as printed"]["mean"], linestyle="", **look, **hollow)
+        right.plot(curves.loc[start, "budget kept"]["least"], **look, **hollow)
+    left.set(title="the thesis's test: the mean draw", ylabel="output variance / undisturbed")
+    right.set_title("our test: the best draw on the budget")
+    figure.supxlabel("disturbance d", fontsize="medium")
+    style.legend(figure, left)
     return figure
 
 

@@ -39,7 +39,10 @@ class Verdict(NamedTuple):
     interval: tuple[float, float] | None = None  # None if the value is exact
     threshold: float = nan
     control: str = ""
-    in_brief: str = ""  # the value, in words
+    in_brief: str = ""  # the value in words; a line for each reading
+    quantity: str = ""
+    needed: str = ""  # the threshold in words
+    cases: tuple[dict[str, Any], ...] = ()  # the numbers of every case, and of the control's
 
 
 def judge(cases: Cases, measured: str = "", *, control: tuple[str, Cases] | None = None) -> Verdict:
@@ -53,10 +56,20 @@ def judge(cases: Cases, measured: str = "", *, control: tuple[str, Cases] | None
     sentences = [f"{measured}."] if measured else []
     if isinstance(cases, Mapping | pd.Series):
         sentences.append(_count(passed, passed))
-    found = Verdict(_tally(passed), " ".join(sentences), passed.mean(), threshold=1)
+    found = Verdict(
+        _tally(passed),
+        " ".join(sentences),
+        passed.mean(),
+        threshold=1,
+        in_brief=_so_many(passed),
+        quantity="The criterion is met in",
+        needed="every case",
+        cases=_records(passed.to_frame("met"), "claim"),
+    )
     if control is None:
         return found
     fooled = _by_case(control[1]).astype(bool)
+    found = found._replace(cases=found.cases + _records(fooled.to_frame("met"), "control"))
     outcome = f"{control[0]}, it is met in {_so_many(fooled)}"
     return _controlled(found, outcome, _tally(fooled))
 
@@ -101,10 +114,21 @@ def weigh(
     if len(cases) > MOST_QUOTED:
         evidence += f" {_count(surely, possibly)}"
     interval = None if isclose(low, high) else (low, high)
-    found = Verdict(verdict, evidence, value, interval, limit, in_brief=_quoted(worst, unit))
+    found = Verdict(
+        verdict,
+        evidence,
+        value,
+        interval,
+        limit,
+        in_brief=_quoted(worst, unit),
+        quantity=quantity,
+        needed=needed,
+        cases=_records(cases.assign(needed=needed), "claim"),
+    )
     if control is None:
         return found
     fooled = _with_intervals(control[1])
+    found = found._replace(cases=found.cases + _records(fooled.assign(needed=needed), "control"))
     if len(fooled) > MOST_QUOTED:
         least, most = (_amount(number(v, 2), unit) for v in fooled["estimate"].agg(["min", "max"]))
         values = f"between {least} and {most}"
@@ -134,18 +158,25 @@ def under_each(readings: Mapping[str, Verdict]) -> Verdict:
         differing = listed(f"“{one.verdict}” with {key}" for key, one in judged.items())
         sentences.append(f"The verdict depends on the reading: it is {differing}.")
         first = first._replace(verdict=INCONCLUSIVE)
-    return first._replace(evidence=" ".join(sentences), control=control)
+    return first._replace(
+        evidence=" ".join(sentences),
+        control=control,
+        in_brief="\n".join(f"With {k}: {one.in_brief or one.verdict}" for k, one in judged.items()),
+        cases=tuple({"reading": key} | case for key, one in judged.items() for case in one.cases),
+    )
 
 
-def verdict_markdown(claim: Mapping[str, str], link: str = "") -> str:
+def verdict_markdown(claim: Mapping[str, str], link: str = "", anchor: str = "") -> str:
     """Not a table's row: six columns of sentences cannot be read on a phone."""
-    lines = [f"**{claim['verdict'].capitalize()}.** {escaped(claim['claim'])}"]
+    lines = [f"{anchor}**{claim['verdict'].capitalize()}.** {escaped(claim['claim'])}"]
     if claim["where"]:
         study, kind = claim["id"].partition("-")[0].title(), claim["kind"]
         weight = {"main": "a main claim", "erratum": "an erratum"}.get(kind, "a detail")
         lines[0] += f" ({study}, {escaped(claim['where'])}; {weight}.)"
-    if claim["criterion"]:
-        lines.append(f"*Criterion:* {escaped(claim['criterion'])}")
+    if criterion := claim["criterion"]:
+        lines.append(f"*Criterion:* {escaped(criterion.removeprefix('† '))}")
+        if criterion.startswith("† "):
+            lines[-1] += " (We wrote or mended this criterion after a result was known.)"
     lines.append(f"*Measured:* {escaped(claim['evidence'])}")
     if claim.get("control"):
         lines.append(f"*Control:* {escaped(claim['control'])}")
@@ -165,6 +196,10 @@ def _controlled(found: Verdict, outcome: str, of_control: str) -> Verdict:
         return found._replace(control=f"{outcome}, which does not pass.")
     verdict = FAILS if found.verdict == FAILS else INCONCLUSIVE
     return found._replace(verdict=verdict, control=f"{outcome}. {NO_TEST}")
+
+
+def _records(cases: pd.DataFrame, role: str) -> tuple[dict[str, Any], ...]:
+    return tuple({"of": role, "case": _case(key), **row} for key, row in cases.iterrows())
 
 
 def _by_case(values: Any) -> pd.Series:

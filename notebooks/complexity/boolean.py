@@ -6,11 +6,15 @@
 # ---
 
 # %% [markdown]
-# # GC on Boolean functions
+# # Generalization complexity of Boolean functions
 #
-# The paper (Gómez, Franco, Jerez and Subirats) starts from a measure of Boolean functions, their
-# generalization complexity (GC). On a complete truth table it has an exact definition and known
-# values. This chapter gives both, and asks whether GC tells how well a network will generalise.
+# [Generalization complexity](question.py) (GC) measures how often neighbouring inputs have opposite
+# outputs. The paper (Gómez, Franco, Jerez and Subirats) applies it to real data, but it was made
+# for *Boolean functions*, which turn $N$ bits into one. For those we can list every possible input
+# with its output, in a *truth table*, so GC has an exact definition and known values.
+#
+# This chapter gives both. It then checks the premise of the whole paper: does a higher GC mean that
+# a network will do worse on inputs that it has not seen?
 
 # %% tags=["hide-input"]
 from itertools import combinations
@@ -38,20 +42,27 @@ hidden: Count = 16  # units of the network
 seed: Seed = 0  # seeds functions, splits and starts
 
 # %% [markdown]
-# ## The definition
+# ## The definition: Hamming distance 1 and 2
 #
-# Take a function $f$ of $N$ bits. $C_d$ is the share of pairs of inputs, $d$ bit flips apart, on
-# which $f$ differs:
+# The *Hamming distance* between two inputs is the number of bits in which they differ. GC has a
+# term for neighbours at the distance 1, and a term for those at the distance 2: <a id="eq-1"></a>
 #
-# $$
-# C_d = \frac{1}{2^N \binom{N}{d}} \sum_{x} \; \sum_{x' : \,\operatorname{Hamming}(x, x') = d} |f(x) - f(x')|,
-# \qquad \mathrm{GC} = C_1 + C_2 . \tag{1, 2}
-# $$
+# $$ \mathrm{GC} = C_1 + C_2 . \tag{1} $$
+#
+# Each of the $2^N$ inputs has $\binom Nd$ neighbours at the distance $d$. The term $C_d$ is the
+# share of all those pairs $(x, x')$ on which the function $f$ differs: <a id="eq-2"></a>
+#
+# $$ C_d = \frac{1}{2^N \binom{N}{d}} \sum_{x,\,x'} |f(x) - f(x')| . \tag{2} $$
+#
+# A constant function thus has a GC of 0. For outputs that are dealt by tossing a coin, each term is
+# about 1/2 and GC is about 1.
 #
 # ## A cube to check by hand
 #
-# The majority of three bits is 1 on four corners of a cube. Of the cube's 12 edges, 6 join
-# opposite outputs. So do 6 of its 12 face diagonals. Hence $C_1 = C_2 = 1/2$.
+# The inputs of three bits are the corners of a cube. Its edges join corners at the distance 1, and
+# the diagonals of its faces join those at the distance 2. The *majority* function is 1 on the four
+# corners that have two or three bits set. Of the cube's 12 edges, 6 join opposite outputs, and so
+# do 6 of its 12 face diagonals. Hence $C_1 = C_2 = 1/2$.
 
 # %%
 corners = all_inputs(3)
@@ -94,9 +105,15 @@ page.figure(
 # %% [markdown]
 # ## Values in closed form
 #
-# The parity of $k$ of the $N$ bits changes exactly when an odd number of those $k$ flip. So
-# $C_1 = k/N$, and $C_2 = k(N-k)/\binom N2$. AND differs only on pairs that include its single 1.
-# A majority changes with one flip only if the other bits are tied.
+# A few functions of any number of bits can be worked out by counting, and give us a test of the
+# package.
+#
+# - The *parity* of $k$ of the $N$ bits says whether an odd number of them are set. It changes when
+#   exactly one of the flipped bits is among those $k$. So $C_1 = k/N$ and $C_2 = k(N-k)/\binom N2$.
+# - AND is 1 on a single input, and differs only on pairs that include that one. So both terms are
+#   $2/2^N$.
+# - The majority of an odd number of bits changes with one flip only if the other bits are tied. So
+#   $C_1$ is the chance of such a tie, and $C_2$ turns out to be the same.
 
 # %%
 N = 7
@@ -134,9 +151,13 @@ page.table(
 # %% [markdown]
 # ## Does it predict generalisation?
 #
-# The paper takes this from earlier work (Franco, 2006). We try it on three families of random
-# functions. Within a family, each function is drawn to be more tangled than the last. A network
-# sees three quarters of the truth table and is tested on the rest.
+# The paper takes this from earlier work (Franco, 2006), and we try it afresh. We draw random
+# functions from three families, each with a dial that makes it more tangled. The first says on
+# which side of a plane an input lies, with more and more outputs flipped at random. The second is
+# the parity of more and more such planes. The third is the sign of a sum of ever faster waves.
+#
+# For each function, a network learns from three quarters of the truth table and is tested on the
+# rest. Its *accuracy* is the share of those outputs that it gets right.
 
 # %%
 signs = 2 * all_inputs(bits) - 1
@@ -210,7 +231,7 @@ interval = by_source(
     resamples=2000,
     seed=seed,
 )
-verdict = weigh("r", interval, at_most=-0.8)
+verdict = weigh("The correlation", interval, at_most=-0.8)
 page.claim(
     "paper-boolean",
     statement="On Boolean functions, networks generalise worse as GC rises.",
@@ -242,6 +263,11 @@ if len(signs) // 4 < 30:
 page.results(
     r=r, mean_accuracy=found["accuracy"].mean(), mean_gc=found["gc"].mean()
 )
+
+# %% [markdown]
+# Real measurements are not bits, and no data set lists every possible input. [The next
+# chapter](discretisation.py) deals with the first of these difficulties, and [the one after
+# it](problems.py) with the second.
 
 # %% [markdown]
 # ## References

@@ -4,11 +4,18 @@
 # ---
 
 # %% [markdown]
-# # Turning real inputs into bits
+# # Discretising: turning real inputs into bits
 #
-# Generalization complexity (GC) compares rows bit by bit, so real inputs must first be cut into
-# intervals. The paper (Gómez, Franco, Jerez and Subirats) describes three ways to place the cuts.
-# Each interval then becomes one bit, which is on if the value lies in it.
+# [Generalization complexity](boolean.py) (GC) compares rows bit by bit, so how can it be used on
+# measurements? The paper (Gómez, Franco, Jerez and Subirats) first cuts the range of each input
+# into a few intervals. A rule for placing the cuts is called a *discretiser*.
+#
+# Each interval then becomes one bit, which is 1 if the value lies in it. With cuts at 10 and 20,
+# the value 14 becomes 010 and the value 25 becomes 001. This is called *one-hot* coding. It forgets
+# the order of the intervals, since any two different ones are the same two bits apart.
+#
+# The cuts decide which rows will count as neighbours, so they might matter a great deal. This
+# chapter shows the ways of placing them.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -25,23 +32,46 @@ from gran.text import percent
 n_bins: Count = 3  # intervals for equal width and equal frequency
 
 # %% [markdown]
-# ## Three rules
+# ## A short survey of discretisers
 #
-# **Equal width** (EW) divides the range into equal parts. A few outliers can leave most rows in one
-# interval.
+# The paper sorts discretisers into two kinds, by whether they look at the class labels. Dougherty,
+# Kohavi and Sahami (1995) compare methods of both kinds.
 #
-# **Equal frequency** (EF) puts the same number of rows in each interval, as far as ties allow.
+# *Unsupervised* ones see only the input's values. They are simple, and the user has to choose the
+# number of intervals. Equal width and equal frequency, which we describe below, are the usual two.
 #
-# **CAIM** (Kurgan and Cios, 2004) stands for class-attribute interdependence maximisation.
-# It looks at the labels. If interval $r$ holds $M_r$ rows, $\max_r$ of them
-# from its commonest class, then $k$ intervals score
+# *Supervised* ones try to cut where the class changes. Some work from the top down. The method of
+# Fayyad and Irani (1993), for example, makes the cut that most lowers the entropy of the labels,
+# and goes on cutting the pieces while that pays. Others work from the bottom up. ChiMerge (Kerber,
+# 1992) starts from many small intervals, and merges neighbours whose labels a χ² test cannot tell
+# apart. The paper also names methods that cluster the values.
 #
-# $$ \mathrm{CAIM} = \frac1k \sum_{r=1}^k \frac{\max_r^2}{M_r} . $$
+# It tries one of each kind: equal width, as the simplest, and CAIM, which needs no setting and had
+# done well in published tests.
 #
-# It tries a cut between each pair of neighbouring values and adds the best. It goes on while the
-# score rises, or while there are fewer intervals than classes.
+# ## Equal width and equal frequency
 #
-# ## A case to check by hand
+# **Equal width** divides the input's range into parts of the same length. The paper uses three or
+# five, and we write these as EW-3 and EW-5. A few outliers can stretch the range so that most rows
+# land in one interval.
+#
+# **Equal frequency** (EF) avoids that by putting the same number of rows in each interval, as far
+# as equal values allow. The paper describes it but does not use it.
+#
+# ## CAIM
+#
+# CAIM (Kurgan and Cios, 2004) stands for class-attribute interdependence maximisation. It looks for
+# a few intervals, each of which holds mostly one class. If interval $r$ holds $M_r$ rows, and $m_r$
+# of them are from its commonest class, then $k$ intervals score
+#
+# $$ \mathrm{CAIM} = \frac1k \sum_{r=1}^k \frac{m_r^2}{M_r} . $$
+#
+# Each term is the number of rows that an interval gets right, times the share that it gets right.
+# Dividing by $k$ charges for every further interval. The method tries a cut between each pair of
+# neighbouring values, and adds the best one. It goes on while the score rises, or while there are
+# fewer intervals than classes.
+#
+# ### A case to check by hand
 #
 # Let $x = 1, \dots, 9$, with five rows of one class and then four of the other. A cut at 5.5 leaves
 # two pure intervals and scores $(25/5 + 16/4)/2 = 4.5$. A cut at 4.5 scores only
@@ -55,7 +85,9 @@ gran.CAIMDiscretizer().fit(x, y).cuts_
 # %% [markdown]
 # ## On a real input
 #
-# The second input of diabetes1 is plasma glucose, scaled to $[0, 1]$.
+# One of the paper's data sets, diabetes1, sorts patients into those with diabetes and those
+# without. Its second input is the glucose in their blood plasma, scaled to $[0, 1]$. Where does
+# each rule cut it?
 
 # %%
 diabetes = load("diabetes1")
@@ -142,13 +174,21 @@ page.results(
 # %% [markdown]
 # Since the score is a mean over intervals, a further cut seldom pays. With two classes CAIM in
 # effect turns each input into one yes or no. That keeps rows short, but it makes many of them
-# identical, which [will matter](trust.py).
+# identical, which [will matter](trust.py). We can now turn any table into bits, and [the next
+# chapter](problems.py) does so for the paper's problems.
 
 # %% [markdown]
 # ## References
 #
+# - Dougherty, J., Kohavi, R. and Sahami, M. (1995). *Supervised and Unsupervised Discretization of
+#   Continuous Features*. 12th International Conference on Machine Learning, 194–202.
+# - Fayyad, U. M. and Irani, K. B. (1993). *Multi-Interval Discretization of Continuous-Valued
+#   Attributes for Classification Learning*. 13th International Joint Conference on Artificial
+#   Intelligence, 1022–1027.
 # - Gómez, I., Franco, L., Jerez, J. M. and Subirats, J. L. *Extension of the Generalization
 #   Complexity Measure to Real Valued Input Data Sets*. Universidad de Málaga. We call it *the
 #   paper*.
+# - Kerber, R. (1992). *ChiMerge: Discretization of Numeric Attributes*. 10th National Conference on
+#   Artificial Intelligence, 123–128.
 # - Kurgan, L. A. and Cios, K. J. (2004). *CAIM Discretization Algorithm*. IEEE Transactions on
 #   Knowledge and Data Engineering 16(2), 145–153.

@@ -8,10 +8,15 @@
 # %% [markdown]
 # # The 20 problems and Table 1
 #
-# Table 1 of the paper (Gómez, Franco, Jerez and Subirats) gives the generalization complexity (GC)
-# of 20 problems under three discretisers: CAIM, and three or five intervals of equal width (EW-3
-# and EW-5). Can we get the same numbers? The formula that the paper prints can be read in several
-# ways on real data, so this chapter also has to find out which rule gives them.
+# [Generalization complexity](question.py) (GC) measures how often neighbouring rows of a table have
+# opposite labels. Table 1 of the paper (Gómez, Franco, Jerez and Subirats) gives it for 20
+# problems, after their inputs have been [cut into intervals](discretisation.py) in three ways. CAIM
+# places its cuts by the labels, and EW-3 and EW-5 make three or five intervals of equal width.
+#
+# No network is trained here and nothing is random, so we should be able to get the same numbers to
+# the last digit. The difficulty is that the paper defines GC for complete truth tables, and does
+# not say what it does when most possible inputs are absent. This chapter first gives the table, and
+# then shows how we found the rule behind it.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -31,13 +36,16 @@ from gran.text import listed, number, percent
 names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
 
 # %% [markdown]
-# ## The problems
+# ## The problems, from PROBEN1
 #
-# They come from PROBEN1 (Prechelt, 1994). A source with two classes gives one problem. A
-# source with more gives one for each class, against all the others. (The paper's list of sources
-# omits glass1, which its table uses.)
+# PROBEN1 (Prechelt, 1994) is a collection of benchmark data sets for neural networks, on subjects
+# such as tumours, credit cards and kinds of glass. We call the data set behind a problem its
+# *source*. A source with two classes gives one problem. A source with more gives one for each
+# class, which is to be told from all the others together. The paper numbers the problems f1 to f20.
+# (Its list of sources omits glass1, which its table uses.)
 #
-# For one problem and one discretiser, the computation is two lines.
+# For one problem and one discretiser, the computation takes two lines. The first replaces each
+# value by the number of its interval, and we call the result a row's *code*.
 
 # %%
 found, missing = problems.available(names)
@@ -77,19 +85,35 @@ table.columns = [
     *map(style.name, GC_COLUMNS),
     "as printed",
 ]
+table["% class 1, published"] = problems.published()["percent_1"]
 page.table(
     "paper-table-1",
     table,
-    "Our values. The last column counts the GC values that equal the paper's "
-    "to four decimals.",
-    dict.fromkeys(table.columns[1:4], ".0f")
-    | dict.fromkeys(table.columns[4:7], ".4f"),
+    "Our values, with the paper's class shares beside ours. The last column "
+    "counts the GC values that equal the paper's to four decimals.",
+    dict.fromkeys(table.columns[2:4], ".0f")
+    | dict.fromkeys(table.columns[4:7], ".4f")
+    | {"% class 1": ".1f"},
+    headings={
+        "problem": "problem",
+        "source": "source",
+        "% class 1": "% in class 1",
+        "% class 1, published": "in the paper",
+        "inputs": "inputs",
+        "CAIM inputs": "bits after CAIM",
+        **{name: f"GC, {name}" for name in table.columns[4:7]},
+        "as printed": "as printed",
+    },
 )
 page.data("beside-published", ours.join(theirs.add_suffix("_published")))
 page.say(
     "We match the paper to all four printed decimals in "
     f"{some_of(agreed.sum(axis=None), agreed.size, 'GC value')} that we computed."
 )
+
+# %% [markdown]
+# The table also lets us check three smaller statements: the numbers of bits, the class shares, and
+# the remark that the three discretisers give much the same GC.
 
 # %%
 page.claim(
@@ -124,23 +148,31 @@ page.claim(
 )
 
 # %% [markdown]
-# ## Recovering the rule
+# ## Recovering the rule behind the table
 #
-# The printed definition counts pairs at Hamming distance 1 and 2. A truth table is full of such
-# pairs. A data set is sparse: in gene1, hardly any two rows are that close. That calls for another
-# meaning of "neighbour". The package follows this one:
+# The printed definition, [(1)](boolean.py#eq-1) and [(2)](boolean.py#eq-2), counts pairs of inputs
+# that are one or two bits apart. A truth table is full of such pairs. A data set is sparse, and in
+# gene1 hardly any two rows are that close. That calls for another meaning of "neighbour". The table
+# above follows this one:
 #
 # 1. For each row, take *all* rows at the smallest distance that is **not zero**.
 # 2. Find the share of them that have the other label.
 # 3. Average over the rows. There is no second term.
 #
-# On a complete truth table this is $C_1$. On data it is the leave-one-out error of a
-# nearest-neighbour classifier that may not use a row's *twins*, the rows with the same code.
+# Rows at the distance zero have the same code, and we call them *twins*. Take four rows with the
+# codes 00, 00, 01 and 11, and the labels A, A, A and B. Each of the first two skips its twin, and
+# finds the third, which agrees with it. The third has three nearest rows, of which one is opposed.
+# The last has only the third, which is opposed. So GC is $(0 + 0 + 1/3 + 1)/4 = 1/3$.
 #
-# The authors do not state this rule. It was found by trying readings against their table, so it is
-# fitted to the printed values, and the evidence for it is the number of digits that agree. The next
-# cell computes it the plain way, from the full matrix of distances, beside its nearest rivals. To
-# try a reading of your own, add it to the dictionary, before the last entry.
+# On a complete truth table, this rule gives $C_1$. On data, it is the error that we would make by
+# predicting each row's label from a nearest neighbour other than its twins. That is a first hint of
+# why GC should be related to a classifier's accuracy.
+#
+# The authors do not state this rule. We found it by trying readings of their definition against
+# their table, so it is fitted to the printed values, and the evidence for it is the number of
+# digits that agree. The next cell computes it the plain way, from the full matrix of distances,
+# beside its nearest rivals. To try a reading of your own, add it to the dictionary, before the last
+# entry.
 
 
 # %%
@@ -214,8 +246,8 @@ page.table(
 )
 
 # %% [markdown]
-# The rule was found by search, so a loose match would prove little. The best of the other readings
-# is therefore the control.
+# Since we searched for the rule, a loose match would prove little. We ask for all four decimals,
+# and use the best of the other readings as a control, which should fail that test.
 
 # %%
 runner_up = errors.iloc[:-1].idxmin()
@@ -265,15 +297,16 @@ page.results(
 page.results(error_of_formula=errors[literal], mean_gc=ours["gc_caim"].mean())
 
 # %% [markdown]
-# ## The equal-width intervals
+# ## Which range is divided?
 #
-# The paper says that each input's own range is divided. The values above instead let **one range,
-# that of the whole input matrix,** serve every input. Rounding can matter too: cancer1 has
-# values exactly on the edges. To follow its printed EW-3, we compute the interval number as
+# Matching the equal-width values took a second discovery. The paper says that each input's own
+# range is divided into equal parts. The values above instead let *one range, that of the whole
+# table of inputs,* serve every input. Rounding can matter too, since cancer1 has values exactly on
+# the edges. To follow its printed EW-3, we compute the interval's number as
 # $\lceil (x - \min)/\text{width} \rceil$ in double precision.
 #
-# Below are the values by the method as described, and under equal frequency (EF), which the paper
-# describes but does not use.
+# The next table sets the method as described, "by column", beside the one that we used. It also
+# gives intervals of equal frequency (EF), which the paper describes but does not use.
 
 # %% tags=["hide-input"]
 kinds = ("ew3", "ew3_column", "ew5", "ew5_column", "ef3", "ef5")
@@ -312,9 +345,9 @@ else:
 # %% [markdown]
 # ## Does equal width overestimate on unbalanced problems?
 #
-# The paper notices that its last three problems have much higher GC under equal width, and blames
-# their unbalanced classes. If imbalance were the cause, the effect should appear on every
-# unbalanced problem.
+# The paper notices that its last three problems have much higher GC under equal width than under
+# CAIM. It blames their *imbalance*: one of the two classes is far rarer than the other. If
+# imbalance were the cause, the effect should appear on every unbalanced problem.
 
 # %%
 unbalanced = ours[ours["minority"] < 0.1]
@@ -373,6 +406,10 @@ if "thyroid1" in set(unbalanced["source"][affected]):
         "near zero. CAIM finds the thresholds that matter among them, while "
         "equal width puts nearly all rows in its first interval."
     )
+
+# %% [markdown]
+# We now have the horizontal axis of both of the paper's figures. For the vertical ones, we have to
+# [train networks](sweep.py).
 
 # %% [markdown]
 # ## References

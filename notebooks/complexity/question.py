@@ -6,17 +6,22 @@
 # %% [markdown]
 # # How hard is this problem?
 #
-# How many hidden units should a classifier have? Theory offers bounds that are too loose to use, so
-# most people try many sizes and keep the best. The paper (Gómez, Franco, Jerez and Subirats) asks
-# whether one number, computed from the data before any training, could say how well a network will
-# do and how large it should be.
+# Suppose that you have a table of examples, each with a class label, and want a neural network to
+# predict the labels of new ones. How well will it do, and how many hidden units should it have?
+# Theory offers bounds that are hard to use, so most people train many sizes and keep the best.
+#
+# Part II reruns a paper (Gómez, Franco, Jerez and Subirats) that asks whether one number, computed
+# from the data before any training, could answer both questions. That number is the *generalization
+# complexity*, or GC. This chapter explains the idea behind it. You need nothing from Part I.
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap
 from scipy.spatial import KDTree
 
+import gran
 from gran.parameters import Draws, Seed
 from gran.report import page, style
 from gran.studies.seeds import stream
@@ -29,12 +34,79 @@ seed: Seed = 0  # seeds them
 # %% [markdown]
 # ## Bordering examples
 #
-# A classifier generalises by assuming that similar inputs have the same class. The assumption
-# fails at *bordering examples*: close pairs with opposite labels. Each such pair pins the class
-# boundary to a narrow gap. A few of them can be met by one smooth curve. Many of them call for a
-# winding one, which takes more units to draw and more data to find.
+# A classifier *generalises*, which means that it labels new inputs correctly, by assuming that
+# similar inputs have the same class. The assumption fails at *bordering examples*: pairs that lie
+# close together and have opposite labels. Each such pair pins the boundary between the classes to a
+# narrow gap. A few of them can be met by one smooth curve. Many of them call for a winding one,
+# which takes more units to draw and more data to find.
 #
-# Here are the same points under three labellings.
+# ## Generalization complexity (GC) on a small grid
+#
+# GC measures how common such pairs are. For each example, look at its nearest neighbours, and take
+# the share of them that have the other label. Then average over the $M$ examples:
+#
+# $$ \mathrm{GC} = \frac1M \sum_{m=1}^{M} \frac{\text{opposed neighbours of } m}{\text{all neighbours of } m} . $$
+#
+# Let us work it out for a grid of 6 × 6 cells, whose left half has one label and whose right half
+# has the other. A cell's neighbours are those that share a side with it. Only the 12 cells along
+# the middle have an opposed neighbour. For 8 of them that is one in four, and for the 4 at the top
+# and bottom it is one in three. So GC is $(8/4 + 4/3)/36 = 0.093$. On a chessboard every neighbour
+# is opposed, and GC is 1.
+#
+# The package finds neighbours by counting the inputs in which two rows differ. So we describe each
+# cell by answers to yes-or-no questions, such as "is it right of column 2?". Cells that share a
+# side then differ in exactly one answer.
+
+# %%
+row, column = np.divmod(np.arange(36), 6)
+answers = np.column_stack([at > k for at in (row, column) for k in range(5)])
+grids = {
+    "halves": column > 2,
+    "a frame": np.maximum(abs(row - 2.5), abs(column - 2.5)) == 1.5,
+    "a chessboard": (row + column) % 2 == 1,
+}
+gc = {
+    name: gran.generalization_complexity(answers, labels)
+    for name, labels in grids.items()
+}
+
+# %% tags=["hide-input"]
+figure, panels = style.panels(
+    "Three labellings of a grid, with lines between cells of opposite label",
+    1,
+    3,
+    2.6,
+)
+for axes, (name, labels) in zip(panels, grids.items(), strict=True):
+    cells = labels.reshape(6, 6)
+    colours = ListedColormap([style.SKY, style.ORANGE])
+    axes.pcolormesh(cells, cmap=colours, edgecolors="white")
+    r, c = np.nonzero(np.diff(cells, axis=1))
+    axes.vlines(c + 1, r, r + 1, style.INK, linewidth=2)
+    r, c = np.nonzero(np.diff(cells, axis=0))
+    axes.hlines(r + 1, c, c + 1, style.INK, linewidth=2)
+    axes.set(title=f"{name}: GC = {gc[name]:.3f}", aspect="equal", ylim=(6, 0))
+    axes.axis("off")
+patterns = pd.DataFrame(grids).astype(int)
+page.figure(
+    "grid",
+    figure,
+    patterns.assign(row=row, column=column),
+    "The colour is the label, and each black line separates a bordering pair. "
+    "The longer the boundary, the higher is GC.",
+    play={"figure": "borders", "patterns": patterns.to_dict("list")},
+)
+
+# %% [markdown]
+# Notice what one wrong label does. Flipping a cell in the middle of one half makes four new
+# bordering pairs, where the whole straight boundary has only six. So GC rises with noise in the
+# labels as well as with a winding boundary, and cannot tell the two apart. That will matter when we
+# ask it for a network's size.
+#
+# ## The same on scattered points
+#
+# Real examples do not sit on a grid, but each still has a nearest neighbour. Here are the same
+# random points under three labellings, from a simple boundary to a tangled one.
 
 # %%
 X = stream(seed, "patterns").uniform(-1, 1, (rows, 2))
@@ -90,21 +162,43 @@ page.results(
 )
 
 # %% [markdown]
-# That share is, in essence, the *generalization complexity*, GC.
+# That share is GC again. It is near 0 when neighbours agree, and near 1/2 when two equally common
+# labels are dealt at random.
+#
+# ## The earlier work that the paper extends
+#
+# We take this history from the paper's own account, and have not read the works themselves. Franco
+# and Cannas (2000) found that bordering examples play a large part in how well a network
+# generalises. From that, Franco (2006) and Franco and Anthony (2006) made a measure for functions
+# of bits, and found that networks generalise worse on functions that score higher. Gómez, Franco
+# and Jerez (2009) then fitted a relation between that measure and the best size of network, and
+# used it to choose sizes for new functions, with results near to the best.
+#
+# All of this was for inputs that are 0 or 1. The paper's step is to carry it over to real-valued
+# measurements.
 #
 # ## What Part II does
 #
-# GC was defined for [Boolean functions](boolean.py), where "close" means a bit or two apart. The
-# paper extends it to real inputs by [cutting them into intervals](discretisation.py). It computes
+# We begin with GC on [Boolean functions](boolean.py), where "close" means a bit or two apart. The
+# paper turns real inputs into bits by [cutting them into intervals](discretisation.py). It computes
 # GC for [20 problems](problems.py), [trains networks](sweep.py) of every size on each, and [plots
 # accuracy and best size against GC](results.py).
 #
-# We repeat all of that, and then ask [how far the first result can be trusted](trust.py), and
-# whether the second is [made by ties](ties.py).
+# We repeat all of that. Then we ask [how well GC forecasts accuracy](trust.py) on data that it has
+# not seen, and whether its link with size is [an effect of how ties are broken](ties.py).
 
 # %% [markdown]
 # ## References
 #
+# - Franco, L. (2006). *Generalization Ability of Boolean Functions Implemented in Feedforward
+#   Neural Networks*. Neurocomputing 70, 351–361.
+# - Franco, L. and Anthony, M. (2006). *The Influence of Oppositely Classified Examples on the
+#   Generalization Complexity of Boolean Functions*. IEEE Transactions on Neural Networks 17,
+#   578–590.
+# - Franco, L. and Cannas, S. A. (2000). *Generalization and Selection of Examples in Feedforward
+#   Neural Networks*. Neural Computation 12(10), 2405–2426.
+# - Gómez, I., Franco, L. and Jerez, J. M. (2009). *Neural Network Architecture Selection: Can
+#   Function Complexity Help?* Neural Processing Letters 30, 71–87.
 # - Gómez, I., Franco, L., Jerez, J. M. and Subirats, J. L. *Extension of the Generalization
 #   Complexity Measure to Real Valued Input Data Sets*. Universidad de Málaga. We call it *the
 #   paper*.

@@ -9,9 +9,13 @@
 # %% [markdown]
 # # Accuracy and size against GC
 #
-# The two results of the paper (Gómez, Franco, Jerez and Subirats) are two straight lines. As a
-# problem's generalization complexity (GC) rises, a network's test accuracy should fall, and the
-# best number of hidden units should grow. This chapter draws both lines from our own trainings.
+# [Generalization complexity](question.py) (GC) measures how often neighbouring rows of a table have
+# opposite labels. Does it tell us anything about the networks that we would train on that table?
+# The paper (Gómez, Franco, Jerez and Subirats) answers with two straight lines. As GC rises, a
+# network's accuracy on test rows should fall, and the best number of hidden units should grow.
+#
+# This chapter draws both lines from our own trainings, and asks of the first whether it is more
+# than noise.
 
 # %% tags=["hide-input"]
 from functools import partial
@@ -45,15 +49,19 @@ over_folds: Average = "median"  # and then the folds'
 resamples: Count = 2000  # for each interval, and shuffles for each control
 
 # %% [markdown]
-# ## Accuracy
+# ## Does accuracy fall as GC rises?
 #
-# We take the trainings of [the sweep](sweep.py). As in the paper, a problem's best size is the one
-# with the highest accuracy on the *test* folds, the smallest on a tie.
+# We take the trainings of [the sweep](sweep.py), which tried every size on [every
+# problem](problems.py), f1 to f20. As in the paper, a problem's best size is the one with the
+# highest accuracy on the test rows, and the smallest if several tie. GC comes in three versions,
+# one for each way of [cutting the inputs into intervals](discretisation.py): by the labels (CAIM),
+# or into three or five equal widths (EW-3 and EW-5).
 #
-# The paper does not say whether a training may give up early, so there are two *readings* of it:
-# this run, with its patience, and the recorded run that had none. Where this run has a patience and
-# the record covers its other settings, each figure shows both. A verdict that differs between them
-# is inconclusive.
+# The paper does not say whether a training gives up after some epochs without progress, a limit
+# that is called its *patience*. So there are [two
+# readings](sweep.py#when-did-the-papers-trainings-stop) of its method. This run has one patience,
+# and a recorded run had none. If the record covers this run's other settings, each figure shows
+# both, and a verdict that differs between them is inconclusive.
 
 # %%
 found, missing = problems.available(names)
@@ -172,7 +180,8 @@ page.figure(
     "paper-fig-1",
     against_gc("accuracy", "test accuracy"),
     columns(GC_COLUMNS, "accuracy"),
-    "Test accuracy at the best size, against GC under each discretiser. The "
+    "Test accuracy at the best size, against GC under each discretiser. A "
+    "correlation r of −1 would put every problem on the falling line. The "
     f"residual is the root of the summed squared distances from the line. {note}",
 )
 line = accuracy_lines.loc["gc_caim"]
@@ -182,8 +191,9 @@ closest = {
 }
 page.say(
     f"Over {len(table)} problems, GC under CAIM and test accuracy correlate at "
-    f"{correlations('accuracy')}. In this run the line starts at "
-    f"{number(line['intercept'])} and has the slope {number(line['slope'])}."
+    f"{correlations('accuracy')}. In this run, the line gives an accuracy of "
+    f"{number(line['intercept'])} at a GC of 0, which changes by "
+    f"{number(line['slope'] / 10, 2)} for each 0.1 of GC."
 )
 if len(table) > 2:
     page.say(
@@ -202,9 +212,10 @@ record_r("r", "accuracy")
 # ### Is the line more than noise?
 #
 # The paper's twenty points look like much evidence, but six of them are one table of glass, and
-# heartc1 is part of heart1. So each number below comes with a 95 % interval, from drawing whole
-# *sources* with replacement and fitting the lines again. With so few sources the intervals are
-# rough, and if anything too narrow. Fewer than three sources give none.
+# heartc1 is part of heart1. Problems from one data set, or *source*, are not independent evidence.
+# So each number below comes with a 95 % interval, which we get by drawing whole sources at random,
+# with replacement, and fitting the lines again. With so few sources the intervals are rough, and if
+# anything too narrow. Fewer than three sources give none.
 #
 # A criterion also has to be able to fail. As a control we shuffle the GC values among the problems,
 # which breaks any real link, and see what luck alone can reach.
@@ -233,7 +244,7 @@ def falls_along_a_line(table):
 
     by_luck = shuffled_lines(table, "accuracy")["r"].quantile(0.05)
     return weigh(
-        "r",
+        "The correlation of accuracy with GC",
         for_each(GC_COLUMNS, table, r),
         at_most=-0.8,
         control=("In the luckiest twentieth of shuffles of GC", by_luck),
@@ -283,7 +294,7 @@ def caim_fits_best(table, y):
         return residual(columns, x, y) / residual(columns, "gc_caim", y)
 
     ratios = for_each(["gc_ew3", "gc_ew5"], table, ratio)
-    return weigh("The residual over CAIM's", ratios, above=1)
+    return weigh("The line's residual, over that under CAIM,", ratios, above=1)
 
 
 def differences_are_small(table):
@@ -293,7 +304,7 @@ def differences_are_small(table):
 
     useless = shuffled_lines(table, "accuracy")["residual"].quantile(0.05)
     return weigh(
-        "The largest residual over the smallest",
+        "The largest of the three lines' residuals, over the smallest,",
         interval(table, ratio),
         at_most=1.25,
         control=(
@@ -322,7 +333,10 @@ page.claim(
 )
 
 # %% [markdown]
-# ## Size
+# ## Does the best size grow with GC?
+#
+# The paper's second figure puts each problem's best number of hidden units against its GC. If the
+# points followed their line closely, we could read a network's size off it and skip the sweep.
 
 # %% tags=["hide-input"]
 page.figure(
@@ -349,9 +363,11 @@ else:
 record_r("r_size", "size")
 
 # %% [markdown]
-# The next figure shows where scatter about these lines can come from. If accuracy hardly depends on
-# size, the highest point of a curve can fall anywhere. And where no size beats the share of the
-# majority class, the accuracy reflects the imbalance and little else.
+# To see where scatter about these lines can come from, we look at the curves whose highest points
+# they plot. If accuracy hardly depends on size, a curve is flat but for noise, and its highest
+# point can fall anywhere. It also helps to know the *majority rate*, which is the accuracy of
+# always naming the commoner class. A network that does no better than that has learnt nothing,
+# however high its accuracy.
 
 # %%
 curves = {
@@ -365,39 +381,39 @@ majority = 1 - table["minority"]
 # %% tags=["hide-input"]
 rows = ceil(len(scores) / 4)
 figure, panels = style.panels(
-    "Test accuracy against hidden units for each problem, with its "
-    "majority-class baseline",
+    "Test accuracy against hidden units for each problem, on one scale",
     rows,
     4,
-    0.9 + 1.4 * rows,
+    0.9 + 1.5 * rows,
     sharex=True,
+    sharey=True,
 )
 for axes, name in zip(panels, scores.index, strict=False):
     for reading, ink in zip(
         reversed(curves), (style.INK, style.SKY), strict=False
     ):
         curve, size = curves[reading].loc[name], tables[reading].loc[name, "size"]
+        curve = 100 * (curve - scores.loc[name].median())
         axes.plot(curve, color=ink, linewidth=1.1, label=reading)
         axes.plot(size, curve[size], "o", color=ink)
-    axes.axhline(
-        majority[name], color=style.ORANGE, ls="--", label="majority class"
-    )
-    axes.set_title(f"{name}, {table.loc[name, 'source']}", size=9)
-    axes.locator_params("y", nbins=3)
-    axes.tick_params(labelsize=8)
-    axes.margins(y=0.15)
+    levels = f"{scores.loc[name].median():.2f} ({majority[name]:.2f})"
+    axes.set_title(f"{name}, {table.loc[name, 'source']}\n{levels}")
+    axes.grid(axis="y")
 for axes in panels[len(scores) :]:
     axes.set_visible(False)
 style.legend(figure, panels[0])
 figure.supxlabel("hidden units", fontsize="medium")
-figure.supylabel("test accuracy", fontsize="medium")
+figure.supylabel(
+    "test accuracy, less the median size's (percentage points)", fontsize="medium"
+)
 page.figure(
     "curves",
     figure,
     pd.concat(curves, names=["reading"]),
-    "Accuracy against size; the dot is the best. The dashed line is the "
-    "accuracy of always naming the majority class. A median over folds can lie "
-    f"just below it. Each panel has its own scale. {note}",
+    "How accuracy varies with size, on one scale for all problems; the dot is "
+    "the best size. Each title gives this run's median accuracy, which is the "
+    "panel's zero, and in brackets the majority rate. A need for more units "
+    f"would show as a curve that climbs steadily. {note}",
 )
 if one_size:
     page.say("This run tried one size, so each curve is a single point.")
@@ -409,14 +425,15 @@ else:
 for reading, one in tables.items():
     if len(trivial := one.index[one["accuracy"] < majority + 0.005]):
         page.say(
-            f"With {reading}, no size beats the majority class by half a point "
+            f"With {reading}, no size beats the majority rate by half a percentage point "
             f"on {listed(trivial)}."
         )
 
 # %% [markdown]
 # Whether the slope of these lines means anything is the question of [a later chapter](ties.py).
-# Here we test the paper's two other remarks on them. The control for the second ignores GC, and
-# gives every problem the same size.
+# Here we test the paper's two other remarks on them: that CAIM's line again fits best, and that a
+# size read off the line loses little accuracy. The second would be true of any size if the curves
+# are flat. So its control ignores GC, and gives every problem the same size.
 
 
 # %%
@@ -453,11 +470,15 @@ page.claim(
 )
 
 # %% [markdown]
-# ## Choosing the size without the test folds
+# ## Choosing the size without the test rows
 #
-# Picking the best of many sizes on test folds tends to flatter the accuracy. We therefore also pick
-# by the validation folds. The strictest way, *nested*, lets each fold choose its own size, so that
-# the choice has never seen that fold's test rows, and takes plain means.
+# The paper picks the best of 29 sizes by their test accuracy, and then reports that accuracy. The
+# best of many noisy scores is partly lucky, so this flatters the networks. Could it have made the
+# first line?
+#
+# To find out, we also pick sizes by the validation rows. The strictest way is called *nested*. It
+# lets each fold of the cross-validation choose its own size, so that the choice has never seen that
+# fold's test rows, and it takes plain means.
 
 # %%
 outcomes = {
@@ -505,7 +526,8 @@ page.results(
 page.table(
     "choices",
     pd.DataFrame(lines).T.rename_axis(["outcome", "reading"]),
-    f"Lines on GC under CAIM, for each way of choosing the size. {note}",
+    "The line of each outcome on GC under CAIM. A result that is not due to "
+    f"choosing on test rows keeps its correlation r under the other ways. {note}",
 )
 if abs(flattery) < 0.005:
     page.say(
@@ -523,6 +545,10 @@ if one_size:
         "With one size there is nothing to choose, so any difference comes from "
         "the way that seeds and folds are averaged."
     )
+
+# %% [markdown]
+# Each line now gets a closer look. We first ask whether the line for accuracy can [forecast a
+# problem that it has not seen](trust.py).
 
 # %% [markdown]
 # ## References

@@ -7,11 +7,16 @@
 # ---
 
 # %% [markdown]
-# # Can GC choose the size?
+# # Can GC choose a network's size?
 #
-# The paper (Gómez, Franco, Jerez and Subirats) closes with a plan: use the line of best size on
-# generalization complexity (GC) to pick a network for a new problem. This chapter carries that plan
-# out, on sources that the line has not seen, and sets it against ways of choosing that ignore GC.
+# Trying every size of network is slow, so a rule that names a good one in advance would be welcome.
+# The paper (Gómez, Franco, Jerez and Subirats) closes with a plan for one. Compute the new
+# problem's [generalization complexity](question.py) (GC), which measures how often neighbouring
+# rows have opposite labels, and read the number of hidden units off [the line that relates the
+# two](results.py#does-the-best-size-grow-with-gc).
+#
+# This chapter carries that plan out. A rule is only of use if it beats not having one, so we hold
+# two contests between GC and ways of choosing that ignore it.
 #
 # The authors went on themselves (Gómez, Cannas, Osenda, Jerez and Franco, 2014). By its abstract,
 # that later work defines GC for continuous inputs, models the hidden layer's size on it with
@@ -67,15 +72,24 @@ rows: SampleSize = 2000  # of each made-up problem
 # %% [markdown]
 # ## A first contest: accuracy
 #
-# We leave out one source at a time. On the others we find each problem's best size by mean
-# *validation* accuracy, and fit size $= \alpha + \beta\,\mathrm{GC}$. The left-out problems get the
-# size on that line, and we look up its mean test accuracy in [the sweep](sweep.py).
+# The paper's problems come from a few data sets, or *sources*, and we leave out one source at a
+# time. On the others we find each problem's best size by its accuracy on validation rows, and fit
+# the line $\text{size} = \alpha + \beta\,\mathrm{GC}$. The problems that were left out get the size
+# on that line. We then look up the test accuracy of that size in [the sweep](sweep.py), both for
+# this run's trainings, which give up after some epochs without progress (their *patience*), and for
+# recorded ones with no such limit.
 #
-# The rivals are the full search, in which each fold picks its size by validation; the one size that
-# does best on the other sources; four rules of thumb that use only the number of inputs; and, as a
-# control, a size drawn at random. Every size is clipped to the range of the sweep. A second line
-# uses GC with [twins kept](trust.py), which counts rows of the same code as neighbours. To enter a
-# rule of your own, add it to `proposals`.
+# The line has these rivals:
+#
+# - the *full search*, which trains every size and picks by validation rows;
+# - a *constant size*, the one that does best on the other sources;
+# - four rules of thumb that use only the number of inputs;
+# - a line on GC [with twins kept](trust.py#twins-where-the-papers-rule-turns-upside-down), which
+#   also counts rows that fall in all the same intervals as neighbours;
+# - a *random size*, as a control.
+#
+# Every size is clipped to the range of the sweep. To enter a rule of your own, add it to
+# `proposals`.
 
 # %%
 found, missing = problems.available(names)
@@ -230,18 +244,20 @@ else:
 # do about as well as one that is just right, and then almost any size will pass. The point of a
 # rule for sizes is to be large enough and no larger.
 #
-# So we define a problem's *sufficient size* as the smallest on which the larger sizes gain no more
-# than a tolerance, on average, in mean test accuracy. The tolerance is our choice, so `tolerances`
-# may list several; the exhibits use the first. A rule is scored by how many *doublings* it is off:
-# proposing 16 units, or 1, where 4 suffice is a miss of two doublings. Each rule is again fitted on
-# the other sources, now to the logarithm of their sufficient sizes by validation. The paper's own
-# line, through the best sizes, competes too.
+# So we call a size *sufficient* if the larger sizes, on average, gain no more than a small
+# tolerance of test accuracy over it, and we look for the smallest such size. The tolerance, in
+# percentage points, is our choice. So `tolerances` may list several, of which the table and figure
+# use the first. A rule is scored by how many *doublings* it is off: proposing 16 units, or 1, where
+# 4 suffice is a miss of two doublings. Each rule is again fitted on the other sources, now to the
+# logarithm of their sufficient sizes by validation. The paper's own line, through the best sizes,
+# competes too.
 #
-# We run this contest on the paper's problems, and on the made-up ones of [the chapter on
-# ties](ties.py), where we know the need: once on the series with more and more walls, and once
-# together with the series in which only the noise grows. There, one more rule is told the true
-# number of walls. If that rule did not beat a constant, the contest would be unable to reward
-# knowledge.
+# We run this contest on the paper's problems, and on [made-up
+# ones](ties.py#would-we-see-a-real-effect) whose need we know. In those, one class lies behind
+# several flat *walls*, and each wall takes one hidden unit. We first use a series with more and
+# more walls, and then add a series in which only the noise in the labels grows. There, one more
+# rule is told the true number of walls. If that rule did not beat a constant, the contest would be
+# unable to reward knowledge.
 
 
 # %%
@@ -319,21 +335,26 @@ page.figure(
 
 def outcome(edge):
     if edge["low"] > 0:
-        return "beats"
-    return "loses to" if edge["high"] < 0 else "cannot be told from"
+        return "did better than"
+    return "did worse than" if edge["high"] < 0 else "did not clearly differ from"
 
 
+settings = {
+    "walls": "On the problems with more and more walls",
+    "walls and noise": "With the noisy problems added",
+}
 for arena, one in edges.items():
-    findings = [
-        f"a random size {outcome(one.loc['random size'])} the constant",
-        f"the line on GC {outcome(one.loc['line on GC'])} it",
-    ]
+    setting = settings.get(arena, f"On the paper's problems, with {arena}")
+    sentence = (
+        f"{setting}, choosing the size from GC {outcome(one.loc['line on GC'])} "
+        "giving every problem the same size."
+    )
     if "line on the true need" in one.index:
-        findings.append(
-            f"knowing the true need {outcome(one.loc['line on the true need'])} "
-            "it"
+        sentence += (
+            " Choosing it from the true number of walls "
+            f"{outcome(one.loc['line on the true need'])} that constant."
         )
-    page.say(f"With {arena}, {'; '.join(findings)}.")
+    page.say(sentence)
 smallest = {
     reading: sufficient(one, "accuracy", tolerances[0]) == min(protocol.hidden)
     for reading, one in readings.items()
@@ -347,7 +368,7 @@ if all(one.mean() >= 0.8 for one in smallest.values()):
     page.say(
         "Where the smallest network is so often enough, no rule has much to gain."
     )
-if outcome(edges["walls"].loc["line on the true need"]) == "beats":
+if outcome(edges["walls"].loc["line on the true need"]) == "did better than":
     page.say(
         "The made-up problems show that this contest can reward knowledge: on "
         "them, there is something to find."
@@ -377,8 +398,7 @@ page.results(
 #
 # GC is of use for sizes if it does better than giving every problem the same one. We give it its
 # best chance, with the line that is fitted to sufficient sizes. A tolerance at which no rule has
-# anything to gain is left out of the verdict. A dagger marks a criterion that was written or mended
-# after a result was known.
+# anything to gain is left out of the verdict.
 
 
 # %%
@@ -412,7 +432,7 @@ def beats_a_constant(trainings):
             INCONCLUSIVE, reason, 0, threshold=0, control="None is needed."
         )
     return weigh(
-        "Its advantage",
+        "The margin by which GC's size is nearer than a constant",
         pd.DataFrame(advantage).T,
         unit="doublings",
         above=0,
@@ -450,8 +470,9 @@ else:
     )
 
 # %% [markdown]
-# `gran complexity` follows the default run of this chapter, and reads no size from GC. It trains a
-# few sizes on your table, which takes about as long as GC and its baseline do.
+# Because of this chapter's result at its default settings, the command
+# [`gran complexity`](../your_data/your_complexity.py) reads no size from GC. It trains a few sizes
+# on your table, which takes about as long as GC and its baseline do.
 
 # %% [markdown]
 # ## References

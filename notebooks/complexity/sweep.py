@@ -7,12 +7,18 @@
 # ---
 
 # %% [markdown]
-# # The sweep
+# # The sweep: training networks of every size
 #
-# To learn how well a network can do on each problem, and which size does best, the paper (Gómez,
-# Franco, Jerez and Subirats) trains every size on every fold of every problem, from five seeds. It
-# used a cluster of 80 cores. By default this chapter runs the same trainings, and the next ones
-# draw on them. It can also sweep a table of your own.
+# The paper (Gómez, Franco, Jerez and Subirats) wants to relate a problem's [generalization
+# complexity](question.py) (GC) to two things: how well a network can do on it, and which size of
+# network does best. The only way to learn those is to try. So for each of [its 20
+# problems](problems.py), it trains networks with 2 to 30 hidden units, on ten divisions of the
+# rows, and from five random starts. That makes $20 \times 29 \times 10 \times 5 = 29{,}000$
+# trainings, which we call the *sweep*.
+#
+# The authors used a cluster of 80 cores. By default this chapter runs the same trainings, and the
+# next ones draw on them. It also examines three choices that could change the results: how the five
+# starts are combined, when a training stops, and where it begins.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -64,10 +70,11 @@ most_rows: SampleSize = 20_000  # a larger table of yours is sampled down
 beside: bool = False  # run it beside all 20; `names` runs it beside those
 
 # %% [markdown]
-# ## The problems, or a table of your own
+# ## Choosing what to sweep
 #
-# The sweep runs on [the paper's problems](problems.py), on a classification table of yours, or on
-# both:
+# On a first reading, you can go straight on to [one
+# training](#one-training-by-scaled-conjugate-gradient). The cells in between load the paper's
+# problems or, in a rerun, a classification table of your own:
 #
 # ```sh
 # gran run sweep -p file data.csv -p target y                          # the table alone
@@ -174,23 +181,34 @@ else:
     page.say(f"This run sweeps {of_the_paper} of the paper.")
 
 # %% [markdown]
-# ## One training
+# ## One training, by scaled conjugate gradient
 #
-# The network has one layer of tanh units. It is trained by the scaled conjugate gradient of
-# Møller (1993), which needs no line search. Along a direction $p$, the loss $E$ is
-# taken for a parabola, and the step goes to its bottom:
+# The network has one hidden layer of tanh units. Training lowers a *loss* $E(w)$, which measures
+# how badly the weights $w$ predict the training labels. The paper uses the scaled conjugate
+# gradient method of Møller (1993). Each of its steps, called an *epoch*, picks a direction $p$ that
+# mixes the steepest way down with the previous direction. Along $p$ it takes the loss for a
+# parabola, whose curvature is
 #
-# $$
-# \delta = p^\top \nabla^2 E(w)\, p + \lambda \|p\|^2,
-# \qquad w \leftarrow w - \frac{p^\top \nabla E(w)}{\delta}\, p .
-# $$
+# $$ \delta = p^\top \nabla^2 E(w)\, p + \lambda \|p\|^2 , $$
 #
-# The damping λ grows when the parabola predicts badly. Møller estimates the curvature from a
-# difference of two gradients. We compute it exactly, which is cheaper and safe in single precision.
+# and goes to the bottom of that parabola:
 #
-# The rows are dealt into stratified folds. One fold tests, a random other one validates, and the
-# rest train. The weights with the least validation loss are kept. A training gives up once that
-# loss has been worse than its best for a number of epochs in a row, which is called the *patience*.
+# $$ w \leftarrow w - \frac{p^\top \nabla E(w)}{\delta}\, p . $$
+#
+# The damping λ grows when the parabola has predicted badly, which shortens the steps. Møller
+# estimates the curvature from a difference of two gradients. We compute it exactly, which is
+# cheaper and safe in single precision.
+#
+# ## Cross-validation, early stopping and patience
+#
+# A network must be judged on rows that it has not learnt from. So the rows are dealt into ten
+# parts, called *folds*, each with the same mix of classes. One fold is kept for the *test*, a
+# random other one is for *validation*, and the rest train. Each fold takes its turn as the test.
+#
+# The validation fold guards against learning the noise. We watch the loss on it during training,
+# and keep the weights at which that loss was least. A training may also give up, once the
+# validation loss has been worse than its best for a number of epochs in a row. That number is
+# called the *patience*. Here is one such training, with eight hidden units.
 
 # %%
 X, y = found[0].X, found[0].y
@@ -208,10 +226,12 @@ accuracy = network.score(X[fold == 0], y[fold == 0])
 print(f"{counted(network.n_iter_, 'epoch')}, test accuracy {accuracy:.3f}")
 
 # %% [markdown]
-# ## All of them
+# ## All the trainings
 #
-# Each training takes its seed from its problem, fold, repeat and size. So the numbers do not depend
-# on how many cores share the work, and a run that is killed picks up where it stopped.
+# The sweep repeats that for every problem, size and test fold, and for several *seeds*, each of
+# which gives other starting weights and another validation fold. Every training has random numbers
+# of its own. So the results do not depend on how many cores share the work, and a run that is
+# killed picks up where it stopped.
 
 # %%
 protocol = sweep.Protocol(
@@ -242,13 +262,282 @@ stops = trainings.groupby("stop").agg(
 page.table("stops", stops.rename_axis("stopped by"), "Why the trainings ended.")
 
 # %% [markdown]
+# ## The mode of five numbers
+#
+# Each problem and size now has 50 test accuracies, which must become one. The paper combines the
+# five seeds by their *mode*, the commonest value, and then the folds by their median. The size with
+# the highest result is the problem's *best size*.
+#
+# The mode is an unusual choice, because five accuracies often have no value in common. MATLAB,
+# which the authors used, then returns the smallest, and by default so do we. The mode of 0.80,
+# 0.82, 0.84, 0.86 and 0.88 is thus 0.80. How much would change if we took their mean?
+
+# %%
+by_mean = summary.best(trainings, "mean", over_folds)
+change = 100 * (by_mean["accuracy"] - best["accuracy"])
+
+# %% tags=["hide-input"]
+table = pd.DataFrame(
+    {
+        f"accuracy, {over_seeds}": best["accuracy"],
+        "accuracy with the mean": by_mean["accuracy"],
+        f"best size, {over_seeds}": best["size"],
+        "best size with the mean": by_mean["size"],
+    }
+)
+page.table(
+    "mode",
+    table.rename_axis("problem"),
+    "The whole sweep, summarised in two ways.",
+)
+if seeds == 1:
+    page.say(
+        "With one seed there is nothing to combine, so the two ways are the same."
+    )
+elif over_seeds == "mean":
+    page.say(
+        "This run combines the seeds by their mean, so the two ways are the same."
+    )
+else:
+    moved = some_of(
+        (by_mean["size"] != best["size"]).sum(), len(found), "problem"
+    )
+    page.say(
+        f"Taking the mean in place of the {over_seeds} moves a problem's best "
+        f"accuracy by {number(round(change.abs().mean(), 9), 2)} percentage "
+        f"points on average. It changes the best size on {moved}."
+    )
+
+# %% [markdown]
+# ## When did the paper's trainings stop?
+#
+# The paper gives a limit of 5,000 epochs, and says that the weights with the least validation loss
+# are kept. It names no patience. Read to the letter, every training runs until its gradient
+# vanishes or the epochs run out. But MATLAB has a patience of 6 unless it is told otherwise. The
+# authors may have done either, so there are two *readings* of their method, and the following
+# chapters judge the paper under both.
+#
+# With no patience, the whole sweep takes over an hour on two cores, which is too long for every
+# build of this book. We ran it once, and the package keeps the result, which we call the *record*.
+# A training with no patience passes through every point at which a shorter one would have stopped.
+# So the record also notes what patiences of 6, 30 and 200 would have kept, and can show us what
+# haste costs. It holds the paper's problems only.
+
+# %%
+if papers:
+    record = literal.recorded()
+    names_here = [problem.name for problem in papers]
+    ours = record[record["problem"].isin(names_here)]
+
+    # A patience kept the final weights if it kept their validation loss.
+    training = ours.groupby(["problem", "hidden", "fold", "seed"])
+    final = ours["validation_loss"] == training["validation_loss"].transform(
+        "min"
+    )
+    by_patience = ours.assign(final=final).groupby("patience")
+    by_patience = by_patience[["accuracy", "epochs", "final"]].mean()
+
+    means = ours.pivot_table("accuracy", "problem", "patience").loc[names_here]
+    lost = 100 * means.rsub(means[np.inf], axis=0).drop(columns=np.inf)
+
+
+# %% tags=["hide-input"]
+def patience_in_words(patience):
+    return "none" if np.isinf(patience) else f"{patience:g}"
+
+
+def show_record():
+    unhurried = record.loc[
+        np.isinf(record["patience"]), ["problem", *sweep.COLUMNS]
+    ]
+    page.data("sweep_literal", unhurried, prefixed=False)
+    about = literal.about()
+    page.say(
+        f"The record holds {len(unhurried):,} trainings, made under "
+        f"{about['machine']} with "
+        f"{listed(map(' '.join, about['versions'].items()))}."
+    )
+    table = by_patience.assign(final=100 * by_patience["final"])
+    table.columns = [
+        "mean test accuracy",
+        "mean epochs",
+        "same weights as with no patience (%)",
+    ]
+    page.table(
+        "patience",
+        table.rename(patience_in_words),
+        f"What each patience keeps of the same trainings. {literal.NOTE}",
+    )
+    long = lost.rename(columns="patience {:g}".format).melt(
+        value_name="lost", ignore_index=False
+    )
+    page.figure(
+        "haste",
+        charts.dot_chart(
+            long.reset_index(),
+            {"lost": "points of test accuracy lost by stopping early"},
+            "problem",
+            "patience",
+            mark=0,
+        ),
+        long,
+        "The mean accuracy with no patience, less that with each patience. A "
+        "mark right of the line means that stopping early did harm. "
+        f"{literal.NOTE}",
+    )
+    mean_lost = lost[6].mean()
+    hurt = [f"{p.name} ({p.source})" for p in papers if lost.loc[p.name, 6] > 2]
+    page.say(
+        "A patience of 6 ends with the same weights as no patience at all in "
+        f"{percent(by_patience.loc[6, 'final'])} of the trainings. It "
+        f"{'loses' if mean_lost >= 0 else 'gains'} {number(abs(mean_lost), 2)} "
+        "points of accuracy on average, and loses over two points on "
+        f"{listed(hurt) if hurt else 'no problem'}."
+    )
+
+
+if file:
+    absent = (
+        "Your table is not in the record, so this section says nothing of it."
+    )
+    if patience is not None:
+        absent += " To sweep it with no patience, set 'patience' to None."
+    page.say(absent, box="note")
+if papers:
+    if not literal.covers(protocol):
+        page.say(
+            "The record was made with the paper's settings, so what follows does "
+            "not describe this run's trainings.",
+            box="note",
+        )
+    show_record()
+
+# %% [markdown]
+# ### Can the record be trusted?
+#
+# A record is only worth having if today's code would make it again. So we retrain a fixed sample of
+# it: each of the paper's problems in this run, with one size, one seed and the first few test
+# folds. On the machine that made the record the two should be identical. Another processor rounds
+# differently, and thousands of epochs amplify the difference, so there the long trainings will
+# agree only on average.
+
+# %%
+checked = replace(literal.PROTOCOL, sizes=(sample_size,), seeds=1)
+if papers:
+    sample = sweep.run(papers, checked, sample_folds)
+    agreement = literal.agreement(sample)
+
+# %% tags=["hide-input"]
+if not papers:
+    page.say("None of the paper's problems ran, so there is nothing to check.")
+elif agreement.empty:
+    page.say(
+        f"The record has no networks of {counted(sample_size, 'unit')} to "
+        "compare."
+    )
+else:
+    table = agreement.assign(same=100 * agreement["same"])
+    table.columns = [
+        "trainings",
+        "same accuracy and epochs (%)",
+        "mean points apart",
+        "mean epochs, now",
+        "mean epochs, recorded",
+    ]
+    page.table(
+        "agreement",
+        table.rename(patience_in_words),
+        f"The sample, trained in this run, against its record. {literal.NOTE}",
+    )
+    longest = agreement.loc[np.inf]
+    total = int(longest["trainings"])
+    repeated = some_of(round(longest["same"] * total), total, "training")
+    page.say(f"With no patience, the record is repeated exactly by {repeated}.")
+    if longest["same"] < 1:
+        page.say(
+            f"The test accuracies are {number(longest['points_apart'], 2)} "
+            "points from the record on average."
+        )
+    if agreement.loc[6, "same"] < 0.5:
+        page.say(
+            "Most of the short trainings differ from the record, which rounding "
+            "hardly explains. If the trainer has changed, run 'make literal'.",
+            box="warning",
+        )
+
+# %% [markdown]
+# ## Where the weights start
+#
+# The paper does not state its loss, its scaling or its starting weights. We use the cross-entropy,
+# which is minus the mean logarithm of the probability that the network gives to the right class. We
+# also use inputs scaled to $[-1, 1]$, and the start of Nguyen and Widrow, which spreads the units'
+# steep regions over that range. With $h$ units and $n$ inputs, it gives each unit's weights the
+# length $0.7\,h^{1/n}$.
+#
+# MATLAB starts twice as wide, because it takes tanh to be steep over $[-2, 2]$. To see whether that
+# matters, we double the start and change nothing else: first for the sample above, if there is one,
+# and then, with this run's patience, on all the folds.
+
+
+# %%
+def gain_from_wider_start(chosen, protocol, first_folds=None):
+    """In points of test accuracy, as a mean over problems with its error."""
+    narrow, wide = (
+        sweep.run(chosen, replace(protocol, start_width=width), first_folds)
+        for width in (0.7, 1.4)
+    )
+    gain = 100 * (wide["accuracy"] - narrow["accuracy"])
+    longest = narrow["patience"] == narrow["patience"].max()
+    return gain[longest].groupby(narrow["problem"]).mean().agg(["mean", "sem"])
+
+
+one_size = replace(protocol, sizes=(sample_size,), seeds=min(seeds, 2))
+gains = {}
+if papers:
+    gains["the sample, with no patience"] = gain_from_wider_start(
+        papers, checked, sample_folds
+    )
+gains["all folds, with this run's patience"] = gain_from_wider_start(
+    found, one_size
+)
+starts = pd.DataFrame(gains).T
+
+# %% tags=["hide-input"]
+page.table(
+    "starts",
+    starts.set_axis(["points gained", "standard error"], axis=1).rename_axis(
+        "trainings"
+    ),
+    "What MATLAB's wider start adds to the test accuracy.",
+    {"points gained": ".2f", "standard error": ".2f"},
+)
+if len(found) < 2:
+    page.say("One problem gives no standard error.")
+elif (starts["mean"].abs() > 2 * starts["sem"]).any():
+    page.say("The start moves the accuracy by more than two standard errors.")
+elif len(papers) < 2:
+    page.say(
+        "The sample's one problem gives no standard error. On all folds, the "
+        "difference is within two standard errors."
+    )
+else:
+    page.say("Neither difference is larger than two standard errors.")
+
+# %% [markdown]
+# The book keeps the narrower start, under both readings of the stopping rule. To try the other
+# throughout, add `start_width=1.4` to a chapter's `Protocol`.
+#
+# Every problem now has an accuracy and a best size, and [the next chapter](results.py) plots them
+# against GC.
+
+# %% [markdown]
 # ## What the sweep says of your table
 #
-# This section has results only if `file` is given. It measures the table's generalization
-# complexity (GC) under [the paper's discretisers](discretisation.py). Your columns have units of
-# their own, so equal width divides each one's own range, and text columns need no cuts. The paper's
-# rule looks past a row's *twins*, the rows with the same code, which [can make an easy table look
-# hard](trust.py). So we also give GC with twins kept.
+# This section has results only if `file` is given. It measures the table's GC under [the paper's
+# discretisers](discretisation.py). Your columns have units of their own, so equal width divides
+# each one's own range, and text columns need no cuts. The paper's rule looks past a row's *twins*,
+# the rows with the same code, which [can make an easy table look hard](trust.py). So we also give
+# GC with twins kept.
 #
 # The paper picks the best size on the test folds, which tends to flatter it. To judge whether the
 # networks learn anything, we take the *nested* accuracy, for which each fold picks its size on
@@ -343,8 +632,7 @@ def show_sizes():
         figure,
         pd.DataFrame({"accuracy": curve, "mean_accuracy": means}),
         f"The accuracy on {escaped(own.source)} at each size. Look at the height "
-        "above the dashed line, and at whether the curves climb or only wobble. "
-        "The next section explains how the black curve combines the seeds.",
+        "above the dashed line, and at whether the curves climb or only wobble.",
     )
     which = "The best size" if len(curve) > 1 else "The one size tried"
     page.say(
@@ -437,266 +725,6 @@ if papers:
         mean_best_size=of_papers["size"].mean(),
     )
 page.results(mean_epochs=trainings["epochs"].mean(), trainings=len(trainings))
-
-# %% [markdown]
-# ## The mode of five numbers
-#
-# The paper combines the five seeds by their *mode*, and then the folds by their median. Five
-# accuracies often have no repeat. MATLAB then returns the smallest, and by default so do we. How
-# much does this unusual choice matter?
-
-# %%
-by_mean = summary.best(trainings, "mean", over_folds)
-change = 100 * (by_mean["accuracy"] - best["accuracy"])
-
-# %% tags=["hide-input"]
-table = pd.DataFrame(
-    {
-        f"accuracy, {over_seeds}": best["accuracy"],
-        "accuracy with the mean": by_mean["accuracy"],
-        f"best size, {over_seeds}": best["size"],
-        "best size with the mean": by_mean["size"],
-    }
-)
-page.table(
-    "mode",
-    table.rename_axis("problem"),
-    "The whole sweep, summarised in two ways.",
-)
-if seeds == 1:
-    page.say(
-        "With one seed there is nothing to combine, so the two ways are the same."
-    )
-elif over_seeds == "mean":
-    page.say(
-        "This run combines the seeds by their mean, so the two ways are the same."
-    )
-else:
-    moved = some_of(
-        (by_mean["size"] != best["size"]).sum(), len(found), "problem"
-    )
-    page.say(
-        f"Taking the mean in place of the {over_seeds} moves a problem's best "
-        f"accuracy by {number(round(change.abs().mean(), 9), 2)} percentage "
-        f"points on average. It changes the best size on {moved}."
-    )
-
-# %% [markdown]
-# ## Two readings of the stopping rule
-#
-# The paper gives a limit of 5,000 epochs, and says that the weights with the least validation loss
-# are kept. It names no patience. Read to the letter, every training runs until its gradient
-# vanishes or the epochs run out. But MATLAB, which the authors used, has a patience of 6 unless it
-# is told otherwise. They may have done either, so the following chapters judge the paper under both
-# readings.
-#
-# With no patience the paper's whole sweep takes over an hour on two cores, which is too long for
-# every build. We ran it once, and the package keeps the record. A training with no patience passes
-# through every point at which a shorter patience would have stopped, so the record also notes what
-# patiences of 6, 30 and 200 would have kept. It holds the paper's problems only.
-
-# %%
-if papers:
-    record = literal.recorded()
-    names_here = [problem.name for problem in papers]
-    ours = record[record["problem"].isin(names_here)]
-
-    # A patience kept the final weights if it kept their validation loss.
-    training = ours.groupby(["problem", "hidden", "fold", "seed"])
-    final = ours["validation_loss"] == training["validation_loss"].transform(
-        "min"
-    )
-    by_patience = ours.assign(final=final).groupby("patience")
-    by_patience = by_patience[["accuracy", "epochs", "final"]].mean()
-
-    means = ours.pivot_table("accuracy", "problem", "patience").loc[names_here]
-    lost = 100 * means.rsub(means[np.inf], axis=0).drop(columns=np.inf)
-
-
-# %% tags=["hide-input"]
-def patience_in_words(patience):
-    return "none" if np.isinf(patience) else f"{patience:g}"
-
-
-def show_record():
-    unhurried = record.loc[
-        np.isinf(record["patience"]), ["problem", *sweep.COLUMNS]
-    ]
-    page.data("sweep_literal", unhurried, prefixed=False)
-    about = literal.about()
-    page.say(
-        f"The record holds {len(unhurried):,} trainings, made under "
-        f"{about['machine']} with "
-        f"{listed(map(' '.join, about['versions'].items()))}."
-    )
-    table = by_patience.assign(final=100 * by_patience["final"])
-    table.columns = [
-        "mean test accuracy",
-        "mean epochs",
-        "same weights as none (%)",
-    ]
-    page.table(
-        "patience",
-        table.rename(patience_in_words),
-        f"What each patience keeps of the same trainings. {literal.NOTE}",
-    )
-    long = lost.rename(columns="patience {:g}".format).melt(
-        value_name="lost", ignore_index=False
-    )
-    page.figure(
-        "haste",
-        charts.dot_chart(
-            long.reset_index(),
-            {"lost": "points of test accuracy lost by stopping early"},
-            "problem",
-            "patience",
-            mark=0,
-        ),
-        long,
-        "The mean accuracy with no patience, less that with each patience. A "
-        "mark right of the line means that stopping early did harm. "
-        f"{literal.NOTE}",
-    )
-    mean_lost = lost[6].mean()
-    hurt = [f"{p.name} ({p.source})" for p in papers if lost.loc[p.name, 6] > 2]
-    page.say(
-        "A patience of 6 ends with the same weights as the literal protocol in "
-        f"{percent(by_patience.loc[6, 'final'])} of the trainings. It "
-        f"{'loses' if mean_lost >= 0 else 'gains'} {number(abs(mean_lost), 2)} "
-        "points of accuracy on average, and loses over two points on "
-        f"{listed(hurt) if hurt else 'no problem'}."
-    )
-
-
-if file:
-    absent = (
-        "Your table is not in the record, so this section says nothing of it."
-    )
-    if patience is not None:
-        absent += " To sweep it with no patience, set 'patience' to None."
-    page.say(absent, box="note")
-if papers:
-    if not literal.covers(protocol):
-        page.say(
-            "The record was made with the paper's settings, so what follows does "
-            "not describe this run's trainings.",
-            box="note",
-        )
-    show_record()
-
-# %% [markdown]
-# ### Can the record be trusted?
-#
-# A record is only worth having if today's code would make it again. So we retrain a fixed sample of
-# it: each of the paper's problems in this run, with one size, one seed and the first few test
-# folds. On the machine that made the record the two should be identical. Another processor rounds
-# differently, and thousands of epochs amplify the difference, so there the long trainings will
-# agree only on average.
-
-# %%
-checked = replace(literal.PROTOCOL, sizes=(sample_size,), seeds=1)
-if papers:
-    sample = sweep.run(papers, checked, sample_folds)
-    agreement = literal.agreement(sample)
-
-# %% tags=["hide-input"]
-if not papers:
-    page.say("None of the paper's problems ran, so there is nothing to check.")
-elif agreement.empty:
-    page.say(
-        f"The record has no networks of {counted(sample_size, 'unit')} to "
-        "compare."
-    )
-else:
-    table = agreement.assign(same=100 * agreement["same"])
-    table.columns = [
-        "trainings",
-        "same accuracy and epochs (%)",
-        "mean points apart",
-        "mean epochs, now",
-        "mean epochs, recorded",
-    ]
-    page.table(
-        "agreement",
-        table.rename(patience_in_words),
-        f"The sample, trained in this run, against its record. {literal.NOTE}",
-    )
-    longest = agreement.loc[np.inf]
-    total = int(longest["trainings"])
-    repeated = some_of(round(longest["same"] * total), total, "training")
-    page.say(f"With no patience, the record is repeated exactly by {repeated}.")
-    if longest["same"] < 1:
-        page.say(
-            f"The test accuracies are {number(longest['points_apart'], 2)} "
-            "points from the record on average."
-        )
-    if agreement.loc[6, "same"] < 0.5:
-        page.say(
-            "Most of the short trainings differ from the record, which rounding "
-            "hardly explains. If the trainer has changed, run 'make literal'.",
-            box="warning",
-        )
-
-# %% [markdown]
-# ## Where the weights start
-#
-# The paper does not state its loss, its scaling or its starting weights. We use cross-entropy,
-# inputs scaled to $[-1, 1]$, and the start of Nguyen and Widrow, which spreads the units' steep
-# regions over that range. With $h$ units and $n$ inputs, it gives each unit's weights the length
-# $0.7\,h^{1/n}$.
-#
-# MATLAB starts twice as wide, because it takes tanh to be steep over $[-2, 2]$. To see whether that
-# matters, we double the start and change nothing else: first for the sample above, if there is one,
-# and then, with this run's patience, on all the folds.
-
-
-# %%
-def gain_from_wider_start(chosen, protocol, first_folds=None):
-    """In points of test accuracy, as a mean over problems with its error."""
-    narrow, wide = (
-        sweep.run(chosen, replace(protocol, start_width=width), first_folds)
-        for width in (0.7, 1.4)
-    )
-    gain = 100 * (wide["accuracy"] - narrow["accuracy"])
-    longest = narrow["patience"] == narrow["patience"].max()
-    return gain[longest].groupby(narrow["problem"]).mean().agg(["mean", "sem"])
-
-
-one_size = replace(protocol, sizes=(sample_size,), seeds=min(seeds, 2))
-gains = {}
-if papers:
-    gains["the sample, with no patience"] = gain_from_wider_start(
-        papers, checked, sample_folds
-    )
-gains["all folds, with this run's patience"] = gain_from_wider_start(
-    found, one_size
-)
-starts = pd.DataFrame(gains).T
-
-# %% tags=["hide-input"]
-page.table(
-    "starts",
-    starts.set_axis(["points gained", "standard error"], axis=1).rename_axis(
-        "trainings"
-    ),
-    "What MATLAB's wider start adds to the test accuracy.",
-    {"points gained": ".2f", "standard error": ".2f"},
-)
-if len(found) < 2:
-    page.say("One problem gives no standard error.")
-elif (starts["mean"].abs() > 2 * starts["sem"]).any():
-    page.say("The start moves the accuracy by more than two standard errors.")
-elif len(papers) < 2:
-    page.say(
-        "The sample's one problem gives no standard error. On all folds, the "
-        "difference is within two standard errors."
-    )
-else:
-    page.say("Neither difference is larger than two standard errors.")
-
-# %% [markdown]
-# The book keeps the narrower start, under both readings of the stopping rule. To try the other
-# throughout, add `start_width=1.4` to a chapter's `Protocol`.
 
 # %% [markdown]
 # ## References

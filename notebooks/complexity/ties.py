@@ -7,16 +7,17 @@
 # ---
 
 # %% [markdown]
-# # Is Figure 2 made by ties?
+# # Do harder problems need larger networks?
 #
-# Figure 2 of the paper (Gómez, Franco, Jerez and Subirats) shows the best number of hidden units
-# rising with a problem's generalization complexity (GC). The authors conclude that more complex
-# problems do better with larger networks. This chapter asks whether the same figure would appear if
-# the size of a network made no difference at all.
+# [Figure 2](results.py#does-the-best-size-grow-with-gc) of the paper (Gómez, Franco, Jerez and
+# Subirats) shows the best number of hidden units rising with a problem's [generalization
+# complexity](question.py) (GC), a measure of how often neighbouring rows have opposite labels. The
+# authors conclude that more complex problems do better with larger networks. This chapter asks
+# whether the same figure would appear if the size of a network made no difference at all.
 #
-# The suspicion comes from one sentence of the method. When several sizes have the same accuracy,
-# the smallest counts as the best. That is a sensible way to choose a network, but it may be a
-# misleading way to measure a need.
+# The suspicion comes from one sentence of the method. When several sizes tie for the highest
+# accuracy, the smallest counts as the best. That is a sensible way to choose a network, but it may
+# be a misleading way to measure a need.
 
 # %% tags=["hide-input"]
 from functools import partial
@@ -68,8 +69,12 @@ rows: SampleSize = 2000  # of each made-up problem
 # lie among the $m - j$ larger ones:
 #
 # $$
-# P(j) = \binom{m - j}{t - 1} \Big/ \binom{m}{t}, \qquad \operatorname{E}[j] = \frac{m + 1}{t + 1} .
+# P(j) = \binom{m - j}{t - 1} \Big/ \binom{m}{t} .
 # $$
+#
+# The $t$ winners cut the list into $t + 1$ stretches that are equally long on average, so
+#
+# $$ \operatorname{E}[j] = \frac{m + 1}{t + 1} . $$
 #
 # With the paper's sizes, 2 to 30, a lone winner has 16 units on average, while the smallest of nine
 # tied winners has 4. So if easy problems have more ties, their "best" networks will be smaller, for
@@ -93,9 +98,11 @@ def size_by_chance(sizes, tied):
 # %% [markdown]
 # ## The ties in the sweep
 #
-# We take the trainings of [the sweep](sweep.py), under both readings of its stopping rule if the
-# recorded one covers this run. For each problem we count the sizes that tie for the top, and set
-# the best size, by the paper's rule, beside the one that the formula expects.
+# That is a possibility, and we have yet to see whether it happens. We take the trainings of [the
+# sweep](sweep.py): this run's, which give up after a number of epochs without progress (their
+# *patience*), and recorded ones that have no such limit. GC is computed on intervals cut by
+# [CAIM](discretisation.py), unless we say otherwise. For each problem we count the sizes that tie
+# for the top, and set the best size, by the paper's rule, beside the one that the formula expects.
 
 
 # %%
@@ -189,14 +196,15 @@ for reading, table in tables.items():
 # %% [markdown]
 # ## Shuffle the sizes, or break the ties another way
 #
-# Two checks follow from this. First, we shuffle the sizes within each problem. That keeps every
-# accuracy and every tie, and destroys whatever the size had to do with them. A real effect should
-# vanish.
+# We measure the link between the best size and GC by their correlation $r$, and check it in two
+# ways. First, we shuffle the sizes within each problem. That keeps every accuracy and every tie,
+# and destroys whatever the size had to do with them. A real effect should vanish.
 #
 # Second, we name the best size in other ways, which a real effect should survive. Ties can go to
 # the largest size, or to their mean. Or they can be avoided: a plain mean over all of a size's
-# trainings takes many more values than the paper's median of modes, and the *loss*, the
-# cross-entropy on the test rows, varies smoothly and never ties. We also let each seed name its own
+# trainings takes many more values than [the paper's way of combining
+# them](sweep.py#the-mode-of-five-numbers), and the *loss*, the cross-entropy on the test rows,
+# varies smoothly and never ties. We also let each of the random starts, or *seeds*, name its own
 # best sizes and average them, which has more ties and less noise. That makes eight ways, so one of
 # them may stand out by luck.
 
@@ -281,7 +289,7 @@ page.figure(
     figure,
     correlations,
     "GC is under CAIM, and the first row is the paper's way. Black bars are 95 % "
-    "intervals from resampling sources. Orange bars hold 95 % of the shuffles: a "
+    "intervals from resampling the data sets behind the problems. Orange bars hold 95 % of the shuffles: a "
     "black dot within their span is one that irrelevant sizes could give. "
     f"{note}",
 )
@@ -325,8 +333,8 @@ if ahead.mean() > 0.75:
     margin = (estimates["as trained"] - estimates["shuffled"]).mean()
     effect = "a weak real effect" if margin < 0.4 else "a real effect"
     page.say(
-        f"{lies_above} They all use the same few problems, so that is one hint "
-        f"of {effect}, and not many."
+        f"{lies_above} That hints at {effect}. But all the comparisons "
+        "use the same few problems, so they count as one piece of evidence."
     )
 else:
     page.say(
@@ -555,9 +563,10 @@ else:
 # %% [markdown]
 # ## The verdict
 #
-# We now hold the paper's problems to the same test, of whether the excess rises with GC. The
-# control is one shuffle of the sizes, treated as if it were the real sweep. A dagger marks a
-# criterion that was written or mended after a result was known.
+# We now hold the paper's problems to the same test. Does the excess, the best size less that
+# expected from ties alone, rise with GC? We ask it under CAIM, and with three or five intervals of
+# equal width (EW-3 and EW-5). The control is one shuffle of the sizes, treated as if it were the
+# real sweep.
 
 
 # %%
@@ -571,7 +580,7 @@ def larger_than_by_chance(table, trainings):
     shuffled = stream(seed, "control").permuted(scores, axis=1)
     control = table.assign(best=winners(shuffled, np.nanmin))
     return weigh(
-        "The slope of the excess",
+        "The slope on GC of the best size, less that which ties would give,",
         slopes_of(table),
         above=0,
         control=("With the sizes shuffled", slopes_of(control)),
@@ -605,7 +614,7 @@ if len(set(answers.values())) == 1:
     answer = answers[reading]
 else:
     answer = listed(f"{words} with {k}" for k, words in answers.items())
-page.say(f"To answer the title: the correlation in our Figure 2 is {answer}.")
+page.say(f"So the correlation of size with GC in our Figure 2 is {answer}.")
 if larger.verdict == HOLDS:
     page.say(
         "The best size rises with GC faster than the ties alone would make it."
@@ -621,10 +630,14 @@ elif larger.verdict == FAILS:
         "alone would make it."
     )
 elif enough_sources:
-    doubt = "A test that leaves the matter open does not prove that there is no effect"
+    page.say(
+        "That leaves the matter open, and does not prove that there is no effect."
+    )
     if powers[20] < 0.8:
-        doubt += ", least of all a test of this power"
-    page.say(f"{doubt}.")
+        page.say(
+            "With so few problems, a real slope of 20 units would escape this "
+            f"test in {percent(1 - powers[20])} of attempts."
+        )
 else:
     page.say(
         "With so few sources, the test of the excess must leave the matter open."

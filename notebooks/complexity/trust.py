@@ -7,12 +7,16 @@
 # ---
 
 # %% [markdown]
-# # How far to trust it
+# # Can GC forecast accuracy?
 #
-# In the paper (Gómez, Franco, Jerez and Subirats), twenty points on a line suggest that
-# generalization complexity (GC) predicts a network's accuracy. A line that is drawn through points
-# has not yet predicted anything, though. This chapter makes it predict, sets it against simpler
-# guesses, and then looks for tables on which GC goes wrong.
+# In the paper (Gómez, Franco, Jerez and Subirats), [twenty points on a line](results.py) suggest
+# that a table's [generalization complexity](question.py) (GC) predicts a network's accuracy on it.
+# A line that is drawn through points has not yet predicted anything, though. And a simpler number
+# might do as well: if 95 % of the rows are in one class, we can forecast an accuracy of 95 %
+# without GC.
+#
+# This chapter makes the line predict, sets it against such rivals, and then looks for tables on
+# which GC goes wrong.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -49,8 +53,10 @@ resamples: Count = 2000  # for each interval
 # %% [markdown]
 # ## Is GC better than simpler guesses?
 #
-# We take the trainings of [the sweep](sweep.py), under both readings of its stopping rule if the
-# recorded one covers this run.
+# The accuracies come from [the sweep](sweep.py). We use both this run's trainings, which give up
+# after a number of epochs without progress (their *patience*), and recorded ones that have no such
+# limit. GC is computed after [cutting each input into intervals](discretisation.py), by CAIM or
+# into three or five equal widths (EW-3 and EW-5).
 
 # %%
 found, missing = problems.available(names)
@@ -68,13 +74,20 @@ readings = literal.readings(sweep.run(found, protocol), protocol)
 table = problems.complexities(found)
 
 # %% [markdown]
-# A useful predictor must work on a source that its line was not fitted to. We leave out each source
-# in turn, and give the same treatment to three plain rivals: the share of the minority class, and
-# the cross-validated errors of a nearest-neighbour classifier and of logistic regression. Those two
-# do train a model, which GC does not, but on tables of this size that takes a moment.
+# Several of the paper's problems come from the same data set, or *source*. A useful predictor must
+# work on a source that its line was not fitted to. So we leave out each source in turn, fit the
+# line on the others, and see by how many percentage points it misses.
 #
+# Three plain rivals get the same treatment. One is the share of the rarer class. The others are the
+# cross-validated errors of the nearest-neighbour classifier (1-NN) and of logistic regression.
+# Those two do train a model, which GC does not, but on tables of this size that takes a moment. To
+# see what knowing nothing is worth, we also forecast the mean accuracy of the other sources, and
+# use GC values that are shuffled among the problems.
+#
+# We try two variants of GC as well. The paper's rule ignores a row's *twins*, the rows that fall in
+# all the same intervals, and one variant keeps them as neighbours. The other answers a suspicion.
 # CAIM places its cuts with all the labels in sight, test rows included, which might flatter it. So
-# one more predictor fits the cuts on each fold's training rows, and averages GC over the folds.
+# this variant fits the cuts on each fold's training rows alone.
 
 
 # %%
@@ -146,8 +159,8 @@ page.say(*literal.absence(readings), box="note")
 page.table(
     "predictors",
     errors.rename(style.name).rename_axis("predictor"),
-    "Mean absolute error, in points, in the accuracy of a held-out source. The "
-    f"last section explains *twins*. {note}",
+    "How far each predictor misses the accuracy of a source that was left out, "
+    f"on average, in percentage points. The first three rows are GC. {note}",
     dict.fromkeys(errors, ".1f"),
 )
 intervals = pd.concat(edges, names=["reading", "predictor"])
@@ -156,7 +169,7 @@ page.figure(
     "intervals",
     charts.interval_chart(
         intervals.reset_index(),
-        "error less that of GC under CAIM (points)",
+        "difference from the error of GC under CAIM (percentage points)",
         "predictor",
         "reading",
         mark=0,
@@ -188,16 +201,16 @@ page.say(
 
 # %% [markdown]
 # The paper offers GC as an estimate that needs no training. It does not say that GC beats a trained
-# classifier, so its claim is tested against the guesses that need none either. The dagger marks
-# that we settled on this after seeing the results. Were GC also required to beat 1-NN and logistic
-# regression, the figure above shows how it would fare.
+# classifier, so its claim is tested against the guesses that need none either. We settled on this
+# after seeing the results. Were GC also required to beat 1-NN and logistic regression, the figure
+# above shows how it would fare.
 
 
 # %%
 def beats_plain_guesses(misses):
     guesses = ["the mean accuracy", "minority share"]
     return weigh(
-        "GC's advantage",
+        "The margin by which GC's forecast is nearer",
         edge(misses, guesses),
         unit="points",
         above=0,
@@ -235,15 +248,17 @@ else:
 # takes the line to many others.
 
 # %% [markdown]
-# ## Where the paper's rule turns upside down
+# ## Twins: where the paper's rule turns upside down
 #
-# The rule skips a row's *twins*, the rows that have the same code after discretising. Suppose that
-# a table is easy and has few inputs, so that each class fills one cell of the grid. Then the
-# nearest *other* cell is the other class, for every row, and GC is 1: the worst possible score for
-# the easiest possible problem.
+# [The paper's rule](problems.py#recovering-the-rule-behind-the-table) skips a row's twins, and
+# takes the nearest rows that differ from it. Suppose that a table is easy and has few inputs, so
+# that all the rows of each class fall in the same intervals. Every row's twins are then its whole
+# class. The nearest row that differs is always of the other class, and GC is 1: the worst possible
+# score for the easiest possible problem.
 #
-# `twins="keep"` counts a row's twins, but not the row itself, as its nearest neighbours. We try
-# both rules on made-up clusters, and on the two petal measurements of the iris flowers.
+# With `twins="keep"`, a row's twins count as its nearest neighbours, and that table scores 0. We
+# try both rules on made-up clusters, and on a well-known easy table, the two petal measurements of
+# the iris flowers.
 
 
 # %%
@@ -312,9 +327,9 @@ else:
     fault = "and the fault is as large among them"
 page.say(
     f"The iris petals score {number(petals['skip'], 2)} by the paper's rule and "
-    f"{number(petals['keep'], 2)} with twins kept. The problems of this run have "
+    f"{number(petals['keep'], 2)} with twins kept. The paper's problems have "
     f"{table['inputs'].min()} inputs or more, {fault}: the two rules differ by "
-    f"up to {number(gap, 2)}. On them, keeping twins takes the held-out error "
+    f"up to {number(gap, 2)}. On them, keeping twins takes the forecast's error "
     f"under CAIM from {number(errors['gc_caim'], 2)} to "
     f"{number(errors['keep_caim'], 2)} points."
 )
@@ -337,7 +352,8 @@ page.results(
 
 # %% [markdown]
 # Since the paper's rule can turn upside down, [`gran complexity`](../your_data/your_complexity.py)
-# reports both rules, and judges with twins kept.
+# reports both rules for a table of yours, and makes its forecast with twins kept. We now turn to
+# the paper's second line, [that of size](ties.py).
 
 # %% [markdown]
 # ## References

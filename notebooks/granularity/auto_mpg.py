@@ -6,11 +6,17 @@
 # ---
 
 # %% [markdown]
-# # Auto MPG
+# # Auto MPG: a ranking of units
 #
-# Which of a car's properties must be known best to predict its fuel economy? The thesis (Akhoundi, 2014)
-# answers by ranking the inputs' optimal standard deviations σ\*. This first real data set shows the trouble
-# with such a ranking: each σ\* carries the unit of its input.
+# Which of a car's properties must be known best to predict its fuel economy? The thesis (Akhoundi,
+# 2014) answers by giving each input [the standard deviation σ\*](derivation.py) that leaves a
+# network's output least variable, for a total uncertainty of $\sum_i \ln\sigma_i = \varepsilon$. It
+# then ranks the inputs, taking a large σ\* to mean that an input matters little.
+#
+# There is a catch, which we can see by hand. Suppose that fuel economy falls by 0.006 miles per
+# gallon for each pound of weight. That is 12 miles per gallon for each ton of 2,000 pounds. The car
+# is the same, but the slope is 2,000 times as steep, and σ\* goes as one over the slope. Each σ\*
+# carries its input's unit, and this chapter shows what that does to a ranking.
 #
 # The data describes 392 cars of the 1970s and early 1980s by seven inputs. Cylinders, model year
 # and origin are whole numbers, and origin is only a code. Like the thesis, we treat all of them as
@@ -41,8 +47,8 @@ from gran.studies.thesis.repeats import over_repeats
 from gran.text import number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["auto_mpg"] = "auto_mpg"  # experiment.py takes others
@@ -65,10 +71,12 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks
+# ## Fitting noisy data
 #
-# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
-# perceptrons hold back part of their training rows and stop when those stop improving.
+# We fit the three networks of [the chapter on g1](g1.py): two perceptrons and a radial basis
+# function (RBF) network. Real data is noisy, and a network that trained for too long would learn
+# the noise. So each perceptron holds back part of its training rows, and stops when its error on
+# those no longer falls. Each *repeat* splits the cars afresh into training and test rows.
 
 # %%
 assert dataset == "auto_mpg", "for other data, run experiment.py"
@@ -97,8 +105,8 @@ exhibits.fit("thesis-table-4-7", summary, r2, scores.doubtful(r2))
 exhibits.scatter("thesis-fig-4-25", scores.predictions(fits), r2, data)
 
 # %% [markdown]
-# The score of one split is partly luck. So a published R² is to be placed in the range over splits,
-# and not to be matched.
+# The score of one split is partly luck, and we do not know the thesis's split. So we cannot expect
+# to match its R². We can ask whether it lies within the range of ours.
 
 # %%
 inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
@@ -108,10 +116,12 @@ one_layer = summary.loc[dataset, "mlp1"]
 exhibits.range_over_splits(one_layer, inside, repeats)
 
 # %% [markdown]
-# ## The allocation
+# ## The allocation, in two views
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# Each network gives its own mean squared slopes $a_i$, and from them its own σ\*. The figure shows
+# the same allocation twice. On the left, σ\* is in pounds, seconds, years and so on. On the right
+# it is a share of how much that input varies among the cars. See whether the two panels put the
+# inputs in the same order.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -123,34 +133,12 @@ exhibits.sigma("thesis-fig-4-26", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# ## The RBF network, refined
-#
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
-
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
-# %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
-
-# %% [markdown]
-# ## A ranking of units
+# ## Weighing the cars in tons
 #
 # The thesis gives the largest σ\* to its inputs 4, 2 and 3, which are weight, displacement and
-# horsepower. That sounds as if weight mattered least. But weight is recorded in pounds. In tons of
-# 2,000 pounds its slope would be 2,000 times as steep, so let us allocate again with that one
-# change. We also rank the inputs by σ\* over their own standard deviation, which has no unit.
+# horsepower. That sounds as if weight mattered least, which would surprise any engineer. So let us
+# allocate again with one change, measuring weight in tons. We also rank the inputs by σ\* over
+# their own standard deviation, a ratio that has no unit.
 
 # %%
 a = allocations.medians(sigmas, "a").loc["mlp1"]
@@ -172,6 +160,7 @@ page.table(
     "The inputs' ranks for one hidden layer. Rank 1 has the largest σ\\*.",
 )
 pounds, tons, unitless = ranks.loc["weight"].astype(int)
+page.results(rank_in_pounds=pounds, rank_in_tons=tons)
 gain = gains.loc[dataset, "mlp1"]
 if pounds == tons:
     finding = "In this run the change of unit leaves its rank as it was."
@@ -180,13 +169,37 @@ else:
 page.say(
     f"Of the seven inputs, weight has rank {pounds} in pounds, rank {tons} in "
     f"tons, and rank {unitless} once units are removed. {finding} The gain of "
-    f"{number(gain['equal'])} over equal σ depends on the units too. The one "
-    f"that does not is {number(gain['proportional'])}."
+    f"{number(gain['equal'])} over equal σ depends on the units too, since it "
+    "takes one pound to be as large an error as one cylinder. The gain that is "
+    "free of units, over σ in proportion to each standard deviation, is "
+    f"{number(gain['proportional'])}."
 )
 
 # %% [markdown]
-# We test the thesis's statements as it makes them, in the data's own units. A dagger marks a
-# criterion that was written or mended after a result was known.
+# So to compare inputs, read σ\* relative to each input's standard deviation. The formula itself is
+# not at fault: σ\* is still the best allocation in whichever units it was given.
+#
+# ## Do we get the thesis's ranking?
+#
+# A ranking that reflects units can still be replicated, so we test the thesis's statements as it
+# makes them, in the data's own units. One of them involves the RBF network, whose centres we
+# *picked* among the rows. The thesis can also be read as [*refining* them by
+# training](g1.py#two-ways-to-train-the-rbf-network), so we judge under both readings.
+
+# %%
+readings = both_rbfs(fits, seed=seed)
+sigmas_with = {
+    reading: allocations.sigmas(one) for reading, one in readings.items()
+}
+
+# %% tags=["hide-input"]
+exhibits.refinement(
+    {reading: scores.r_squared(one) for reading, one in readings.items()},
+    {
+        k: allocations.gaps_from(one, "mlp1")["rbf"]
+        for k, one in sigmas_with.items()
+    },
+)
 
 
 # %%
@@ -195,7 +208,9 @@ def in_the_stated_order(sigmas):
     named = ["weight", "displacement", "horsepower"]
     order = sigma[named].assign(rest=sigma.drop(columns=named).max(axis=1))
     steps = order / order.shift(-1, axis=1)
-    return weigh("The narrowest step", over_repeats(steps.min(axis=1)), above=1)
+    return weigh(
+        "The smallest of these ratios", over_repeats(steps.min(axis=1)), above=1
+    )
 
 
 def ranked_alike(sigmas):
@@ -216,8 +231,8 @@ page.claim(
     "and 3, in that order.",
     where="section 4.2 A",
     criterion="† For each perceptron, on the median split, each of these "
-    "exceeds the next, and the last exceeds all other inputs. A step is the "
-    "ratio of two of them.",
+    "exceeds the next, and the last exceeds all other inputs. We take the ratio "
+    "of each σ* to the next.",
     verdict=in_the_stated_order(sigmas),
 )
 page.claim(
@@ -230,10 +245,13 @@ page.claim(
 )
 
 # %% [markdown]
-# ## The three tasks
+# ## How steady is σ\* on real data?
 #
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
+# On the five functions, networks of different sizes learnt the same slopes. A few hundred noisy
+# cars leave much more open. The thesis's [three tasks](g1.py#task-1-disturb-the-optimum) disturb
+# σ\*, average the slopes over other rows, and change the networks' sizes. In the last two figures,
+# read the scale and the grey bars: a change of size can only be blamed for what a mere repeat would
+# not have done.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)
@@ -243,18 +261,25 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-27", perturbed)
 exhibits.rows(
-    "thesis-fig-4-28", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-28",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 exhibits.sizes(
-    "thesis-fig-4-29", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-29",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
-# ## Is the first-order variance right?
+# ## Is the tangent plane good enough?
 #
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# The formula rests on the first-order variance [(3.3)](derivation.py#eq-3-3), which we test by
+# passing real noise through the networks.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -271,13 +296,18 @@ page.say(
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
 
 # %% [markdown]
-# The approximation is safest when the granules are small beside the data.
+# The approximation is safest when the noise is small beside the range of the data, so it is worth
+# knowing how large the thesis's budget makes it.
 
 # %%
 widest = sigmas.loc[sigmas["relative"].idxmax()]
 
 # %% tags=["hide-input"]
 exhibits.widest_granule(widest)
+
+# %% [markdown]
+# Units decide how σ\* reads. [The next data set](boston.py) shows that for one kind of network they
+# also decide what can be learnt.
 
 # %% [markdown]
 # ## References

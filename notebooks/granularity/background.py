@@ -6,8 +6,9 @@
 # %% [markdown]
 # # Networks and granules
 #
-# This chapter introduces the two kinds of network that the thesis (Akhoundi, 2014) uses, and the
-# vocabulary of granular computing. It follows the thesis's chapter 2 and section 3.1.
+# The thesis (Akhoundi, 2014) asks how much error each input of a neural network may have. Before we
+# can answer, we need to know which networks it uses, and what it means by making them *granular*.
+# This chapter covers both, following the thesis's chapter 2 and section 3.1.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -21,12 +22,18 @@ from gran.report import diagrams, page
 seed: Seed = 0  # seeds the example at the end
 
 # %% [markdown]
-# ## Perceptrons
+# ## Multilayer perceptrons
 #
-# Each unit of a multilayer perceptron takes a weighted sum of the layer below, adds a bias, and
-# applies $\tanh$. The output unit is a plain weighted sum. With enough units, one hidden layer can
-# approach any continuous function on a bounded region (Cybenko, 1989); a second layer often
-# gets there with fewer.
+# A *multilayer perceptron* is made of simple *units*, arranged in layers. Each unit takes a
+# weighted sum of the values $z_i$ in the layer before it, adds a constant called its bias, and
+# squashes the result into the range from −1 to 1:
+#
+# $$ \text{output of a unit} = \tanh\Bigl(b + \sum_i w_i z_i\Bigr). $$
+#
+# The last unit leaves out the $\tanh$, so that the network can give any number. The layers between
+# the inputs and that unit are called *hidden*. With enough units, one hidden layer can approach any
+# continuous function on a bounded region (Cybenko, 1989), and a second layer often gets there with
+# fewer. The thesis tries both, and we call them the one-layer and the two-layer perceptron.
 
 # %% tags=["hide-input"]
 inputs = {"inputs": ["$x_1$", "$x_2$", "…", "$x_n$"]}
@@ -45,14 +52,28 @@ page.figure(
 )
 
 # %% [markdown]
-# We train perceptrons by Levenberg-Marquardt. With residuals $r$ and their Jacobian $J$, a step is
-# $-(J^\top J + \mu I)^{-1} J^\top r$. The damping $\mu$ shrinks after a step that helps and grows
-# after one that does not, so the method moves between Gauss-Newton and gradient descent.
+# ## Training by Levenberg-Marquardt
 #
-# ## Radial basis networks
+# Training looks for the weights $w$ that make the sum of squared errors least. Let $r$ list the
+# network's errors on the training rows, and let the Jacobian $J$ hold their derivatives with
+# respect to the weights. The Levenberg-Marquardt method takes the step
 #
-# A radial basis function (RBF) unit has a centre, and answers with a bell-shaped function $\phi$ of
-# the input's distance from it. The *spread* is the distance at which the answer has fallen to half.
+# $$ w \leftarrow w - (J^\top J + \mu\,\mathbb{1})^{-1} J^\top r . $$
+#
+# With the damping μ at zero, this would reach the minimum at once if the errors were linear in the
+# weights. With a large μ it is a short step downhill. The method lowers μ after a step that helps,
+# and raises it after one that does not. One accepted step is an *epoch*. The weights begin at
+# random values, and another *random start* may end at another minimum.
+#
+# ## Radial basis function (RBF) networks
+#
+# The thesis's third network is built differently. Each unit of a *radial basis function* network
+# has a centre $c$, and responds to the input's distance from it with a bell curve:
+#
+# $$ \phi(x) = 2^{-\|x - c\|^2/\text{spread}^2} . $$
+#
+# The *spread* sets the width of the bell. At that distance from the centre, the response has fallen
+# to a half.
 
 # %% tags=["hide-input"]
 bells = [r"$\phi_1$", r"$\phi_2$", r"$\phi_3$", "…", r"$\phi_h$"]
@@ -64,7 +85,8 @@ page.figure(
         inputs | {"distance to a centre, then a bell": bells} | output,
     ),
     None,
-    "One hidden layer of bells, and a weighted sum of them.",
+    "An RBF network has one hidden layer of bells, and its output is a weighted "
+    "sum of them.",
 )
 
 # %% [markdown]
@@ -72,20 +94,22 @@ page.figure(
 # the training rows, each time taking the one that lowers the error most (Chen, Cowan and Grant,
 # 1991).
 #
-# The two kinds differ in reach. A tanh unit divides the whole input space along a plane. A bell
-# acts only near its centre, so an RBF network tends to need more units, and it knows little
-# where data is thin. Distances also mix the inputs' units, which will matter on real data.
+# The two kinds of unit differ in reach. A tanh unit divides the whole input space along a plane. A
+# bell acts only near its centre, so an RBF network tends to need more units, and it knows little
+# where data is thin. Its distances also add up inputs that are measured in different units, which
+# will matter on real data.
 #
 # ## Information granules
 #
-# An *information granule* is a set of values that we choose not to tell apart
-# (Pedrycz, 2013). It can be an interval, a fuzzy set, or, as here, a random variable: the
-# input $x_i$ becomes $X_i$, with mean $x_i$ and standard deviation $\sigma_i$. A small granule is
-# *specific*. (In this literature "high granularity" means small granules. We avoid the phrase and
-# speak of σ.)
+# An *information granule* is a set of values that we choose not to tell apart (Pedrycz, 2013).
+# "Between 19 and 21 degrees" is one. It can be an interval, a fuzzy set or, as in the thesis, a
+# random variable: the input $x_i$ becomes a random $X_i$, with the mean $x_i$ and the standard
+# deviation $\sigma_i$. A narrow granule is called *specific*. (In this literature, "high
+# granularity" also means narrow granules. We avoid the phrase and speak of σ.)
 #
-# A granular model admits that it is not exact. That helps when a model is borrowed from a related
-# problem, or when the process drifts: widening the granules is cheaper than fitting again.
+# If the inputs are granules, so is the output, and the model then admits that it is not exact. That
+# helps when a model is borrowed from a related problem, or when the process drifts, since widening
+# the granules is cheaper than fitting again.
 #
 # Either the inputs or the weights can be granular, which gives four kinds of network.
 #
@@ -94,29 +118,36 @@ page.figure(
 # | **numeric inputs** | an ordinary network | [Part III](weights.py); Song and Pedrycz (2013) |
 # | **granular inputs** | **the thesis** | both at once |
 #
-# A granular network can be trained as such from the start, or made from a trained numeric one. The
-# thesis takes the second road, as do Song and Pedrycz (2013), its closest relative. They turn
-# weights into intervals and tune those for coverage with a particle swarm. The thesis turns inputs
-# into random variables, aims at specificity, and needs no search.
+# A granular network can be trained as such from the start, or made from an ordinary one that is
+# already trained. The thesis takes the second road, as do Song and Pedrycz (2013), whose work is
+# closest to it. They turn weights into intervals, and search for widths with which the output's
+# interval most often contains the target. The thesis turns inputs into random variables, aims at a
+# narrow output, and needs no search.
 #
-# ## Protocols
+# ## Ways to share the uncertainty
 #
-# A *protocol* is a way of sharing out the total.
+# Suppose that the total uncertainty of the inputs is given. The thesis calls a way of sharing it
+# out a *protocol*, and sorts them as follows.
 #
-# - **Random** shares are a floor that any method should beat.
-# - **Uniform** shares give every input the same σ; **non-uniform** ones need optimising.
-# - **Symmetric** granules (normal, uniform, Laplace) have one width each; **asymmetric** ones also
-#   have a skew to choose.
+# - A **random** allocation is the baseline that any method should beat.
+# - A **uniform** allocation gives every input the same σ. A **non-uniform** one lets them differ,
+#   and so has something to optimise.
+# - **Symmetric** granules, such as normal, uniform or Laplace ones, have only a width to choose.
+#   **Asymmetric** ones also have a skew.
 #
-# The thesis is non-uniform and symmetric. Since inputs come in different units, we add a fairer
-# baseline than equal σ: σ in proportion to each input's standard deviation, which we call the
-# input's *spread* (no relation of an RBF network's).
+# The thesis's own protocol is non-uniform and symmetric. Equal σ make little sense for inputs in
+# different units, so we add a fairer baseline, in which each σ is in proportion to that input's
+# standard deviation in the data.
 #
-# ## Coverage and specificity
+# ## Two aims: a narrow output, and one that is right
 #
-# An output granule is judged in two ways. Its **coverage** is how often it contains the true
-# target. Its **specificity** is how narrow it is. The two should pull against each other, which
-# we try on a small example.
+# An output granule is judged in two ways. Its **specificity** is how narrow it is, and its
+# **coverage** is how often it contains the true target. The two should pull against each other,
+# since a wider interval is more often right.
+#
+# We try that on a small example. We fit a network to half of some noisy rows, and give its inputs
+# more and more total uncertainty, $\varepsilon = \sum_i \ln\sigma_i$. On the other half, we measure
+# the interval that holds the central 90 % of each output granule.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -138,12 +169,12 @@ trade = pd.DataFrame(
 )
 width, coverage = trade["mean width"], trade["coverage"]
 if width.is_monotonic_increasing and coverage.is_monotonic_increasing:
-    finding = "More uncertainty covers more and says less."
+    finding = (
+        "As ε rises, they contain the target more often, but they grow wider."
+    )
 else:
     finding = "In this run, width and coverage do not both rise with ε."
-page.table(
-    "trade", trade, f"Central 90 % output intervals on unseen rows. {finding}"
-)
+page.table("trade", trade, f"The output's intervals on unseen rows. {finding}")
 page.results(
     width_at_lowest_epsilon=width.iloc[0],
     coverage_at_lowest_epsilon=coverage.iloc[0],
@@ -152,8 +183,9 @@ page.results(
 )
 
 # %% [markdown]
-# The thesis fixes ε and makes the output as specific as it can. It leaves coverage open, and we
-# [take that up](coverage.py) in Part III.
+# The thesis fixes ε and makes the output as specific as it can, and [the next
+# chapter](derivation.py) derives how. It leaves coverage as an open question, which we [take
+# up](coverage.py) in Part III.
 
 # %% [markdown]
 # ## References

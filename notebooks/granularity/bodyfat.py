@@ -6,14 +6,20 @@
 # ---
 
 # %% [markdown]
-# # Body fat
+# # Body fat: inputs that move together
 #
-# What becomes of the allocation when the inputs move together? In the third data set of the thesis
-# (Akhoundi, 2014) they do, because a heavy man is large almost everywhere.
+# The thesis (Akhoundi, 2014) reads each input's [optimal standard deviation](derivation.py) σ\*
+# from a network's slope along that input. What happens when the data cannot tell the slopes apart?
 #
-# The target is the percentage of body fat of 252 men. The inputs are age, weight, height and ten
-# circumferences. Two oddities of the original stay in: one height is recorded as 29.5 inches for
-# 69.5, and one man's body fat as zero.
+# Take an extreme case, in which two inputs are equal in every row and the target is their sum. The
+# models $x_1 + x_2$ and $1.9x_1 + 0.1x_2$ then make exactly the same predictions. Yet the first
+# gives both inputs the same σ\*, and the second allows $x_2$ nineteen times as much as $x_1$. No
+# test of predictions can choose between them.
+#
+# The thesis's third data set comes near to this, because a heavy man is large almost everywhere.
+# The target is the percentage of body fat of 252 men, and the inputs are age, weight, height and
+# ten circumferences. Two oddities of the original stay in: one height is recorded as 29.5 inches
+# for 69.5, and one man's body fat as zero.
 
 # %% tags=["hide-input"]
 from itertools import combinations
@@ -42,8 +48,8 @@ from gran.studies.thesis.repeats import over_repeats
 from gran.text import number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["bodyfat"] = "bodyfat"  # experiment.py takes others
@@ -66,10 +72,11 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks
+# ## Small networks for few rows
 #
-# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
-# perceptrons hold back part of their training rows and stop when those stop improving.
+# We fit the networks of [the chapter on g1](g1.py), two perceptrons and a radial basis function
+# (RBF) network, on repeated random splits into training and test rows. With so few rows, the thesis
+# gives the perceptrons only two or three units in a layer.
 
 # %%
 assert dataset == "bodyfat", "for other data, run experiment.py"
@@ -105,10 +112,11 @@ one_layer = summary.loc[dataset, "mlp1"]
 exhibits.range_over_splits(one_layer, inside, repeats)
 
 # %% [markdown]
-# ## The allocation
+# ## How far does σ\* move from split to split?
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# Each network's slopes give an allocation of the budget $\sum_i \ln\sigma_i = \varepsilon$. In this
+# figure the bars matter more than the marks. Each spans the σ\* that one input got over the
+# repeats, and the axis is logarithmic.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -120,33 +128,13 @@ exhibits.sigma("thesis-fig-4-36", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# ## The RBF network, refined
-#
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
-
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
-# %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
-
-# %% [markdown]
-# ## Inputs that stand in for each other
+# ## Is correlation to blame?
 #
 # A network may lean on the hip or on the thigh and predict equally well. Whichever it neglects gets
-# a slope near zero and hence a large σ\*, which buys tighter tolerances for all the others. We
-# measure how well the other inputs explain each one, and how far its σ\* moves from split to split.
+# a slope near zero and hence a large σ\*, which buys tighter tolerances for all the others. If that
+# is what happens, the inputs that the others can best stand in for should move the most. So for
+# each input we measure the R² of a linear fit on the other twelve, and set it beside the movement
+# of its σ\*.
 
 # %%
 inflation = np.diag(np.linalg.inv(data.X.corr()))
@@ -181,7 +169,7 @@ def cause_of_movement():
             "than the rest, so that is not the whole cause; a slope that is "
             "simply small is hard to pin down too"
         )
-    return f"{finding}. The two columns' rank correlation is {number(link, 1)}."
+    return f"{finding}. The two columns' rank correlation is {number(round(link, 2), 2)}."
 
 
 typical = movement.median()
@@ -199,18 +187,42 @@ else:
     )
 
 # %% [markdown]
-# Where σ\* swings from split to split, there is a case for putting [bounds](bounded.py) on it.
+# Where σ\* swings from split to split, there is a case for putting [bounds](bounded.py) on it, and
+# for averaging the slopes of [several networks](gains.py).
 #
-# The thesis's statements are about its inputs 1 and 2 (age and weight), and 3, 4, 6, 11 and 13
-# (height, neck, abdomen, biceps and wrist). A dagger marks a criterion that was written or mended
-# after a result was known.
+# ## What stays the same?
+#
+# The thesis also sees the rankings differ on this set, but finds that their extremes stay. Its
+# inputs 1 and 2 (age and weight) should always get large σ\*. Inputs 3, 4, 6, 11 and 13 (height,
+# neck, abdomen, biceps and wrist) should get small ones. We judge that with the RBF network's
+# centres both *picked* among the rows, as above, and [*refined* by
+# training](g1.py#two-ways-to-train-the-rbf-network).
+
+# %%
+readings = both_rbfs(fits, seed=seed)
+sigmas_with = {
+    reading: allocations.sigmas(one) for reading, one in readings.items()
+}
+
+# %% tags=["hide-input"]
+exhibits.refinement(
+    {reading: scores.r_squared(one) for reading, one in readings.items()},
+    {
+        k: allocations.gaps_from(one, "mlp1")["rbf"]
+        for k, one in sigmas_with.items()
+    },
+)
 
 
 # %%
 def two_are_large(sigmas):
     ranks = allocations.by_input(sigmas).rank(axis=1, ascending=False)
     worse = ranks[["age", "weight"]].max(axis=1)
-    return weigh("The worse of their ranks", over_repeats(worse), at_most=4)
+    return weigh(
+        "The lower of their two places, counted from the largest σ*,",
+        over_repeats(worse),
+        at_most=4,
+    )
 
 
 page.claim(
@@ -267,10 +279,12 @@ page.claim(
 )
 
 # %% [markdown]
-# ## The three tasks
+# ## Other rows, or another network?
 #
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
+# The thesis's [three tasks](g1.py#task-1-disturb-the-optimum) can locate the movement. After the
+# first, which disturbs σ\* at random, the second keeps each network and changes only the rows over
+# which its slopes are averaged. The third trains a new network of another size. If the trouble lies
+# in which slopes a network happens to learn, the second should change little and the third much.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)
@@ -280,18 +294,23 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-37", perturbed)
 exhibits.rows(
-    "thesis-fig-4-38", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-38",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 exhibits.sizes(
-    "thesis-fig-4-39", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-39",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
-# ## Is the first-order variance right?
-#
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# An input that a network neglects gets a wide σ\*, and wide noise is what breaks the first-order
+# variance [(3.3)](derivation.py#eq-3-3). So we also pass real noise through the networks.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -306,6 +325,10 @@ page.say(
     f"training rows gives {number(sampled)} times the first-order variance."
 )
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# These inputs were at least true measurements. In [the next data set](servo.py), some are only
+# labels.
 
 # %% [markdown]
 # ## References

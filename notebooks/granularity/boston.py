@@ -6,11 +6,18 @@
 # ---
 
 # %% [markdown]
-# # Boston
+# # Boston: inputs that a network cannot see
 #
-# Do different architectures agree on which inputs matter? The second data set of the thesis
-# (Akhoundi, 2014) has 13 inputs on very different scales, which can matter to a network that
-# measures distances.
+# If the [optimal standard deviations](derivation.py) σ\* of the thesis (Akhoundi, 2014) describe
+# the data, then any network that fits the data should give about the same ones. Do they? The
+# thesis's second data set has 13 inputs on very different scales, and that matters to a network
+# that measures distances.
+#
+# A unit of a radial basis function (RBF) network responds to an input at the distance $r$ from its
+# centre with $2^{-(r/\text{spread})^2}$, and the thesis sets the spread to 120. The tax rate here
+# varies by about 500, which takes that response from 1 to nearly 0. The concentration of nitric
+# oxides varies by about 0.5, which takes it from 1 to 0.99999. So we should expect this network to
+# be nearly blind to the second input, and to allow it a large error for that reason alone.
 #
 # The data describes 506 census tracts around Boston in 1970. The target is the median value of a
 # home. Among the inputs are the crime rate (CRIM), nitric oxides (NOX), rooms in a dwelling (RM),
@@ -42,8 +49,8 @@ from gran.studies.thesis.repeats import over_repeats
 from gran.text import number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["boston"] = "boston"  # experiment.py takes others
@@ -66,10 +73,12 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks
+# ## Three networks that predict alike
 #
-# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
-# perceptrons hold back part of their training rows and stop when those stop improving.
+# We fit two perceptrons and the RBF network, as in [the chapter on g1](g1.py), on repeated random
+# splits into training and test rows. The perceptrons scale each input to the same range before they
+# start, so units cannot trouble them. By default the RBF network sees the raw inputs, since the
+# thesis's spread makes sense only for those.
 
 # %%
 assert dataset == "boston", "for other data, run experiment.py"
@@ -98,8 +107,9 @@ exhibits.fit("thesis-table-4-8", summary, r2, scores.doubtful(r2))
 exhibits.scatter("thesis-fig-4-30", scores.predictions(fits), r2, data)
 
 # %% [markdown]
-# The thesis's two-layer network has more weights than the data has rows, and a network of that size
-# leans heavily on early stopping.
+# The thesis's two-layer network has more weights than the data has rows. It avoids learning the
+# noise only because training stops when the error on some held-back rows no longer falls. We do not
+# know the thesis's split, so we ask whether its scores lie within the range of ours.
 
 # %%
 inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
@@ -109,10 +119,11 @@ one_layer = summary.loc[dataset, "mlp1"]
 exhibits.range_over_splits(one_layer, inside, repeats)
 
 # %% [markdown]
-# ## The allocation
+# ## Do they allocate alike?
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# We take each network's slopes and share out the budget $\sum_i \ln\sigma_i = \varepsilon$. In the
+# right panel, look for inputs on which the RBF network's triangle lies far to the right of the
+# perceptrons' marks.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -124,34 +135,10 @@ exhibits.sigma("thesis-fig-4-31", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# ## The RBF network, refined
-#
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
-
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
-# %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
-
-# %% [markdown]
-# ## Can the RBF network see every input?
-#
-# Unless `scale_inputs` is set, an RBF network measures distance in the inputs' raw units. An input
-# whose whole range is small beside the network's spread hardly changes any distance, so the network
-# can hardly use it. Its σ\* under that network then describes the network's blindness, and not the
-# houses.
+# If blindness is the cause, those should be the inputs whose whole range is small beside the
+# network's spread. Their σ\* would then describe the network, and not the houses. The next table
+# sets the two side by side. To remove the cause, rerun this chapter with `scale_inputs` set and a
+# spread near 1.
 
 # %%
 visible = (data.X.max() - data.X.min()) / spread
@@ -189,9 +176,33 @@ page.say(
 )
 
 # %% [markdown]
-# The thesis gives the largest σ\* to its inputs 12, 10, 2 and 7, which are B, TAX, ZN and AGE.
-# Those four are also the inputs with the widest ranges. It gives almost nothing to input 6, which
-# is RM. A dagger marks a criterion that was written or mended after a result was known.
+# Could more training cure it? So far we *picked* the RBF network's centres among the rows.
+# [*Refining* it](g1.py#two-ways-to-train-the-rbf-network) moves the centres and changes the widths,
+# but each unit still has one width for all inputs.
+
+# %%
+readings = both_rbfs(fits, seed=seed)
+sigmas_with = {
+    reading: allocations.sigmas(one) for reading, one in readings.items()
+}
+
+# %% tags=["hide-input"]
+exhibits.refinement(
+    {reading: scores.r_squared(one) for reading, one in readings.items()},
+    {
+        k: allocations.gaps_from(one, "mlp1")["rbf"]
+        for k, one in sigmas_with.items()
+    },
+)
+
+# %% [markdown]
+# ## The thesis's ranking
+#
+# The thesis gives the largest σ\* to its inputs 12, 10, 2 and 7. They are B, TAX, the share of land
+# zoned for large lots (ZN) and the share of old houses (AGE). These are also the four inputs with
+# the widest ranges, so [the ranking may again be one of units](auto_mpg.py). It gives almost
+# nothing to input 6, which is RM. We test both statements, with the RBF network trained in both
+# ways.
 
 
 # %%
@@ -200,7 +211,9 @@ def four_are_largest(sigmas):
     named = ["B", "TAX", "ZN", "AGE"]
     margin = sigma[named].min(axis=1) / sigma.drop(columns=named).max(axis=1)
     return weigh(
-        "Their least over the others' largest", over_repeats(margin), above=1
+        "The smallest of their σ*, over the largest of the others,",
+        over_repeats(margin),
+        above=1,
     )
 
 
@@ -210,7 +223,7 @@ def almost_nothing(sigmas):
     shares = shares.groupby("repeat").max()  # under the most generous network
     typical = shares.drop(columns="RM").median(axis=1)
     return weigh(
-        "The most that it gets, beside the largest σ*,",
+        "Its σ* as a share of the largest, under the most generous network,",
         over_repeats(shares["RM"]),
         unit="%",
         below=5,
@@ -240,10 +253,12 @@ page.claim(
 )
 
 # %% [markdown]
-# ## The three tasks
+# ## Other rows and other sizes
 #
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
+# Does σ\* at least stay put within one kind of network? The thesis's [three
+# tasks](g1.py#task-1-disturb-the-optimum) disturb it, average the slopes over other rows, and
+# change the networks' sizes. Compare what the last two do with the differences between
+# architectures above.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)
@@ -253,18 +268,24 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-32", perturbed)
 exhibits.rows(
-    "thesis-fig-4-33", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-33",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 exhibits.sizes(
-    "thesis-fig-4-34", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-34",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
-# ## Is the first-order variance right?
-#
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# None of that should be the fault of the first-order variance [(3.3)](derivation.py#eq-3-3), if the
+# noise is small enough for a tangent plane. We make sure by passing real noise through the
+# networks.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -279,6 +300,10 @@ page.say(
     f"training rows gives {number(sampled)} times the first-order variance."
 )
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# Scaling the inputs would let every network see them all. [The next data set](bodyfat.py) has a
+# difficulty that no scaling removes.
 
 # %% [markdown]
 # ## References

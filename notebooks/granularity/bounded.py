@@ -7,11 +7,15 @@
 # ---
 
 # %% [markdown]
-# # Bounded and correlated granules
+# # Bounds and correlated errors
 #
-# The thesis (Akhoundi, 2014) lets each input's standard deviation σ take any size, and makes the
-# inputs' errors independent. Here we lift both assumptions. Bounds keep one input from taking the
-# whole budget, and correlated errors can lower the output variance further.
+# The thesis (Akhoundi, 2014) gives input $i$ an error of standard deviation $\sigma_i$. With $a_i$
+# the mean squared slope along that input, [it minimises](derivation.py) the output variance
+# $I = \sum_i a_i\sigma_i^2$ on the budget $\sum_i \ln\sigma_i = \varepsilon$. In doing so it makes
+# two assumptions: that a σ may take any size, and that the errors are independent.
+#
+# What happens without them? This chapter lifts each in turn, and ends by relating $a_i$ to the
+# better-known measures of sensitivity analysis.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -48,12 +52,18 @@ seed: Seed = 0  # seeds splits, starts and samples
 # %% [markdown]
 # ## Bounds: water-filling
 #
-# An input that the model barely uses gets a huge σ\*, and its logarithm pays for tiny σ on all the
-# others. The budget is met on paper only. So let $l_i \le \sigma_i \le u_i$.
+# An input that the model barely uses gets a huge σ from [(3.31)](derivation.py#eq-3-31), perhaps
+# far larger than its whole range. The logarithm of that σ then pays for tiny σ on all the others,
+# and the budget is met only on paper. So let us give each input a lower and an upper bound,
+# $l_i \le \sigma_i \le u_i$.
 #
-# In $s_i = \ln\sigma_i$ the objective is convex and the constraints are linear, so the
-# Karush-Kuhn-Tucker conditions are enough for a global minimum. Take a multiplier $2\lambda$ for
-# the budget, and $\mu_i, \nu_i \ge 0$ for the upper and lower bounds. Stationarity in $s_i$ reads
+# We solve this with Lagrange multipliers, in the variables $s_i = \ln\sigma_i$. The objective
+# $\sum_i a_i e^{2s_i}$ is then convex and the constraints are linear, so a point that meets the
+# conditions on the multipliers is the global minimum. Take a multiplier $2\lambda$ for the budget.
+# Take $\mu_i \ge 0$ for the upper bound and $\nu_i \ge 0$ for the lower, each of which is zero
+# unless its bound is reached. Setting the derivative in $s_i$ to zero gives
+#
+# $$ 2\,(a_i\sigma_i^2 - \lambda) + \mu_i - \nu_i = 0 . $$
 
 # %%
 a, lam, upper, lower = sp.symbols("a_i lambda u_i l_i", positive=True)
@@ -66,17 +76,24 @@ lagrangian = (
 )
 stationary = 2 * (a * sp.exp(2 * s) - lam) + mu - nu
 proved(stationary.subs({mu: 0, nu: 0, s: sp.log(sp.sqrt(lam / a))}), 0)
-proved(lagrangian.diff(s), stationary, 0)
+proved(lagrangian.diff(s), stationary)
 
 # %% [markdown]
-# Off its bounds an input has $\mu_i = \nu_i = 0$, so $a_i\sigma_i^2 = \lambda$. On its upper bound
-# $\mu_i \ge 0$ requires $a_i u_i^2 \le \lambda$, and the lower bound is the mirror image. Together,
+# Between its bounds an input has $\mu_i = \nu_i = 0$, so $a_i\sigma_i^2 = \lambda$, just as in the
+# thesis's [(3.20)](derivation.py#eq-3-20). On its upper bound, $\mu_i \ge 0$ requires
+# $a_i u_i^2 \le \lambda$, which says that the input would like more than it may have. The lower
+# bound is the mirror image. So we take the unbounded value and clip it to the bounds:
 #
 # $$ \sigma_i^* = \operatorname{clip}\bigl(\sqrt{\lambda/a_i},\; l_i,\; u_i\bigr). $$
 #
-# Picture λ as a water level: it rises until the budget is spent, and an input that is full takes no
+# Picture λ as a water level. It rises until the budget is spent, and an input that is full takes no
 # more. Between two levels at which an input meets a bound, the budget is linear in $\ln\lambda$, so
-# `allocate` finds the level exactly. Here the third input is almost unused.
+# `allocate` can find the level exactly.
+#
+# For a case to check by hand, take $a = (16,\, 1,\, 10^{-8})$ and $\varepsilon = -5$, and let no σ
+# exceed 1. The idle third input stops at 1, whose logarithm is zero. That leaves
+# $\sigma_1\sigma_2 = e^{-5}$ for the others, with $\sigma_2 = 4\sigma_1$, so they get 0.041 and
+# 0.164. SciPy's optimiser should agree.
 
 # %%
 a = np.array([16, 1, 1e-8])
@@ -109,18 +126,25 @@ page.table(
 )
 
 # %% [markdown]
-# ## Correlated granules
+# ## Correlated errors
 #
-# Let the errors have a covariance matrix $\Sigma$. With $A$ the mean of $\nabla g\,\nabla g^\top$,
-# whose diagonal is $a$, the objective is $\operatorname{tr}(A\Sigma)$ and the budget is
-# $\tfrac12\ln\det\Sigma = \varepsilon$. The eigenvalues of $A\Sigma$ have the fixed product
-# $e^{2\varepsilon}\det A$, so their sum is least when all are equal:
+# If the output is $x_1 + x_2$, an error that raises one input and lowers the other by as much does
+# no harm at all. So errors that are suitably correlated should beat independent ones.
 #
-# $$ \Sigma^* = \bigl(e^{2\varepsilon}\det A\bigr)^{1/n} A^{-1}, \qquad I^* = n\bigl(e^{2\varepsilon}\det A\bigr)^{1/n}. $$
+# Let the $n$ errors have the covariance matrix $\Sigma$, and let $A$ be the mean of
+# $\nabla g\,\nabla g^\top$ over the rows, whose diagonal holds the $a_i$. The output variance is
+# then $\operatorname{tr}(A\Sigma)$, and the budget, which is an entropy, becomes
+# $\tfrac12\ln\det\Sigma = \varepsilon$. The trace is the sum of the eigenvalues of $A\Sigma$, and
+# the budget fixes their product at $e^{2\varepsilon}\det A$. As in the thesis's problem, a sum with
+# a fixed product is least when all its terms are equal, here to some λ. So
 #
-# The independent optimum is the same with $\prod_i a_i$ for $\det A$. By Hadamard's inequality
-# $\det A \le \prod_i a_i$, so correlation never loses. For two inputs, whose slopes have the
-# correlation ρ:
+# $$ \Sigma^* = \lambda A^{-1}, \qquad \lambda = \bigl(e^{2\varepsilon}\det A\bigr)^{1/n} , $$
+#
+# and the least variance is $n\lambda$. The optimum for independent errors is the same, with
+# $\prod_i a_i$ in place of $\det A$. Hadamard's inequality says that $\det A \le \prod_i a_i$, so
+# correlation never loses. For two inputs, write $A_{12} = \rho\sqrt{a_1 a_2}$, where ρ measures how
+# far the two slopes go together. The determinant is then $a_1 a_2 (1 - \rho^2)$, so correlation
+# multiplies the variance by $\sqrt{1 - \rho^2}$.
 
 # %%
 a1, a2, c = sp.symbols("a1 a2 c", positive=True)
@@ -132,7 +156,11 @@ claimed = c * A.inv()
 lagrangian = (A * Sigma).trace() - c * sp.log(Sigma.det())
 there = {p: claimed[0, 0], q: claimed[0, 1], r: claimed[1, 1]}
 proved([lagrangian.diff(entry).subs(there) for entry in (p, q, r)], [0, 0, 0])
-proved(A.det() / (a1 * a2), 1 - rho**2, sp.Symbol(r"{\frac{\det A}{a_1 a_2}}"))
+proved(A.det() / (a1 * a2), 1 - rho**2)
+
+# %% [markdown]
+# To see the shapes, we take a model whose slopes are about 2 and 1, and draw the outline of the
+# errors under three allocations of one budget.
 
 # %%
 # The slopes of some model at 500 rows.
@@ -179,15 +207,16 @@ page.figure(
         [(n, *m.ravel(), variances[n]) for n, m in shapes.items()],
         columns=["granule", "s11", "s12", "s21", "s22", "variance"],
     ),
-    "Three granules of equal area. The correlated one lies along the direction "
-    "in which the two "
-    "errors cancel.",
+    "The three outlines have the same area, since they spend the same budget. "
+    "The correlated one lies along the direction in which the two errors cancel.",
 )
 
 # %% [markdown]
-# A network with fewer hidden units than inputs ignores some directions altogether, so $A$ is
-# singular and bounds are needed again. We keep both kinds of granule between 0.01 % and 100 % of
-# the inputs' standard deviations, on a budget that makes their geometric mean 1 %.
+# What would that gain for the one-layer perceptrons of [the six real data
+# sets](../../book/granularity/real.md)? A network with fewer hidden units than inputs ignores some
+# directions altogether. Its $A$ is then singular, and bounds are needed again. We keep both kinds
+# of error between 0.01 % and 100 % of the inputs' standard deviations, on a budget that makes their
+# geometric mean 1 %.
 
 
 # %%
@@ -273,18 +302,20 @@ page.results(
 # rows may give less](gains.py). Sensor errors can seldom be correlated at will. The gain is within
 # reach where the noise is ours to design, as when inputs are rotated before they are rounded.
 #
-# ## Relatives in sensitivity analysis
+# ## Sensitivity analysis and Sobol indices
 #
-# $a_i$ is known elsewhere as the derivative-based global sensitivity measure, DGSM. It bounds an
-# input's *total Sobol index* $T_i$, the share of the output's variance $V$ that involves that
-# input. If the inputs are independent, and this one is uniform over a length $L$, then (Sobol and
-# Kucherenko, 2009)
+# The thesis presents its method as a sensitivity analysis, so how does it relate to the usual ones?
+# There, $a_i$ is known as the derivative-based global sensitivity measure, DGSM. The better-known
+# measure is an input's *total Sobol index* $T_i$. That is the share of the output's variance $V$
+# over the whole data that involves this input, and $a_i$ puts a bound on it. If the inputs are
+# independent, and this one is uniform over a length $L$, then (Sobol and Kucherenko, 2009)
 #
 # $$ T_i \le \frac{L^2 a_i}{\pi^2 V}. $$
 #
 # The inputs of real data are seldom independent, and then the bound says nothing. Ishigami's
 # function, $\sin x_1\,(1 + x_3^4/10) + 7\sin^2 x_2$ on $[-\pi, \pi]^3$, has exact values for all of
-# these. We integrate them, and compare with the package and with SALib.
+# these. We integrate them, and compare with our package and with SALib, a library for sensitivity
+# analysis.
 
 # %%
 x = sp.symbols("x1:4")

@@ -9,11 +9,15 @@
 # %% [markdown]
 # # Why two networks disagree
 #
-# In its tasks 2 and 3, the thesis (Akhoundi, 2014) changes the rows or the size of a network, and
-# looks at how far the optimal standard deviations σ\* move. But a network of another size is also a
-# network from another random start, and σ\* would have moved somewhat in any case. Before we blame
-# the size, we need to know how much moves when nothing is changed. That amount is the *noise
-# floor*.
+# On real data, two networks can give quite different σ\*, the [optimal standard
+# deviations](derivation.py) for their inputs' errors. What causes that? The thesis (Akhoundi, 2014)
+# changes the rows over which the slopes are averaged (its task 2) and the size of the network (its
+# task 3), and looks at how far σ\* moves.
+#
+# But training begins from random weights, so a network of another size is also a network from
+# another *random start*, and σ\* would have moved somewhat in any case. Before we blame the size,
+# we need to know how far σ\* moves when nothing but the start is changed. We call that amount the
+# *noise floor*, and measure every other cause against it.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -50,9 +54,10 @@ seed: Seed = 0  # seeds splits and starts
 # %% [markdown]
 # ## The design
 #
-# On each split we take the perceptron with one hidden layer as the base, and compare it with
-# partners that each differ from it in one respect. One base could be a freak, so we train it from
-# several starts, and average every comparison over them.
+# On each random split of a data set into training and test rows, we take the perceptron with one
+# hidden layer as the *base*. We compare it with *partners* that each differ from it in one respect.
+# One base could be a freak, so we train it from several starts, and average every comparison over
+# them.
 #
 # | cause | the partner |
 # |:--|:--|
@@ -60,7 +65,7 @@ seed: Seed = 0  # seeds splits and starts
 # | rows | is the very same network, with its slopes averaged over the test rows (task 2) |
 # | split | is trained on another random split |
 # | size | has fewer units, or more (task 3) |
-# | architecture | has two hidden layers, or is an RBF network, with its centres [picked or refined](g1.py) |
+# | architecture | has two hidden layers, or is a radial basis function (RBF) network, with its centres [picked or refined](g1.py#two-ways-to-train-the-rbf-network) |
 #
 # Every partner but the second is another network, so some of its difference from the base is the
 # luck of the start.
@@ -110,9 +115,12 @@ pairs = {
 }
 
 # %% [markdown]
-# For each input, the difference between partner and base is
-# $d = \ln \sigma^*_\text{partner} - \ln \sigma^*_\text{base}$. We report it as the factor
-# $e^{|d|}$, once for the median input and once for the worst.
+# For each input, we measure the difference between partner and base on a logarithmic scale:
+#
+# $$ d = \ln \sigma^*_\text{partner} - \ln \sigma^*_\text{base} . $$
+#
+# We report it as the factor $e^{|d|}$, so that half and double both count as 2. Each comparison
+# gives one factor for the median input and one for the input that moves most.
 
 # %%
 found = []
@@ -183,7 +191,7 @@ page.results(
 )
 
 # %% [markdown]
-# ## Tasks 2 and 3, against the floor
+# ## Which causes rise above the noise floor?
 #
 # A cause matters if it moves σ\* further than a new start does on the same split. We take the ratio
 # of the two differences, and call a cause *clearly larger* or *clearly smaller* than the floor if
@@ -258,10 +266,11 @@ page.results(
 # %% [markdown]
 # ## Shares of the variation
 #
-# If two fits scatter independently with the variance $v$, the mean of $d^2$ is $2v$. So $d^2/2$,
-# averaged over inputs and splits, estimates the variance of $\ln \sigma^*$ under each comparison.
-# What a cause adds is its variance less that of the start. The architecture counts twice, as a
-# second layer and as an RBF network, for which we average the two readings.
+# We can also ask how much of all the variation each cause brings. If two fits' $\ln\sigma^*$
+# scatter independently with the variance $v$, the mean of $d^2$ is $2v$. So $d^2/2$, averaged over
+# inputs and splits, estimates the variance of $\ln \sigma^*$ under each comparison. What a cause
+# adds is its variance less that of the start. The architecture counts twice, as a second layer and
+# as an RBF network, for which we average the picked and the refined one.
 
 # %%
 variance = (

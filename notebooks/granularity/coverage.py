@@ -6,11 +6,17 @@
 # ---
 
 # %% [markdown]
-# # Do the granules cover the truth?
+# # Coverage: do the intervals contain the truth?
 #
-# The thesis (Akhoundi, 2014) makes output granules narrow, and leaves for later whether they
-# contain the true targets (its section 5.2). This chapter measures how often they do, and shows how
-# to choose the budget ε so that they do so as often as we want.
+# The thesis (Akhoundi, 2014) gives each input of a network a random error of standard deviation
+# $\sigma_i$. The output is then a random variable too, which it calls a *granule*, and [its
+# formula](derivation.py) makes that granule as narrow as the budget
+# $\varepsilon = \sum_i \ln\sigma_i$ allows.
+#
+# It is tempting to read such a granule as an error bar on the prediction. Is that right? How often
+# an interval contains the true target is called its *coverage*, and the thesis leaves it as the
+# first of two open questions (its section 5.2). This chapter measures the coverage, and shows how
+# to choose ε so that it is what we want.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -47,16 +53,25 @@ effort: Positive = 1.0  # multiplies the most epochs
 seed: Seed = 0  # seeds splits and starts
 
 # %% [markdown]
-# ## Coverage against specificity
+# ## Coverage against width
 #
-# An output granule describes what *input noise* does. The network's own error is another matter,
-# and nothing ties the two together. So we measure. One-layer networks train on 60 % of the rows.
-# For each other row we form the interval $g(x) \pm z\,s(x)$, where
-# $s(x)^2 = \sum_i (\partial g/\partial x_i)^2 \sigma_i^2$ and $z$ is the normal quantile.
+# There is no reason to expect any particular coverage. An output granule describes what *noise in
+# the inputs* would do, while a prediction misses because *the network* is imperfect, and nothing
+# ties the two together. So we measure.
 #
-# We compare four allocations of the same ε. The random one multiplies each input's standard
-# deviation by a log-normal factor. An interval's *specificity* is 1 less its width over the range
-# of the targets.
+# On each of the thesis's real data sets, a perceptron $g$ with one hidden layer trains on 60 % of
+# the rows. At any other row $x$, the first-order variance [(3.3)](derivation.py#eq-3-3) gives its
+# output the standard deviation
+#
+# $$ s(x) = \Bigl(\sum_i (\partial g/\partial x_i)^2\, \sigma_i^2\Bigr)^{1/2} . $$
+#
+# We form the interval $g(x) \pm z\,s(x)$, where $z$ is the normal quantile for the coverage that we
+# want: 1.645 for 90 %. Any interval covers well if it is wide enough, so we also record its
+# *specificity*, which is 1 less its width over the range of the targets.
+#
+# We do this for many budgets, and for four ways of sharing each: optimally, equally, in proportion
+# to each input's standard deviation in the data, and at random. The random way multiplies those
+# standard deviations by log-normal factors.
 
 # %%
 experiments, missing = settings.experiments(datasets, effort)
@@ -82,7 +97,7 @@ def trade_off(fit, scales):
     shapes = {
         "optimal": optimum(fit)[1],
         "equal": np.ones(n),
-        "proportional to spread": deviation,
+        "proportional": deviation,
         "random": deviation * rng.lognormal(size=n),
     }
     z = norm.isf((1 - wanted) / 2)
@@ -131,7 +146,7 @@ page.figure(
     "specificity",
     charts.curves(
         scanned.assign(vagueness=1 - scanned["specificity"]),
-        ("vagueness", "1 − specificity: the width over the target's range"),
+        ("vagueness", "the interval's width, over the range of the targets"),
         ("coverage", "coverage"),
         "allocation",
         "dataset",
@@ -139,23 +154,30 @@ page.figure(
         log="x",
     ),
     means,
-    "The same curves against specificity; up and to the left is better. Where "
-    "the four coincide, "
-    "the allocation changes how much ε a width costs, but not what that width "
+    "The same curves against the width; up and to the left is better. Where "
+    "the four coincide, the allocation changes how much ε a width costs, but not what that width "
     "covers.",
 )
 
 # %% [markdown]
-# ## Choosing ε for a wanted coverage
+# ## Choosing ε by conformal prediction
 #
-# Multiplying every σ by $c$ multiplies $s(x)$ by $c$, adds $n \ln c$ to ε, and keeps the allocation
-# optimal. So one number is left to choose, and split-conformal prediction (Lei and others, 2018)
-# chooses it.
+# Multiplying all $n$ of the σ by a constant $c$ multiplies $s(x)$ by $c$, adds $n \ln c$ to ε, and
+# keeps the allocation optimal. So one number is left to choose. We *calibrate* it on rows that the
+# network has not seen, by the method of split-conformal prediction (Lei and others, 2018).
 #
-# Score $m$ unseen rows by $|y - g(x)|/s(x)$, and let $q$ be the $k$-th smallest score, with
-# $k = \lceil (m+1)\,p \rceil$. A new row's score is equally likely to take any of the $m + 1$
-# ranks, so it is at most $q$ with probability $k/(m+1) \ge p$. Taking $c = q/z$ gives intervals
-# with that coverage. We can check the argument exactly, by trying every order of six scores:
+# Give each of $m$ such rows the score $|y - g(x)|/s(x)$, which says how many standard deviations
+# the prediction missed by. For a wanted coverage $p$, let $q$ be the $k$-th smallest score, where
+#
+# $$ k = \lceil (m+1)\,p \rceil . $$
+#
+# A new row is no different from these, so its score is equally likely to take any of the $m + 1$
+# places among them. It is therefore at most $q$ with the probability $k/(m+1)$, which is at least
+# $p$. Taking $c = q/z$ gives intervals with that coverage.
+#
+# For example, with five rows and $p = 0.8$, $k$ is 5, so $q$ is the largest score. A sixth row is
+# covered unless its score is the largest of all six, that is, five times in six. We can confirm
+# this by trying every order of six scores.
 
 # %%
 orders = list(permutations(range(6)))
@@ -199,8 +221,8 @@ table = groups.agg(
         "calibrated ε": ("epsilon", "median"),
         "coverage": ("coverage", "mean"),
         "its standard error": ("coverage", "sem"),
-        "constant's coverage": ("constant_coverage", "mean"),
-        "width / constant's": ("width_ratio", "median"),
+        "coverage of a constant width": ("constant_coverage", "mean"),
+        "width over the constant one": ("width_ratio", "median"),
     }
 )
 of_thesis = set(fits) <= {*settings.THESIS_SETS, *settings.THESIS_FUNCTIONS}
@@ -298,9 +320,10 @@ page.results(
 page.results(percent, nominal=wanted)
 
 # %% [markdown]
-# A calibrated ε can lie beyond the point where the first-order variance fails, which each data
-# set's chapter gives. The intervals keep their coverage all the same, but they then describe the
-# tangent plane and not the network's true output granule.
+# One caution remains. A calibrated ε can lie beyond the point where the first-order variance fails,
+# which each data set's chapter gives. The intervals keep their coverage all the same, but they then
+# describe the tangent plane and not the network's true output granule. The thesis's second open
+# question is about [uncertain weights](weights.py).
 
 # %% [markdown]
 # ## References

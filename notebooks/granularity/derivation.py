@@ -6,12 +6,17 @@
 # ---
 
 # %% [markdown]
-# # The optimal allocation
+# # Deriving the optimal allocation
 #
-# The central result of the thesis (Akhoundi, 2014) is a formula for σ\*, the inputs' standard
-# deviations that leave the output sharpest. Here we derive it step by step, following its sections
-# 3.2 and 3.3 and appendix A. Each call of `proved` has SymPy compare a formula with what it derives
-# itself; a wrong one would have stopped this book from building.
+# A model $g$ has $n$ inputs, and input $i$ is measured with an error of standard deviation
+# $\sigma_i$. If the total uncertainty is fixed, which σ leave the output sharpest? The central
+# result of the thesis (Akhoundi, 2014) is a formula for that optimum, σ\*.
+#
+# We derive it here, following the thesis's sections 3.2 and 3.3. We first say what "sharpest"
+# means, then what "total uncertainty" means, and then solve the problem that results. After each
+# step, a cell has the computer algebra system SymPy work it out independently. Its function
+# `proved` is silent if two expressions are equal, and would otherwise have stopped this book from
+# building.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -32,12 +37,21 @@ problems: Count = 40  # random problems for the numerical checks
 seed: Seed = 0  # seeds them
 
 # %% [markdown]
-# ## The objective
+# ## The objective: the output's variance
 #
-# Let each input be $X_i = x_i + \sigma_i Z_i$, where the $Z_i$ are independent, with mean 0 and
-# variance 1. For small σ, replace $g$ by its tangent plane. The output then moves by
-# $\sum_i g_i \sigma_i Z_i$, where $g_i = \partial g/\partial x_i$. Square that and take the
-# expectation: each $Z_i^2$ gives 1, and each product of two different $Z$ gives 0.
+# Write each noisy input as $X_i = x_i + \sigma_i Z_i$, where the $Z_i$ are independent, with mean 0
+# and variance 1. The thesis calls $X_i$ a *granule*. If the σ are small, we may replace $g$ by its
+# tangent plane at $x$:
+#
+# $$ g(X) \approx g(x) + \sum_{i=1}^n g_i\,\sigma_i Z_i, \qquad g_i = \frac{\partial g}{\partial x_i} . $$
+#
+# The output's variance $\sigma_y^2$ is the expected square of that sum. When we multiply it out,
+# each $Z_i^2$ has the expectation 1, and each product of two different $Z$ has the expectation 0.
+# Only the squares remain: <a id="eq-3-3"></a>
+#
+# $$ \sigma_y^2 \approx \sum_{i=1}^n g_i^2\,\sigma_i^2 . \tag{3.3} $$
+#
+# We call this the *first-order variance*.
 
 # %%
 g = sp.symbols("g1:4", real=True)
@@ -54,19 +68,23 @@ move = tangent.subs(dict(zip(slopes, g, strict=True)))
 square = sp.expand(move**2)
 variance = square.subs({z**2: 1 for z in Z}).subs(dict.fromkeys(Z, 0))
 claimed = sum(gi**2 * s**2 for gi, s in zip(g, sigma, strict=True))
-proved(variance, claimed, sp.Symbol("sigma_y") ** 2)
+proved(variance, claimed)
 
 # %% [markdown]
-# That is (3.3). The objective $I$ is its mean over the $M$ rows. The σ are the same in every row,
-# so the two sums can change places:
+# The slopes differ from row to row, so the thesis takes the mean of [(3.3)](#eq-3-3) over the $M$
+# rows of the data as its objective $I$. The σ are the same in every row, and so the sum over rows
+# can go inside the sum over inputs. There it forms the *mean squared slope* along input $i$,
+# <a id="eq-3-6"></a>
 #
-# $$
-# I = \sum_{i=1}^n a_i \sigma_i^2, \qquad
-# a_i = \frac1M \sum_{m=1}^M \left(\frac{\partial g}{\partial x_i}\bigg|_{x^{(m)}}\right)^2 . \tag{3.6, 3.7}
-# $$
+# $$ a_i = \frac1M \sum_{m=1}^M g_i\bigl(x^{(m)}\bigr)^2 , \tag{3.6} $$
 #
-# (The thesis's (3.6) writes $f$ where $g$ is meant.) The tangent plane is an approximation, and
-# the thesis never tests it. Every experiment of ours does.
+# and the objective becomes <a id="eq-3-7"></a>
+#
+# $$ I = \sum_{i=1}^n a_i \sigma_i^2 . \tag{3.7} $$
+#
+# From here on, the $n$ numbers $a_i$ are all that we need to know about the model and the data.
+# (The thesis prints $f$ for $g$ in [(3.6)](#eq-3-6).) The tangent plane is the only approximation
+# that we shall make. The thesis does not test it, so each of our experiments does.
 
 # %%
 rows = sp.Matrix(4, 3, sp.symbols("g(1:5)(1:4)"))  # the slopes at four rows
@@ -80,24 +98,29 @@ proved(
 # %% [markdown]
 # ## A budget that fails: summed variances
 #
-# Without a budget the best σ is zero. The obvious one is $\sum_i \sigma_i^2 = \varepsilon$, which
-# makes a linear programme in the variances, (3.9). Let $a_1$ be the smallest coefficient. Then $I$
-# exceeds $a_1\varepsilon$ by a sum of terms that cannot be negative:
+# Without a budget, the best σ would be zero. The obvious budget fixes the sum of the variances at
+# some ε: <a id="eq-3-9"></a>
+#
+# $$ \text{minimise } I \quad \text{subject to } \sum_{i=1}^n \sigma_i^2 = \varepsilon . \tag{3.9} $$
+#
+# Number the inputs so that $a_1$ is the smallest coefficient. Subtracting $a_1$ times the budget
+# from $I$ leaves
+#
+# $$ I - a_1\varepsilon = \sum_{i=1}^n (a_i - a_1)\,\sigma_i^2 \ge 0 . $$
 
 # %%
 a = sp.symbols("a1:4", positive=True)
 objective = sum(ai * s**2 for ai, s in zip(a, sigma, strict=True))
 excess = sum((ai - a[0]) * s**2 for ai, s in zip(a, sigma, strict=True))
-proved(
-    objective - a[0] * sum(s**2 for s in sigma),
-    excess,
-    sp.Symbol(r"{I - a_1 \varepsilon}"),
-)
+proved(objective - a[0] * sum(s**2 for s in sigma), excess)
 
 # %% [markdown]
-# The excess vanishes only if every input with a larger $a_i$ gets nothing. If several inputs tie
-# for the smallest, they may split the budget in any way. We put that to a solver, on problems with
-# many ties.
+# The right side is zero only if every input with a larger $a_i$ gets $\sigma_i = 0$. So the whole
+# budget goes to the flattest input, or is split in any way among several that tie. A linear
+# programming solver should find the same, and we give it problems with many ties.
+#
+# A box like the one below ends each test in this book. It gives a claim of the study, our verdict,
+# the criterion by which we judged, and what we measured.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -119,17 +142,37 @@ page.claim(
 )
 
 # %% [markdown]
-# An answer that puts everything on one input says nothing about the others.
+# That answer is useless. It demands perfect measurements of all inputs but one, and does not tell
+# us which of them matter more. The trouble is that this budget makes perfection affordable.
 #
 # ## A budget that works: entropy
 #
-# The uncertainty of a density $p$ is its entropy, $h = -\int p \ln p \, dx$. Stretching a variable
-# by σ turns $p(x)$ into $p(x/\sigma)/\sigma$. Substituting $z = x/\sigma$ in the integral gives
+# The thesis therefore measures the uncertainty of a density $p$ by its *entropy*,
+# $h = -\int p \ln p \, dx$. Stretching a variable $Z$ by σ turns its density $p(z)$ into
+# $p(x/\sigma)/\sigma$. With $z = x/\sigma$, the entropy of the stretched variable is
+# $-\int p(z)\,[\ln p(z) - \ln\sigma]\,dz$. Since $p$ integrates to 1, that is <a id="eq-3-14"></a>
 #
-# $$ h(\sigma X) = h(X) + \ln \sigma . \tag{3.14} $$
+# $$ h(\sigma Z) = h(Z) + \ln \sigma . \tag{3.14} $$
 #
-# We check this for three families. The thesis gives each the variance $\sigma^2$: the uniform by
-# the half-width $\sqrt3\,\sigma$ (3.35), the Laplace by the scale $\beta = \sigma/\sqrt2$ (3.38).
+# The shape of the distribution adds only a constant. The thesis offers three shapes, which we write
+# here for an error $x$ about zero. The normal density is <a id="eq-3-32"></a>
+#
+# $$ p(x) = \frac{1}{\sqrt{2\pi}\,\sigma}\, e^{-x^2/2\sigma^2} . \tag{3.32} $$
+#
+# The uniform one has the variance $\sigma^2$ if it is constant on <a id="eq-3-35"></a>
+#
+# $$ -\sqrt3\,\sigma \le x \le \sqrt3\,\sigma . \tag{3.35} $$
+#
+# The Laplace density, whose tails are heavier, is <a id="eq-3-36"></a>
+#
+# $$ p(x) = \frac{1}{2\beta}\, e^{-|x|/\beta} , \tag{3.36} $$
+#
+# and has that variance if <a id="eq-3-38"></a>
+#
+# $$ \beta = \sigma/\sqrt2 . \tag{3.38} $$
+#
+# SymPy checks that each integrates to 1, has the variance $\sigma^2$ and obeys [(3.14)](#eq-3-14).
+# The cell then shows the three entropies.
 
 # %%
 x, s = sp.symbols("x sigma", positive=True)
@@ -159,8 +202,8 @@ sp.Matrix(
 )
 
 # %% [markdown]
-# In our copy of the text, the Laplace density (3.36) lacks the absolute value in its exponent. The
-# bars may have been lost in copying, but without them its integral diverges:
+# In our copy of the text, the Laplace density [(3.36)](#eq-3-36) lacks the absolute value in its
+# exponent. The bars may have been lost in copying, but without them its integral diverges:
 
 # %%
 u = sp.Symbol("u", real=True)
@@ -194,85 +237,213 @@ page.claim(
 )
 
 # %% [markdown]
-# Entropies of independent variables add. Measured from granules of unit variance, the total is
-# therefore the same for any family:
+# ## The problem
 #
-# $$ \sum_{i=1}^n \ln \sigma_i = \varepsilon, \quad\text{or}\quad \prod_{i=1}^n \sigma_i = e^\varepsilon = \alpha . \tag{3.16, 3.18} $$
+# The entropies of independent variables add. By [(3.14)](#eq-3-14), the inputs' total entropy is
+# thus $\sum_i \ln\sigma_i$, plus a constant that does not depend on σ. The thesis calls that sum
+# the total uncertainty, or *budget*, ε. We can now state its problem in full: <a id="eq-3-17"></a>
 #
-# Now no input can be starved for free: as one σ goes to zero, the others must grow without limit.
+# $$
+# \begin{aligned}
+# \text{minimise} \quad & I = \sum_{i=1}^n a_i\sigma_i^2 \\
+# \text{subject to} \quad & \sum_{i=1}^n \ln\sigma_i = \varepsilon .
+# \end{aligned} \tag{3.17}
+# $$
+#
+# Taking exponentials shows that this budget fixes the *product* of the σ: <a id="eq-3-18"></a>
+#
+# $$ \sigma_1\sigma_2\cdots\sigma_n = e^\varepsilon = \alpha . \tag{3.18} $$
+#
+# Perfection is no longer affordable, because as one σ goes to zero, the others must grow without
+# limit.
 #
 # ## The solution
 #
-# Use the budget to remove $\sigma_n$ from $I$, and set the remaining derivatives to zero. The
-# thesis finds
+# ### Step 1: use the budget to remove one unknown
 #
-# $$ \sigma_i^* = \Bigl(\alpha^2 \prod_{k=1}^n \frac{a_k}{a_i}\Bigr)^{1/2n} . \tag{3.31} $$
+# By [(3.18)](#eq-3-18), the last σ is fixed by the others:
+# $\sigma_n = \alpha/(\sigma_1\cdots\sigma_{n-1})$. We put that into the last term of $I$, and call
+# that term $T$:
 #
-# For two inputs SymPy can solve the equation outright.
+# $$ T = a_n\sigma_n^2 = \frac{a_n\,\alpha^2}{\sigma_1^2\cdots\sigma_{n-1}^2} . $$
+#
+# What remains is a function of $n - 1$ unknowns with no constraint, the *reduced objective*
+# <a id="eq-3-19"></a>
+#
+# $$ I' = \sum_{i=1}^{n-1} a_i\sigma_i^2 + T . \tag{3.19} $$
+#
+# ### Step 2: differentiate
+#
+# $T$ depends on each $\sigma_i$ through the factor $\sigma_i^{-2}$, so
+# $\partial T/\partial\sigma_i = -2T/\sigma_i$. Hence <a id="eq-3-23"></a>
+#
+# $$ \frac{\partial I'}{\partial\sigma_i} = 2a_i\sigma_i - \frac{2T}{\sigma_i} . \tag{3.23} $$
+#
+# The first term is the harm done by widening input $i$. The second is the good that it does, by
+# letting input $n$ be narrower. SymPy checks this step and the following ones for two to five
+# inputs.
 
 # %%
 alpha = sp.Symbol("alpha", positive=True)
 
 
 def problem(n):
-    """The a, the n − 1 free σ, the objective (3.19), and the claimed optimum."""
+    """The a, the n − 1 free σ, the last term T, and the reduced objective."""
     a = sp.symbols(f"a1:{n + 1}", positive=True)
     free = sp.symbols(f"sigma1:{n}", positive=True)
+    T = a[-1] * alpha**2 / sp.prod(free) ** 2
+    reduced = sum(ai * s**2 for ai, s in zip(a, free, strict=False)) + T
+    return a, free, T, reduced
+
+
+for n in range(2, 6):
+    a, free, T, reduced = problem(n)
     every = (*free, alpha / sp.prod(free))
-    optimum = [
-        (alpha**2 * sp.prod(a) / ai**n) ** sp.Rational(1, 2 * n) for ai in a
-    ]
-    reduced = sum(ai * s**2 for ai, s in zip(a, every, strict=True))
-    return a, free, reduced, optimum
-
-
-a, free, reduced, optimum = problem(2)
-(solved,) = sp.solve(reduced.diff(free[0]), free[0])
-proved(solved, optimum[0], sp.Symbol(r"\sigma_1^*"))
+    proved(sum(ai * s**2 for ai, s in zip(a, every, strict=True)), reduced)
+    for ai, s in zip(a, free, strict=False):
+        proved(reduced.diff(s), 2 * ai * s - 2 * T / s)
 
 # %% [markdown]
-# For up to five inputs, we check that (3.31) keeps the budget and makes the gradient vanish, and
-# that the Hessian there is the thesis's (3.28): $8a_i$ on the diagonal, $4\sqrt{a_i a_j}$ off it.
-# Its quadratic form is a sum of squares (3.29), so the point is a minimum.
+# ### Step 3: all inputs add the same variance
+#
+# At a minimum, every derivative [(3.23)](#eq-3-23) is zero. Multiplying by $\sigma_i/2$ turns that
+# into $a_i\sigma_i^2 = T$. But $T$ is itself $a_n\sigma_n^2$, so all $n$ terms of the objective are
+# equal. We call their common value λ: <a id="eq-3-20"></a>
+#
+# $$ a_1\sigma_1^2 = a_2\sigma_2^2 = \cdots = a_n\sigma_n^2 = \lambda . \tag{3.20} $$
+#
+# The thesis arranges this equation differently, but it is the heart of the method. If one input
+# added more variance than another, we could narrow the first by 1 %, widen the second by 1 %, keep
+# the budget, and gain.
+#
+# ### Step 4: substitute into the budget
+#
+# By [(3.20)](#eq-3-20), $\sigma_i^2 = \lambda/a_i$. Putting that into the square of
+# [(3.18)](#eq-3-18) determines λ:
+#
+# $$ \frac{\lambda^n}{a_1\cdots a_n} = \alpha^2, \qquad \lambda = \bigl(\alpha^2\, a_1\cdots a_n\bigr)^{1/n} . $$
+#
+# Finally, $\sigma_i = \sqrt{\lambda/a_i}$. Taking $a_i$ inside the $n$-th root, where it becomes
+# $a_i^n$, gives the thesis's formula: <a id="eq-3-31"></a>
+#
+# $$ \sigma_i^* = \Bigl(\alpha^2 \prod_{k=1}^n \frac{a_k}{a_i}\Bigr)^{1/2n} . \tag{3.31} $$
+#
+# To check it by hand, take [the introduction's](introduction.py) $y = 4x_1 + x_2$, which has
+# $a = (16, 1)$, with $\alpha = 1$. Then $\lambda = \sqrt{16} = 4$, so $\sigma^* = (1/2,\, 2)$ and
+# $I = 2\lambda = 8$, as we found there.
+
+
+# %%
+def optimum(a):
+    """The formula (3.31)."""
+    power = sp.Rational(1, 2 * len(a))
+    return [(alpha**2 * sp.prod(ak / ai for ak in a)) ** power for ai in a]
+
+
+lam = sp.Symbol("lambda", positive=True)
+for n in range(2, 6):
+    a, free, T, reduced = problem(n)
+    for ai, s in zip(a, free, strict=False):  # step 3
+        proved(reduced.diff(s) * s / 2, ai * s**2 - T)
+    (level,) = sp.solve(sp.prod(lam / ai for ai in a) - alpha**2, lam)  # step 4
+    proved(level, (alpha**2 * sp.prod(a)) ** sp.Rational(1, n))
+    proved([sp.sqrt(level / ai) for ai in a], optimum(a))
+    there = dict(zip(free, optimum(a), strict=False))
+    proved([reduced.diff(s).subs(there) for s in free], [0] * (n - 1))
+
+# %% [markdown]
+# ### Step 5: the Hessian shows a minimum
+#
+# A point with zero derivatives might still be a maximum or a saddle. The *Hessian* $\mathcal H$,
+# the matrix of second derivatives, decides. Differentiating [(3.23)](#eq-3-23) again, and using
+# $\partial T/\partial\sigma_j = -2T/\sigma_j$ once more, gives <a id="eq-3-24"></a>
+#
+# $$ \frac{\partial^2 I'}{\partial\sigma_i^2} = 2a_i + \frac{6T}{\sigma_i^2} \tag{3.24} $$
+#
+# on the diagonal, and elsewhere <a id="eq-3-26"></a>
+#
+# $$ \frac{\partial^2 I'}{\partial\sigma_i\,\partial\sigma_j} = \frac{4T}{\sigma_i\sigma_j} . \tag{3.26} $$
+#
+# At σ\*, [(3.20)](#eq-3-20) says that $\sqrt T/\sigma_i = \sqrt{a_i}$. So the entries are $8a_i$
+# and $4\sqrt{a_i a_j}$: <a id="eq-3-28"></a>
+#
+# $$
+# \mathcal H = 4 \begin{pmatrix}
+# 2a_1 & \sqrt{a_1 a_2} & \cdots \\
+# \sqrt{a_2 a_1} & 2a_2 & \cdots \\
+# \vdots & \vdots & \ddots
+# \end{pmatrix} . \tag{3.28}
+# $$
+#
+# The point is a minimum if the quadratic form $v^\top \mathcal H v$ is positive for every direction
+# $v \ne 0$. Split each $2a_i$ on the diagonal into $a_i + a_i$. One half joins the other entries to
+# make a perfect square, and the other half is left over: <a id="eq-3-29"></a>
+#
+# $$
+# \begin{aligned}
+# v^\top \mathcal H v = {} & 4\,\Bigl(\sum_i \sqrt{a_i}\,v_i\Bigr)^2 \\
+# & + 4 \sum_i a_i v_i^2 > 0 .
+# \end{aligned} \tag{3.29}
+# $$
+#
+# No square is negative and the last sum is positive, so σ\* is a minimum.
 
 # %%
 for n in range(2, 6):
-    a, free, reduced, optimum = problem(n)
-    there = dict(zip(free, optimum, strict=False))
-    proved(sp.prod(optimum), alpha)
-    proved([reduced.diff(s).subs(there) for s in free], [0] * (n - 1))
+    a, free, T, reduced = problem(n)
+    second = sp.hessian(reduced, free)
+    for i, j in np.ndindex(second.shape):
+        if i == j:
+            proved(second[i, i], 2 * a[i] + 6 * T / free[i] ** 2)
+        else:
+            proved(second[i, j], 4 * T / (free[i] * free[j]))
 
     roots = sp.Matrix([sp.sqrt(ai) for ai in a[:-1]])
-    v = sp.Matrix(sp.symbols(f"v1:{n}"))
     hessian = 4 * (sp.diag(*a[:-1]) + roots * roots.T)
-    proved(sp.hessian(reduced, free).subs(there), hessian)
-    squares = (
-        sum((r * vi) ** 2 for r, vi in zip(roots, v, strict=True))
-        + roots.dot(v) ** 2
-    )
-    proved(v.dot(hessian * v), 4 * squares)
-sp.Eq(sp.Symbol(r"\mathcal{H}"), sp.ImmutableMatrix(hessian), evaluate=False)
+    proved(second.subs(dict(zip(free, optimum(a), strict=False))), hessian)
+
+    v = sp.Matrix(sp.symbols(f"v1:{n}"))
+    left_over = sum(ai * vi**2 for ai, vi in zip(a, v, strict=False))
+    proved(v.dot(hessian * v), 4 * roots.dot(v) ** 2 + 4 * left_over)
 
 # %% [markdown]
-# ### Any number of inputs, and the global minimum
+# ## The algorithm
 #
-# There is a shorter road, which also shows that no other minimum exists. Let $G$ be the geometric
-# mean of the $a_i$. The $n$ terms $a_i\sigma_i^2$ have the product $G^n\alpha^2$, whatever σ is. By
-# the inequality of arithmetic and geometric means,
+# We now have everything that the thesis's method needs.
+#
+# > **Algorithm.** *Given* $M$ rows of inputs with their targets, and a budget ε:
+# >
+# > 1. Set $\alpha = e^\varepsilon$.
+# > 2. Train an ordinary network $g$ on the rows.
+# > 3. For each input $i$, average the squared slope of $g$ over the rows, which gives $a_i$ by [(3.6)](#eq-3-6).
+# > 4. For each input $i$, compute $\sigma_i^*$ by [(3.31)](#eq-3-31).
+# >
+# > *Return* $\sigma_1^*, \dots, \sigma_n^*$.
+#
+# In the package, step 3 is `gran.sensitivity` and step 4 is `gran.allocate`.
+#
+# ## A shorter proof, and what the optimum gains
+#
+# The Hessian shows only that σ\* beats its neighbours. A shorter argument, which is not in the
+# thesis, shows that it beats every allocation. Let $G = (a_1\cdots a_n)^{1/n}$ be the geometric
+# mean of the $a_i$. On the budget, the $n$ terms $a_i\sigma_i^2$ have the product $G^n\alpha^2$,
+# whatever σ is. An arithmetic mean is never below the geometric mean, so
 #
 # $$ I \ge n\,G\,\alpha^{2/n}, $$
 #
-# with equality only if all terms are equal. At (3.31) they are, for every $n$:
+# with equality only if all the terms are equal. At [(3.31)](#eq-3-31) they are, which SymPy can
+# confirm for a general $n$.
 
 # %%
 n = sp.Symbol("n", integer=True, positive=True)
 ai, G = sp.symbols("a_i G", positive=True)
 general = (alpha**2 * G**n / ai**n) ** (1 / (2 * n))
-proved(ai * general**2, G * alpha ** (2 / n), ai * sp.Symbol(r"\sigma_i^*") ** 2)
+proved(ai * general**2, G * alpha ** (2 / n))
 
 # %% [markdown]
-# The inequality itself takes one line. Write each term as $e^{u_i}$ times their geometric mean, so
-# that $\sum_i u_i = 0$. Since $e^u \ge 1 + u$, the sum of the $e^{u_i}$ is at least $n$.
+# The inequality between the two means is itself quickly shown. Write each term as $e^{u_i}$ times
+# their geometric mean, so that $\sum_i u_i = 0$. Since $e^u \ge 1 + u$, the sum of the $e^{u_i}$ is
+# at least $n$.
 
 # %%
 above_tangent = sp.exp(u) - 1 - u
@@ -283,27 +454,36 @@ assert (
 proved(above_tangent.subs(u, 0), 0)
 
 # %% [markdown]
-# Equal σ give $n\,\bar a\,\alpha^{2/n}$, with $\bar a$ the arithmetic mean. So the gain from
-# optimising is $\bar a / G$, and does not depend on ε. The same rule shares out bits among the
-# coefficients of a transform coder (Huang and Schultheiss, 1963).
+# Equal σ would give $I = n\,\bar a\,\alpha^{2/n}$, where $\bar a$ is the arithmetic mean of the
+# $a_i$. So optimising divides the output variance by $\bar a / G$. We call that factor the *gain*.
+# It does not depend on ε, and it is large when the slopes differ much. The same rule shares out
+# bits in signal compression (Huang and Schultheiss, 1963).
 #
-# ### In logarithms
+# ## Reading the formula
 #
-# The product in (3.31) overflows when inputs are many, so the package uses its logarithm:
+# The product in [(3.31)](#eq-3-31) overflows when inputs are many, so the package uses its
+# logarithm, which is also the easiest form to read:
+#
+# $$ \ln\sigma_i^* = \frac{\varepsilon}{n} + \frac12\,\bigl(\ln G - \ln a_i\bigr) . $$
 
 # %%
 epsilon = sp.Symbol("varepsilon", real=True)
 in_logs = epsilon / n + (sp.log(G) - sp.log(ai)) / 2
 derived = sp.expand_log(sp.log(general.subs(alpha, sp.exp(epsilon))), force=True)
-proved(derived, in_logs, sp.Symbol(r"\ln \sigma_i^*"))
+proved(derived, in_logs)
 
 # %% [markdown]
-# This form shows that $\sigma_i^*$ goes as $1/\sqrt{a_i}$, where the thesis's discussion says
-# $1/a_i$: doubling a slope halves its σ relative to the others. It also shows that an unused input,
-# with $a_i = 0$, has no finite optimum. [Bounds](bounded.py) mend that.
+# Each input starts from an equal share of the budget, $\varepsilon/n$, and gets more or less
+# according to how its $a_i$ compares with the others. So ε scales all the σ\* together, and leaves
+# their ratios alone. Those go as $1/\sqrt{a_i}$, where the thesis's discussion says $1/a_i$:
+# doubling a slope halves its σ relative to the others. An input that the model ignores, with
+# $a_i = 0$, would get an infinite σ, which [bounds](bounded.py) can mend.
 #
-# Last, we hold the package to the printed formula and to an optimiser that knows neither. As a
-# control, the optimiser also gets to judge the wrong formula, with $\sigma_i \propto 1/a_i$.
+# ## A numerical check
+#
+# Last, we compare the package with [(3.31)](#eq-3-31) on random problems, and with a numerical
+# optimiser that knows no formula. A check is worth little unless it can fail. So, as a *control*,
+# the optimiser also judges the wrong formula, $\sigma_i \propto 1/a_i$.
 
 # %%
 found = []
@@ -321,7 +501,7 @@ for _ in range(problems):
     curvature = 4 * (np.diag(a[:-1]) + np.sqrt(np.outer(a[:-1], a[:-1])))
     found.append(
         {
-            "error against (3.31)": agree(ours, printed, 1e-12),
+            "error against the formula": agree(ours, printed, 1e-12),
             "error against the optimiser": agree(
                 ours / np.exp(searched.x), 1, 1e-3
             ),
@@ -339,7 +519,7 @@ else:
     caption = f"Ranges over {problems} random problems of two to eight inputs."
 page.table("checks", found.agg(["min", "max"]).T.rename_axis("quantity"), caption)
 page.results(
-    largest_error_against_formula=found["error against (3.31)"].max(),
+    largest_error_against_formula=found["error against the formula"].max(),
     largest_error_against_optimiser=found["error against the optimiser"].max(),
     least_eigenvalue_of_hessian=found["least eigenvalue of the Hessian"].min(),
 )
@@ -355,7 +535,7 @@ page.claim(
     criterion="A numerical optimiser ends within 0.1 % of σ* in every random "
     "problem.",
     verdict=weigh(
-        "The largest relative error",
+        "The largest relative difference from the optimiser",
         error.max(),
         at_most=1e-3,
         control=(
@@ -370,7 +550,7 @@ page.claim(
     where="(3.28) and (3.29)",
     criterion="Its least eigenvalue is above zero in every random problem.",
     verdict=weigh(
-        "The least of all",
+        "The least eigenvalue in any problem",
         found["least eigenvalue of the Hessian"].min(),
         above=0,
     ),
@@ -388,6 +568,10 @@ page.claim(
         at_most=0.05,
     ),
 )
+
+# %% [markdown]
+# We have turned the question "how precise must each input be?" into $n$ mean squared slopes and one
+# formula. [The next chapter](gradients.py) finds those slopes for a network.
 
 # %% [markdown]
 # ## References

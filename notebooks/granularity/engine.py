@@ -7,18 +7,20 @@
 # ---
 
 # %% [markdown]
-# # Engine
+# # Engine: does a close fit settle the slopes?
 #
-# Does an almost exact fit settle the slopes? The thesis (Akhoundi, 2014) fits this data set nearly
-# perfectly with all three networks, so here, if anywhere, their allocations should agree.
+# The [optimal standard deviations](derivation.py) σ\* of a network's inputs depend on its slopes.
+# The thesis (Akhoundi, 2014) expects networks that fit closely to have the same slopes, and so the
+# same σ\*. It fits this data set almost perfectly with all three of its networks, so here, if
+# anywhere, they should agree.
+#
+# They need not. Add the ripple $0.01\sin 100x$ to the line $y = x$. No prediction moves by more
+# than 0.01, but the slope becomes $1 + \cos 100x$, whose mean square is 1.5 instead of 1. A score
+# of predictions hardly sees what σ\* depends on.
 #
 # The 1,199 rows record an engine's torque against its fuel rate and speed. The file states no
 # units. It has no open licence, so it is downloaded and its rows are not in our results. We could
 # not compare this public copy with the one in MATLAB.
-#
-# The thesis's spread of 0.3 makes sense only for scaled inputs, since in raw units each unit of the
-# RBF network would cover a single row. For this set alone, the default is therefore that it sees
-# inputs scaled to $[0, 1]$.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -42,8 +44,8 @@ from gran.studies.thesis.repeats import over_repeats
 from gran.text import number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["engine"] = "engine"  # experiment.py takes others
@@ -66,10 +68,12 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks
+# ## How close are the fits?
 #
-# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
-# perceptrons hold back part of their training rows and stop when those stop improving.
+# We fit the two perceptrons and the radial basis function (RBF) network of [the chapter on
+# g1](g1.py), on repeated random splits into training and test rows. The thesis gives the RBF
+# network's units a width, or *spread*, of 0.3. In raw units each would then cover a single row, so
+# for this set alone our default is to scale its inputs to $[0, 1]$.
 
 # %%
 assert dataset == "engine", "for other data, run experiment.py"
@@ -98,10 +102,11 @@ exhibits.fit("thesis-table-4-11", summary, r2, scores.doubtful(r2))
 exhibits.scatter("thesis-fig-4-45", scores.predictions(fits), r2, data)
 
 # %% [markdown]
-# ## The allocation
+# ## How close are the allocations?
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# Now each network shares the budget $\ln\sigma_1 + \ln\sigma_2 = \varepsilon$ between the two
+# inputs. If equal fits meant equal slopes, the three marks in each row of the figure would
+# coincide.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -113,33 +118,9 @@ exhibits.sigma("thesis-fig-4-46", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# ## The RBF network, refined
-#
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
-
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
-# %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
-
-# %% [markdown]
-# ## Do equal fits give equal slopes?
-#
-# We compare the networks on each split by the largest ratio between two of their σ\* for one input,
-# first among all three and then between the perceptrons alone. We call a fit almost exact if its
-# test R² is 0.99 or more, and allocations alike if they differ by 10 % at most.
+# To put a number on it, we take the largest ratio between two networks' σ\* for one input, first
+# among all three and then between the perceptrons alone. We call a fit almost exact if its test R²
+# is 0.99 or more, and allocations alike if they differ by 10 % at most.
 
 # %%
 all_three = 1 + allocations.gaps(sigmas, "network")[dataset]
@@ -166,11 +147,32 @@ page.say(
 )
 
 # %% [markdown]
-# Narrow RBF units can pass through the data and still ripple between the rows. R² would not see
-# that, and the slopes would, which is a likely cause wherever the RBF network stands apart.
+# ## Ripples between the rows
 #
-# The thesis gives more to its input 2. In our file that is speed, though the thesis's prose lists
-# speed first.
+# Narrow RBF units can pass through the data and still ripple between the rows, like the line above.
+# That is a likely cause wherever the RBF network stands apart. Its centres were only *picked* among
+# the rows, and all have one width. [*Refining* them by
+# training](g1.py#two-ways-to-train-the-rbf-network), as the thesis may have done, lets the units
+# widen, and should then bring its slopes nearer to the perceptrons'.
+
+# %%
+readings = both_rbfs(fits, seed=seed)
+sigmas_with = {
+    reading: allocations.sigmas(one) for reading, one in readings.items()
+}
+
+# %% tags=["hide-input"]
+exhibits.refinement(
+    {reading: scores.r_squared(one) for reading, one in readings.items()},
+    {
+        k: allocations.gaps_from(one, "mlp1")["rbf"]
+        for k, one in sigmas_with.items()
+    },
+)
+
+# %% [markdown]
+# Networks may differ on the amounts and still agree on the order. The thesis gives more to its
+# input 2. In our file that is speed, though the thesis's prose lists speed first.
 
 
 # %%
@@ -192,10 +194,11 @@ page.claim(
 )
 
 # %% [markdown]
-# ## The three tasks
+# ## Many rows, and still a choice of slopes
 #
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
+# With so many rows, a mean over other rows should hardly move σ\*. Another size of network still
+# can. The thesis's [three tasks](g1.py#task-1-disturb-the-optimum) try both, after first disturbing
+# σ\* at random.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)
@@ -205,18 +208,24 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-47", perturbed)
 exhibits.rows(
-    "thesis-fig-4-48", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-48",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 exhibits.sizes(
-    "thesis-fig-4-49", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-49",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
-# ## Is the first-order variance right?
-#
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# Ripples are also curvature, which the first-order variance [(3.3)](derivation.py#eq-3-3) ignores.
+# As we pass wider and wider noise through the networks, one that ripples should leave the grey band
+# first.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -231,6 +240,9 @@ page.say(
     f"training rows gives {number(sampled)} times the first-order variance."
 )
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# [The last data set](mackey_glass.py) is also fitted closely, and has no noise at all.
 
 # %% [markdown]
 # ## References

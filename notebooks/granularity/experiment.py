@@ -9,8 +9,10 @@
 # # The thesis's experiment on any data set
 #
 # This notebook runs the experiment of the thesis (Akhoundi, 2014) on a table or a function of your
-# own, or on one of the package's. It fits three networks, computes each input's optimal standard
-# deviation σ\*, and tries how robust that is. [The chapter on g1](g1.py) explains every step.
+# own, or on one of the package's. It fits two perceptrons and a radial basis function (RBF)
+# network. From each it computes σ\*, the inputs' standard deviations that leave the output least
+# variable for a total uncertainty of $\sum_i \ln\sigma_i = \varepsilon$, and then it tries how
+# robust that is. [The chapter on g1](g1.py) explains every step.
 
 # %% tags=["hide-input"]
 from pathlib import Path
@@ -158,8 +160,8 @@ if not known:
 # %% [markdown]
 # ## The allocation
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# Each network gives its own mean squared slopes $a_i$, and from them its own σ\*. We keep the
+# medians over the repeats in `sigma`, with a row for each network.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -221,13 +223,17 @@ by_size = allocations.by_size(fits, factors=factors)
 
 # %% tags=["hide-input"]
 exhibits.perturbation("perturbation", perturbed)
-exhibits.rows("rows", by_rows, allocations.beside_noise(by_rows, sigmas), data)
-exhibits.sizes("sizes", by_size, allocations.beside_noise(by_size, sigmas), data)
+exhibits.rows(
+    "rows", by_rows, sigmas, allocations.beside_noise(by_rows, sigmas), data
+)
+exhibits.sizes(
+    "sizes", by_size, sigmas, allocations.beside_noise(by_size, sigmas), data
+)
 
 # %% [markdown]
 # ## Is the first-order variance right?
 #
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
+# The formula for σ\* replaces each network by its tangent plane. To check that, we pass real noise
 # through the networks, and scale all σ together to find the budget at which the approximation gives
 # way.
 

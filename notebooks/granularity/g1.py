@@ -6,23 +6,36 @@
 # ---
 
 # %% [markdown]
-# # g1: a product of sines
+# # g1: the whole experiment, step by step
 #
 # Can a network that has only seen samples of a function tell how precise each input must be? The
-# thesis (Akhoundi, 2014) first tries its formula on a function whose answer we can work out by
-# hand:
+# thesis (Akhoundi, 2014) first tries its method on a function whose answer we can work out by hand:
+# <a id="eq-4-1"></a>
 #
-# $$ g_1 = \sin\frac{x_1}{2}\,\sin\frac{x_2}{4}, \qquad 0 \le x_1 \le 8\pi,\quad -4\pi \le x_2 \le 4\pi \tag{4.1} $$
+# $$ g_1 = \sin\frac{x_1}{2}\,\sin\frac{x_2}{4} . \tag{4.1} $$
 #
-# Recall from [the derivation](derivation.py) that $a_i$ is the mean squared slope along input $i$,
-# and that σ\* is the choice of standard deviations which minimises the output variance
-# $I = \sum_i a_i\sigma_i^2$ on the budget $\sum_i \ln\sigma_i = \varepsilon$. The box holds whole
-# periods, over which $\sin^2$ and $\cos^2$ average $1/2$. So $a_1 = \frac14 \cdot \frac14$ and
-# $a_2 = \frac1{16} \cdot \frac14$. Since σ\* goes as $1/\sqrt a$, the second input may be twice as
-# uncertain as the first.
+# Its inputs lie in the box $0 \le x_1 \le 8\pi$ and $-4\pi \le x_2 \le 4\pi$.
 #
-# This chapter writes out every step of the experiment, so it is the one to edit if you want to
-# change the method. The ten that follow call helpers that do the same.
+# Recall [the problem](derivation.py). Input $i$ has an error of standard deviation $\sigma_i$, and
+# $a_i$ is the mean squared slope along that input. The errors give the output the variance
+# $I = \sum_i a_i\sigma_i^2$. The optimal allocation σ\* makes $I$ least on the budget
+# $\sum_i \ln\sigma_i = \varepsilon$, and by [(3.31)](derivation.py#eq-3-31) each $\sigma_i^*$ goes
+# as $1/\sqrt{a_i}$.
+#
+# ## The answer by hand
+#
+# The slope along $x_1$ is $\frac12\cos(x_1/2)\sin(x_2/4)$. The box holds whole periods, over which
+# $\sin^2$ and $\cos^2$ both average $1/2$. The same goes for $x_2$, so
+#
+# $$ a_1 = \frac14\cdot\frac14 = \frac1{16}, \qquad a_2 = \frac1{16}\cdot\frac14 = \frac1{64} . $$
+#
+# The second input may therefore be twice as uncertain as the first. The thesis's budget of
+# $\varepsilon = -5$ means $\sigma_1\sigma_2 = e^{-5}$, so we expect $\sigma_1^* = 0.058$ and
+# $\sigma_2^* = 0.116$.
+#
+# We shall now see whether networks find that. This chapter writes out every step of the thesis's
+# experiment, so it is the one to edit if you want to change the method. The ten that follow call
+# helpers that do the same.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -59,8 +72,8 @@ from gran.studies.thesis.repeats import over_repeats
 from gran.text import number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g1"] = "g1"  # experiment.py takes others
@@ -85,7 +98,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## A sample, and its split
 #
-# We draw points uniformly from the box, and set a random part of them aside for testing. The call
+# We draw points uniformly from the box and evaluate $g_1$ at each. Most of these rows will train
+# the networks. The others are set aside, to test them on points that they have not seen. The call
 # `stream(seed, ...)` gives an independent random generator for each purpose that we name.
 
 # %%
@@ -124,10 +138,14 @@ exhibits.surface("thesis-fig-4-1", g1, box, data)
 # %% [markdown]
 # ## Three networks
 #
-# The thesis fits a perceptron with one hidden layer, a perceptron with two, and a radial basis
-# function (RBF) network. The data has no noise to overfit, so the perceptrons hold no rows back for
-# early stopping. Each keeps the best of its random starts, judged on its training rows. The
-# `factor` is for task 3 below.
+# The thesis fits [three kinds of network](background.py): a perceptron with one hidden layer, a
+# perceptron with two, and a radial basis function (RBF) network. In the code they are called
+# `mlp1`, `mlp2` and `rbf`. Each perceptron is trained from several random starts, and keeps the one
+# that fits its training rows best. The data has no noise, so we need not guard against overfitting
+# by stopping early. (The argument `factor` is for task 3 below.)
+#
+# We score a fit by R², which is 1 less the mean squared error over the target's variance. A perfect
+# fit has an R² of 1.
 
 
 # %%
@@ -158,8 +176,10 @@ for name, network in networks.items():
 # %% [markdown]
 # ## The method, in two calls
 #
-# `gran.sensitivity` averages a network's squared slopes over the rows, and `gran.allocate` puts
-# them into the formula. The first call also takes a plain function, so we can ask $g_1$ itself.
+# `gran.sensitivity` averages a network's squared slopes over the rows, as in
+# [(3.6)](derivation.py#eq-3-6), and `gran.allocate` puts them into [(3.31)](derivation.py#eq-3-31).
+# The first call also takes a plain function, so we can ask $g_1$ itself. Its answer will differ a
+# little from the one by hand, because it averages over our sample and not over the whole box.
 
 # %%
 for name, model in {**networks, "true": g1}.items():
@@ -168,11 +188,12 @@ for name, model in {**networks, "true": g1}.items():
     print(f"{name:>4}: a = {a.round(5)}, σ* = {best.sigma.round(4)}")
 
 # %% [markdown]
-# ## The same on several samples
+# ## How much is luck?
 #
 # The thesis reports one run. To see how much of a result is luck, we repeat everything on new
-# samples. The helper `trained` calls each network's `fit` and saves the result for later chapters,
-# and a `Fit` is a record of one network with its rows.
+# samples and from new random starts, and call each such run a *repeat*. The helper `trained` calls
+# each network's `fit` and saves the result for later chapters, and a `Fit` is a record of one
+# network with its rows.
 
 # %%
 experiment = Experiment(
@@ -198,7 +219,8 @@ exhibits.fit("thesis-table-4-1", scores.summary(r2), r2, scores.doubtful(r2))
 
 # %% [markdown]
 # An RBF network's fit can depend much on the sample; [the closing chapter](synthetic_summary.py)
-# looks into that. Now we allocate for every network, and for the function on the same rows.
+# looks into that. Good predictions are not yet good slopes, however, and σ\* needs the slopes. So
+# we now allocate for every network, and compare with the function on the same rows.
 
 
 # %%
@@ -233,17 +255,18 @@ exhibits.against_function(to_true)
 exhibits.gains(allocations.gains(sigmas))
 
 # %% [markdown]
-# ## The RBF network, refined
+# ## Two ways to train the RBF network
 #
-# So far the RBF network's centres were picked among the rows, and all its units have the same
-# width. That is what the thesis's setting, a "spread", suggests. But it also says that centres and
-# widths are found in training, and that all its networks were trained by Levenberg-Marquardt.
+# So far the RBF network's centres were *picked* among the rows, and all its units have the same
+# width. That is what the thesis's one setting for it, a "spread", suggests. But the thesis also
+# says that centres and widths are found in training, and that all its networks were trained by
+# Levenberg-Marquardt.
 #
-# So there are two readings, and we try both. With `refine_epochs`, `gran.RBFRegressor` lets
-# Levenberg-Marquardt move every centre, width and weight. It starts once from the picked network
-# and once from narrower units, and keeps the better result without looking at the test rows. The
-# regenerated tables and figures show the picked centres. Every verdict is judged under both
-# readings, and is inconclusive if they disagree.
+# The text thus allows two *readings*, and we try both. With `refine_epochs`, `gran.RBFRegressor`
+# lets Levenberg-Marquardt move every centre, width and weight. It starts once from the picked
+# network and once from narrower units, and keeps the better result without looking at the test
+# rows. We call that the *refined* network. Our figures show the picked one. Every verdict is judged
+# under both readings, and is inconclusive if they disagree.
 
 # %%
 readings = both_rbfs(fits, seed=seed)
@@ -261,10 +284,13 @@ exhibits.refinement(
 )
 
 # %% [markdown]
+# ## Which input gets more?
+#
 # The thesis says that $g_1$ is slower along $x_1$, which therefore gets the larger σ. But
-# $\sin(x_1/2)$ runs twice as *fast* as $\sin(x_2/4)$. Its principle is right, that the slower input
-# gets more; only the labels seem to have been swapped. In the verdict, each median over the samples
-# is followed by its interval, which for up to five samples is their range.
+# $\sin(x_1/2)$ runs twice as *fast* as $\sin(x_2/4)$. The principle is right, that the slower input
+# gets more, and only the labels seem to have been swapped. We record such a slip as an *erratum*,
+# and do not count it against the thesis. In the verdict below, the brackets give an interval for
+# the median over the repeats. For up to five repeats, that is simply their range.
 
 
 # %%
@@ -293,17 +319,23 @@ if order.verdict != FAILS:
 # %% [markdown]
 # ## Task 1: disturb the optimum
 #
-# If σ\* is a minimum, moving away from it should make things worse. The thesis tests this by
-# drawing each $\sigma_i$ uniformly from $[(1-d)\sigma_i^*, (1+d)\sigma_i^*]$, a thousand times for
-# each $d$, and plotting the mean of $I$. Its curve rises.
+# The thesis puts each allocation through three checks, which it calls *tasks*. The first asks
+# whether σ\* really is a minimum, in which case moving away from it should make things worse. Each
+# $\sigma_i$ is drawn uniformly between $(1-d)\sigma_i^*$ and $(1+d)\sigma_i^*$, a thousand times
+# for each size $d$ of the disturbance. The thesis plots the mean of $I$ against $d$, and its curve
+# rises.
 #
-# It would rise from any starting point, though. If $u$ is uniform on $[-d, d]$, the mean of
-# $(1+u)^2$ is $1 + d^2/3$, so every term of $I$ grows by that factor, optimal or not. The draws
+# That curve would rise from any starting point, though. If $u$ is uniform on $[-d, d]$, then
+#
+# $$ \operatorname{E}\bigl[(1+u)^2\bigr] = 1 + \frac{d^2}{3} . $$
+#
+# So every term of $I$ grows by the same factor, whether the start was optimal or not. The draws
 # also leave the budget, and those that spend less of it do better than σ\*.
 #
 # A test that can fail must stay on the budget. We rescale each draw so that $\sum\ln\sigma_i$ is ε
-# again, and look at the *best* draw. As a control, we run both tests from a σ that is on the budget
-# but not optimal, with the first input's doubled and the second's halved.
+# again, and look at the *best* draw. As a *control*, we also run both tests from a σ that we know
+# is not optimal, with the first input's doubled and the second's halved. A good test should tell
+# the two starts apart.
 
 
 # %%
@@ -340,9 +372,6 @@ perturbed = pd.DataFrame(found)
 exhibits.perturbation("thesis-fig-4-3", perturbed)
 
 # %% [markdown]
-# The curves on the left agree by algebra, so they cannot tell the control from the optimum. Look
-# for evidence of a minimum on the right: no draw should beat σ\*, and many should beat the control.
-#
 # ## Task 2: change the rows
 #
 # The coefficient $a_i$ is a mean over rows, so σ\* depends on which rows are used. If an allocation
@@ -362,7 +391,11 @@ by_rows = pd.concat(found)
 
 # %% tags=["hide-input"]
 exhibits.rows(
-    "thesis-fig-4-4", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-4",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 
 # %% [markdown]
@@ -370,7 +403,7 @@ exhibits.rows(
 #
 # Networks of different sizes have quite different weights. If they have all learnt the same
 # function, they should still have the same slopes. We train smaller and larger perceptrons, and RBF
-# networks of narrower and wider spread. The thesis shows its choices only in figures that we lack,
+# networks with narrower and wider units. The thesis shows its choices only in figures that we lack,
 # so the `factors` are ours.
 
 # %%
@@ -387,15 +420,20 @@ by_size = pd.concat(found).drop_duplicates(["network", "variant", "input"])
 
 # %% tags=["hide-input"]
 exhibits.sizes(
-    "thesis-fig-4-5", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-5",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
 # ## Is the first-order variance right?
 #
-# The objective $I$ replaces the network by its tangent plane at each row, and the thesis never
-# checks that. A `GranularModel` passes real noise through the network, so that we can compare the
-# two.
+# One assumption is still untested. The objective $I$ rests on the first-order variance
+# [(3.3)](derivation.py#eq-3-3), which replaces the network by its tangent plane at each row. A
+# `GranularModel` passes real noise through the network instead. If the approximation is good, the
+# variance that it samples will be close to $I$.
 
 # %%
 a = gran.sensitivity(networks["mlp1"], X[train])
@@ -411,9 +449,10 @@ page.say(
 )
 
 # %% [markdown]
-# The helper below makes that comparison for every network and kind of granule, and scales all σ
-# together to find the budget at which the approximation gives way. A sine is bounded, so wide
-# granules cannot spread its output as far as the tangent plane would.
+# The approximation must give way at some point, as the noise grows. The helper below scales all the
+# σ together to find that budget, for every network and for normal, uniform and Laplace noise. We
+# can foresee the direction of the error. A sine is bounded, so wide noise cannot move its output as
+# far as the tangent plane says, and the ratio should fall below 1.
 
 # %%
 ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
@@ -450,6 +489,11 @@ else:
         "changed here does not carry over to the other chapters.",
         box="note",
     )
+
+# %% [markdown]
+# We have now seen the whole experiment once: fit, allocate, disturb, change the rows, change the
+# network, and check the tangent plane. The next four functions each put one question to it,
+# beginning with [a function on which there is nothing to gain](g2.py).
 
 # %% [markdown]
 # ## References

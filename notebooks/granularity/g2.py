@@ -6,16 +6,22 @@
 # ---
 
 # %% [markdown]
-# # g2: a symmetric bowl
+# # g2: a bowl with nothing to gain
 #
-# What does the method do when there is nothing to gain? The second function of the thesis
-# (Akhoundi, 2014) treats its two inputs alike, which makes it the control of the series:
+# The thesis (Akhoundi, 2014) shares a total uncertainty among a network's inputs, so that the
+# output varies least. A method that always finds differences between inputs would be suspect. So
+# what does it do when there are none? The thesis's second function treats its two inputs alike:
+# <a id="eq-4-2"></a>
 #
-# $$ g_2 = x_1^2 + x_2^2, \qquad -10 \le x_1, x_2 \le 10 \tag{4.2} $$
+# $$ g_2 = x_1^2 + x_2^2 . \tag{4.2} $$
 #
-# By hand, the mean squared slopes $a_1$ and $a_2$ both equal the mean of $4x^2$, which is $400/3$.
-# On the budget $\ln\sigma_1 + \ln\sigma_2 = \varepsilon$, each input should therefore get the
-# standard deviation $e^{\varepsilon/2}$.
+# Both run from −10 to 10. The slope along either input is $2x$, so the mean squared slopes $a_1$
+# and $a_2$ both equal the mean of $4x^2$, which is $400/3$. [The optimal standard
+# deviations](derivation.py) σ\* must then be equal too. On the budget
+# $\ln\sigma_1 + \ln\sigma_2 = \varepsilon$, each is $e^{\varepsilon/2}$.
+#
+# The bowl has a second use. It is simple enough that we can work out exactly when the method's one
+# approximation fails, and we do that at the end.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -42,8 +48,8 @@ from gran.studies.thesis.repeats import over_repeats
 from gran.text import listed, number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g2"] = "g2"  # experiment.py takes others
@@ -66,10 +72,11 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks
+# ## Learning the bowl
 #
-# We follow the steps that [the chapter on g1](g1.py) explains. With no noise in the data, the
-# perceptrons hold no rows back and do not stop early.
+# As [for g1](g1.py), we sample the function, and fit two perceptrons and a radial basis function
+# (RBF) network to each of several samples. A bowl is easy to learn, so the thesis's networks for it
+# are small.
 
 # %%
 assert dataset == "g2", "for other data, run experiment.py"
@@ -104,10 +111,11 @@ exhibits.surface("thesis-fig-4-6", function.predict, function.box, data)
 exhibits.fit("thesis-table-4-2", summary, r2, scores.doubtful(r2))
 
 # %% [markdown]
-# ## The allocation
+# ## Do the inputs come out equal?
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# Each network gives its own slopes, and from them its own σ\*. If the method invents no
+# differences, the two inputs' marks will line up in the figure, and σ\* will gain nothing over
+# equal σ.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -135,11 +143,9 @@ page.say(
 exhibits.against_function(to_true)
 
 # %% [markdown]
-# ## The RBF network, refined
-#
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
+# Before judging the thesis's claim that the two are equal, we train the RBF network in [the second
+# way that its text allows](g1.py#two-ways-to-train-the-rbf-network). So far we *picked* the
+# network's centres among the rows, and now we also *refine* them by training.
 
 # %%
 readings = both_rbfs(fits, seed=seed)
@@ -174,10 +180,13 @@ page.claim(
 )
 
 # %% [markdown]
-# ## The three tasks
+# ## How large is the accident of sampling?
 #
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
+# The thesis's [three tasks](g1.py#task-1-disturb-the-optimum) disturb σ\*, average the slopes over
+# other rows, and change the networks' sizes. The bowl gives them a baseline, since here any
+# difference between the inputs is an accident. We expect other rows to matter more than other
+# sizes. Networks that have learnt the same bowl have the same slopes, but a mean of $4x^2$ over a
+# few rows is noisy.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)
@@ -187,18 +196,35 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-8", perturbed)
 exhibits.rows(
-    "thesis-fig-4-9", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-9",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 exhibits.sizes(
-    "thesis-fig-4-10", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-10",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
-# ## Is the first-order variance right?
+# ## Where the tangent plane fails
 #
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# The method replaces the function by its tangent plane, which gives the first-order variance
+# [(3.3)](derivation.py#eq-3-3). For this function we know what that leaves out. If $x$ has a normal
+# error of standard deviation σ, the exact variance of its square is
+#
+# $$ \operatorname{Var}\bigl[(x + \sigma Z)^2\bigr] = 4x^2\sigma^2 + 2\sigma^4 , $$
+#
+# and the first order keeps only the first term. On average over the box, the second reaches 10 % of
+# the first at $\sigma^2 = 20/3$. That is a budget of $\varepsilon = \ln(20/3) \approx 1.9$. Laplace
+# errors have heavier tails, and should get there sooner.
+#
+# To test this prediction, we pass real noise through the networks and raise the budget step by
+# step.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -215,10 +241,7 @@ page.say(
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
 
 # %% [markdown]
-# For this function the error of the approximation is known. A normal granule gives $x^2$ the
-# variance $4x^2\sigma^2 + 2\sigma^4$, and the first order drops the second term. On average over
-# the box, that term reaches 10 % of the first at $\sigma^2 = 20/3$. The Laplace granule has heavier
-# tails, and should fail sooner.
+# Does the one-layer perceptron leave the band where the theory says that it should?
 
 # %%
 predicted = np.log(20 / 3)  # ε = 2 ln σ
@@ -236,6 +259,10 @@ page.say(
     f"In theory the error reaches 10 % at ε = {number(predicted, 2)}. With "
     f"normal granules, the one-layer network {finding}."
 )
+
+# %% [markdown]
+# The bowl shows what the method does when inputs are alike. [The next function](g3.py) goes to the
+# other extreme.
 
 # %% [markdown]
 # ## References

@@ -8,14 +8,27 @@
 # %% [markdown]
 # # g3: a steep valley
 #
-# How much can allocation gain when one input matters far more than the other? The third function of
-# the thesis (Akhoundi, 2014) is a curved valley with very steep walls:
+# The thesis (Akhoundi, 2014) gives each input the standard deviation σ\* that leaves the output
+# least variable, for a given total uncertainty ε. How much can that gain when one input matters far
+# more than the other? Its third function is a curved valley with very steep walls:
+# <a id="eq-4-3"></a>
 #
-# $$ g_3 = 10\,(x_2^2 - x_1)^2 + (1 - x_1)^2, \qquad -10 \le x_1, x_2 \le 10 \tag{4.3} $$
+# $$ g_3 = 10\,(x_2^2 - x_1)^2 + (1 - x_1)^2 . \tag{4.3} $$
 #
-# The thesis calls $g_3$ quadratic along $x_2$. Multiplying out shows a term $10x_2^4$, so it is
-# quartic, and its slope along $x_2$ grows as $40x_2^3$. That input should need much the smaller
-# standard deviation σ.
+# Both inputs run from −10 to 10. The thesis calls $g_3$ quadratic along $x_2$, but multiplying out
+# shows a term $10x_2^4$.
+#
+# ## An estimate by hand
+#
+# Over most of the box, $x_2^2$ is much larger than $x_1$. The slopes are then about $-20x_2^2$
+# along $x_1$ and $40x_2^3$ along $x_2$. The means of $x_2^4$ and $x_2^6$ over the box are $10^4/5$
+# and $10^6/7$, so the mean squared slopes are roughly
+#
+# $$ a_1 \approx 8\cdot10^5, \qquad a_2 \approx 2.3\cdot10^8 . $$
+#
+# [Each σ\* goes as $1/\sqrt{a_i}$](derivation.py), so $x_2$ should get only about 0.06 times the σ
+# of $x_1$. Against equal σ, that should divide the output's variance by the arithmetic mean of the
+# $a_i$ over their geometric mean, which is about 8.
 
 # %% tags=["hide-input"]
 from math import ceil
@@ -41,8 +54,8 @@ from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
 from gran.text import number, percent
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g3"] = "g3"  # experiment.py takes others
@@ -65,10 +78,12 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks
+# ## Learning the valley
 #
-# We follow the steps that [the chapter on g1](g1.py) explains. With no noise in the data, the
-# perceptrons hold no rows back and do not stop early.
+# We fit the three networks of [the chapter on g1](g1.py), two perceptrons and a radial basis
+# function (RBF) network, to several samples. Note the scale of the surface. Its walls are so high
+# that a network could miss the valley's floor altogether, and still explain nearly all of the
+# variance.
 
 # %%
 assert dataset == "g3", "for other data, run experiment.py"
@@ -103,10 +118,10 @@ exhibits.surface("thesis-fig-4-11", function.predict, function.box, data)
 exhibits.fit("thesis-table-4-3", summary, r2, scores.doubtful(r2))
 
 # %% [markdown]
-# ## The allocation
+# ## What the allocation gains
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# Now we take each network's slopes and allocate. Compare the ratio of the two σ\* with our estimate
+# of 0.06, and the gain in the table with 8.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -149,11 +164,11 @@ exhibits.against_function(to_true)
 # the middle.
 
 # %% [markdown]
-# ## The RBF network, refined
+# ## Is the result robust?
 #
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
+# A difference this large should survive any reasonable change of the experiment. The first change
+# is to the RBF network, whose centres were *picked* among the rows. The thesis can also be read as
+# [*refining* them by training](g1.py#two-ways-to-train-the-rbf-network).
 
 # %%
 readings = both_rbfs(fits, seed=seed)
@@ -171,13 +186,10 @@ exhibits.refinement(
 )
 
 # %% [markdown]
-# ## The three tasks
-#
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
-#
-# In the second task, note that both slopes are largest at the same steep edges. A sample with more
-# rows there raises $a_1$ and $a_2$ together, and σ\* depends only on their ratio.
+# Next come the thesis's [three tasks](g1.py#task-1-disturb-the-optimum), which disturb σ\*, change
+# the rows and change the networks' sizes. Since a few steep rows decide $a_2$, one might fear the
+# second. But both slopes are largest at the same edges. A sample with more rows there raises $a_1$
+# and $a_2$ together, and σ\* depends only on their ratio.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)
@@ -187,18 +199,24 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-13", perturbed)
 exhibits.rows(
-    "thesis-fig-4-14", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-14",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 exhibits.sizes(
-    "thesis-fig-4-15", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-15",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
-# ## Is the first-order variance right?
-#
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# Last, we pass real noise through the networks, to test the first-order variance
+# [(3.3)](derivation.py#eq-3-3) on which the formula rests. The valley is sharply curved along
+# $x_2$, but that is also the input to which σ\* gives little noise.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -213,6 +231,9 @@ page.say(
     f"training rows gives {number(sampled)} times the first-order variance."
 )
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# Here the steep rows were the same for both inputs. In [the next function](g4.py) they are not.
 
 # %% [markdown]
 # ## References

@@ -8,13 +8,20 @@
 # %% [markdown]
 # # g4: a ridge with ripples
 #
-# Does the allocation survive when the slope is concentrated in a small part of the box? The fourth
-# function of the thesis (Akhoundi, 2014) ripples along $x_1$ and only sinks along $x_2$:
+# The thesis (Akhoundi, 2014) sets each input's [optimal standard deviation](derivation.py) σ\* by
+# the mean squared slope $a_i$ along that input. A mean is fragile if most of it comes from a few
+# rows. So does the allocation survive when the slope is concentrated in a small part of the box?
+# The thesis's fourth function is such a case: <a id="eq-4-4"></a>
 #
-# $$ g_4 = 4\,\frac{\sin x_1}{x_1}\,\frac{\sin(x_2/4)}{x_2}, \qquad -7.5 \le x_1 \le 7.5,\quad 0 \le x_2 \le 15 \tag{4.4} $$
+# $$ g_4 = 4\,\frac{\sin x_1}{x_1}\,\frac{\sin(x_2/4)}{x_2} . \tag{4.4} $$
 #
-# As printed, the formula is $0/0$ along $x_1 = 0$ and $x_2 = 0$, both of which lie in the box. We
-# use its limits there, and the peak at the origin then has height 1.
+# Here $-7.5 \le x_1 \le 7.5$ and $0 \le x_2 \le 15$. As printed, the formula is $0/0$ where an
+# input is zero, so we use its limits there. The peak at the origin then has the height 1.
+#
+# We can guess the answer from the shape. Along $x_1$ the function falls from that peak to zero
+# within a distance of π, and then ripples. Along $x_2$ the same fall takes $4\pi$. So $x_1$ is the
+# steeper input and should get the smaller σ, but its steep part is only the two flanks of a narrow
+# ridge.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -39,8 +46,8 @@ from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
 from gran.text import number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g4"] = "g4"  # experiment.py takes others
@@ -63,10 +70,11 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks
+# ## Learning the ridge
 #
-# We follow the steps that [the chapter on g1](g1.py) explains. With no noise in the data, the
-# perceptrons hold no rows back and do not stop early.
+# Ripples take many units to draw, and the thesis uses some of its largest networks here. As [for
+# g1](g1.py), they are two perceptrons and a radial basis function (RBF) network, and we fit them to
+# several samples.
 
 # %%
 assert dataset == "g4", "for other data, run experiment.py"
@@ -101,8 +109,9 @@ exhibits.surface("thesis-fig-4-16", function.predict, function.box, data)
 exhibits.fit("thesis-table-4-4", summary, r2, scores.doubtful(r2))
 
 # %% [markdown]
-# The thesis's two-layer network for this function is large, so we count the weights of ours. With
-# noise-free data, having more weights than rows need not do harm.
+# A network with more weights than training rows can fit those rows in many ways, which usually
+# invites overfitting. With data that is free of noise it need not do harm, so we count the weights
+# and look at the test rows.
 
 # %%
 two_layers = next(fit for fit in fits if fit.network == "mlp2")
@@ -126,10 +135,10 @@ page.say(
 )
 
 # %% [markdown]
-# ## The allocation
+# ## How few rows decide the allocation?
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# We first allocate from each network's slopes, and compare with the function's own on the same
+# rows.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -141,8 +150,8 @@ exhibits.sigma("thesis-fig-4-17", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# Both inputs span 15 units, so the two panels should tell the same story. The slope along $x_1$ is
-# concentrated on the flanks of the ridge. We count the rows that it takes to make up half of $a_1$.
+# To see how concentrated the slope is, we sort the rows by their squared slope along $x_1$, and
+# count how many it takes to make up half of $a_1$.
 
 # %%
 squares = np.sort(function.gradient(data.X)[:, 0] ** 2)[::-1]
@@ -158,11 +167,42 @@ page.say(
 exhibits.against_function(to_true)
 
 # %% [markdown]
-# ## The RBF network, refined
+# ## What that does to σ\*
 #
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
+# If so few rows carry $a_1$, it matters how many of them a sample happens to hold. Among the
+# thesis's [three tasks](g1.py#task-1-disturb-the-optimum), the second is therefore the one to
+# watch. It averages the slopes over the test rows, which are fewer still. (The first task disturbs
+# σ\* at random, and the third changes the networks' sizes.)
+
+# %%
+perturbed = allocations.perturbed(fits, seed=seed)
+by_rows = allocations.by_rows(fits, seed=seed)
+by_size = allocations.by_size(fits, factors=factors)
+
+# %% tags=["hide-input"]
+exhibits.perturbation("thesis-fig-4-18", perturbed)
+exhibits.rows(
+    "thesis-fig-4-19",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
+)
+exhibits.sizes(
+    "thesis-fig-4-20",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
+)
+
+# %% [markdown]
+# ## Two further checks
+#
+# A change of rows shows a weakness of the *mean*, which more rows would cure. It says nothing
+# against the networks, and we have two checks left for those. The RBF network's centres were
+# *picked* among the rows, and the thesis can also be read as [*refining* them by
+# training](g1.py#two-ways-to-train-the-rbf-network).
 
 # %%
 readings = both_rbfs(fits, seed=seed)
@@ -180,34 +220,9 @@ exhibits.refinement(
 )
 
 # %% [markdown]
-# ## The three tasks
-#
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
-#
-# The second task is the one to watch here, since it matters how many rows happen to fall on the
-# flanks.
-
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
-# %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-18", perturbed)
-exhibits.rows(
-    "thesis-fig-4-19", by_rows, allocations.beside_noise(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-20", by_size, allocations.beside_noise(by_size, sigmas), data
-)
-
-# %% [markdown]
-# ## Is the first-order variance right?
-#
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# The other check passes real noise through the networks, to test the first-order variance
+# [(3.3)](derivation.py#eq-3-3). The tangent plane should fail once the noise in $x_1$ is no longer
+# small beside the ridge's width.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -222,6 +237,10 @@ page.say(
     f"training rows gives {number(sampled)} times the first-order variance."
 )
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# So far the steeper input could be told at a glance. [The last function](g5.py) shows that a glance
+# can mislead about how much steeper it is.
 
 # %% [markdown]
 # ## References

@@ -6,16 +6,19 @@
 # ---
 
 # %% [markdown]
-# # g5: three inputs
+# # g5: is frequency all that matters?
 #
-# Does an input's frequency alone decide how precise it must be? In the last function of the thesis
-# (Akhoundi, 2014), the frequency doubles from each input to the next:
+# The thesis (Akhoundi, 2014) finds that the faster a function changes along an input, the smaller
+# is that input's [optimal standard deviation](derivation.py) σ\*. Does the frequency of a wave then
+# settle the matter? In the thesis's last function, it doubles from each input to the next:
+# <a id="eq-4-5"></a>
 #
-# $$ g_5 = 0.8\,\sin\frac{x_1}{8}\,\sin\frac{x_2}{4}\,\sin\frac{x_3}{2}, \qquad 0 \le x_1 \le 10,\quad -5 \le x_2, x_3 \le 5 \tag{4.5} $$
+# $$ g_5 = 0.8\,\sin\frac{x_1}{8}\,\sin\frac{x_2}{4}\,\sin\frac{x_3}{2} . \tag{4.5} $$
 #
-# One might therefore expect the optimal standard deviations σ\* to halve each time, in the
-# proportions 1, 0.5 and 0.25. (The thesis lists the arguments as $x_1, x_1, x_3$; the second is
-# $x_2$.)
+# Here $x_1$ runs from 0 to 10, and the other two from −5 to 5. (The thesis lists the arguments as
+# $x_1, x_1, x_3$, where the second is $x_2$.) Doubling a slope halves its σ\*, so a first guess is
+# that the three come in the proportions 1, 0.5 and 0.25. We shall let the networks answer first,
+# and then explain their answer.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -41,8 +44,8 @@ from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
 from gran.text import listed, number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g5"] = "g5"  # experiment.py takes others
@@ -65,10 +68,10 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks
+# ## What the networks say
 #
-# We follow the steps that [the chapter on g1](g1.py) explains. With no noise in the data, the
-# perceptrons hold no rows back and do not stop early.
+# We fit the two perceptrons and the radial basis function (RBF) network of [the chapter on
+# g1](g1.py) to several samples. With three inputs, there is no surface to draw.
 
 # %%
 assert dataset == "g5", "for other data, run experiment.py"
@@ -102,10 +105,8 @@ function = FUNCTIONS[dataset]
 exhibits.fit("thesis-table-4-5", summary, r2, scores.doubtful(r2))
 
 # %% [markdown]
-# ## The allocation
-#
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# From each network's mean squared slopes $a_i$ we get its σ\*. In the left panel below, check
+# whether each input's value is half of the one above it.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -117,9 +118,16 @@ exhibits.sigma("thesis-fig-4-21", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# The box holds less than one period of each sine, so it matters *which* part. For a product of
-# sines with frequencies $w_i$, the mean squared slope $a_i$ is proportional to $w_i^2$ times the
-# mean of $\cos^2 w_i x_i$ over the mean of $\sin^2 w_i x_i$. We integrate that over the box.
+# ## What the calculus says
+#
+# The first guess assumed that every sine goes through whole periods, as in g1. This box holds less
+# than one period of each, so it matters *which* part. Differentiating along input $i$ turns that
+# input's $\sin w_i x_i$ into $w_i\cos w_i x_i$, and leaves the other factors alone. So, with bars
+# for means over the box,
+#
+# $$ a_i \propto w_i^2\; \frac{\overline{\cos^2 w_i x_i}}{\overline{\sin^2 w_i x_i}} . $$
+#
+# The fraction is 1 for whole periods. We work it out for our box.
 
 
 # %%
@@ -143,14 +151,17 @@ exhibits.against_function(to_true)
 # %% [markdown]
 # The first two factors sweep angles up to 1.25, mostly on the steep part of the curve. The third
 # sweeps up to 2.5, and spends much of its range near a crest, where it is large and flat. That
-# lowers $a_3$ and raises the other two. The coefficient $a_i$ belongs to a function *and* its data.
+# lowers $a_3$ and raises the other two, so the third input gets more than its frequency suggests.
+# The lesson is that σ\* belongs to a function *and* its data. The same function would need other
+# tolerances over another range.
 
 # %% [markdown]
-# ## The RBF network, refined
+# ## Is a third input harder to learn?
 #
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
+# The same number of rows covers a box more thinly in three dimensions than in two. That should
+# trouble the RBF network most, since each of its units acts only near its centre. We *picked* those
+# centres among the rows, and [*refining* them by training](g1.py#two-ways-to-train-the-rbf-network)
+# may help.
 
 # %%
 readings = both_rbfs(fits, seed=seed)
@@ -168,10 +179,9 @@ exhibits.refinement(
 )
 
 # %% [markdown]
-# ## The three tasks
-#
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
+# Thin data might also make σ\* less steady. The thesis's [three
+# tasks](g1.py#task-1-disturb-the-optimum) test that, by disturbing σ\*, by averaging the slopes
+# over other rows, and by changing the networks' sizes.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)
@@ -181,18 +191,23 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-22", perturbed)
 exhibits.rows(
-    "thesis-fig-4-23", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-23",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 exhibits.sizes(
-    "thesis-fig-4-24", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-24",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
-# ## Is the first-order variance right?
-#
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# Finally we test the first-order variance [(3.3)](derivation.py#eq-3-3) against real noise. These
+# sines are so slow that the noise should have to be wide before their curvature shows.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -207,6 +222,10 @@ page.say(
     f"training rows gives {number(sampled)} times the first-order variance."
 )
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+
+# %% [markdown]
+# That completes the five functions. [The next chapter](synthetic_summary.py) judges the thesis's
+# conclusions on all of them together.
 
 # %% [markdown]
 # ## References

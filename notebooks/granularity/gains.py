@@ -8,13 +8,15 @@
 # %% [markdown]
 # # What σ\* is worth on other rows
 #
-# The thesis (Akhoundi, 2014) proves that its standard deviations σ\* give a network the least
-# output variance. But nobody wants to know the tolerances of a network. They want those of the
-# process that it imitates, and the network's slopes are only an estimate of that process's.
+# The thesis (Akhoundi, 2014) [proves](derivation.py) that its allocation σ\*, a standard deviation
+# for the error of each input, gives a network the least output variance. But nobody wants to know
+# the tolerances of a network. They want those of the process that it imitates, and the network's
+# slopes are only an estimate of that process's.
 #
 # An allocation exploits whatever slopes it is given, their errors included. If a network happens to
 # think an input harmless, that input gets a large σ, and the same network then agrees that no harm
-# was done. This chapter lets someone else keep the score.
+# was done. So how much of the promised gain is real? This chapter lets other networks, which have
+# seen other rows, keep the score.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -60,14 +62,17 @@ seed: Seed = 0  # seeds halvings, samples and starts
 # %% [markdown]
 # ## A gain that can fall below 1
 #
-# The plain rival of σ\* gives each input a σ in proportion to its standard deviation $s_i$, and
-# needs no network at all. With $n$ inputs, let $a_i$ be the mean squared slopes from which we
-# allocate, and $b_i$ those by which we judge. Both allocations spend the same budget, so the budget
-# cancels, and the *gain* is
+# We compare σ\* with a plain rival that needs no network at all. It gives each input a σ in
+# proportion to that input's standard deviation $s_i$ in the data. The *gain* is the output variance
+# under the rival, over that under σ\*.
 #
-# $$
-# \text{gain} = \frac{\sum_i b_i s_i^2}{G \sum_i b_i / a_i}, \qquad G = \Bigl(\prod_i a_i s_i^2\Bigr)^{1/n} .
-# $$
+# Let $a_i$ be the mean squared slopes from which we allocate, and $b_i$ those by which we judge, so
+# that the output variance is $\sum_i b_i\sigma_i^2$. The rival has $\sigma_i = c\,s_i$ for some
+# constant $c$. By [(3.20)](derivation.py#eq-3-20), σ\* has $\sigma_i^2 = \lambda/a_i$. Both must
+# have the same product, since they spend the same budget, and that makes $\lambda = c^2 G$, where
+# $G$ is the geometric mean of the $a_i s_i^2$. The constant cancels, and
+#
+# $$ \text{gain} = \frac{\sum_i b_i s_i^2}{G \sum_i b_i / a_i} . $$
 #
 # With $b = a$ this is an arithmetic mean over a geometric one, which is never below 1. With any
 # other $b$ there is no such guarantee.
@@ -95,11 +100,12 @@ print(f"promised: {gain(a, a, s):.3f}, delivered: {gain(a, np.ones(2), s):.3f}")
 # hold back. A network of one half allocates. The judge is the mean $a$ of the networks of the other
 # half, on that half's rows. Then the halves change places.
 #
-# We also allocate from the mean $a$ of several networks, whose errors should partly cancel. The
-# control is a network's own allocation, with the relative σ\* handed to the inputs at random. (With
-# two inputs, half of those shuffles change nothing.) We repeat all this with other halves, and give
-# the median with an interval, which for five halvings or fewer is their range. A gain is *clear* if
-# its whole interval lies above 1.
+# We call that the *held-out* gain, and set it beside the gain that the network promises by its
+# *own* slopes. We also allocate from the mean $a$ of several networks, whose errors should partly
+# cancel. To see what no knowledge at all would score, a *shuffled* control hands a network's values
+# of $\sigma_i^*/s_i$ to the inputs at random. (With two inputs, half of those shuffles change
+# nothing.) We repeat all this with other halves, and give the median with an interval, which for
+# five halvings or fewer is their range. A gain is *clear* if its whole interval lies above 1.
 
 
 # %%
@@ -244,10 +250,11 @@ page.results(
 )
 
 # %% [markdown]
-# Each half has fewer rows than the thesis trains on, which tends to make the slopes worse than its
-# own. And the judge is imperfect too. It may share a fault with the networks that it judges, or see
-# slopes where there are none. The halves of a time series, such as Mackey-Glass, interleave and so
-# are less independent than others. To be rid of the judge, we need a process that we know.
+# This test may be too harsh. Each half has fewer rows than the thesis trains on, which tends to
+# make the slopes worse. And the judge is imperfect too. It may share a fault with the networks that
+# it judges, or see slopes where there are none. The halves of a time series, such as Mackey-Glass,
+# interleave and so are less independent than others. To be rid of the judge, we need a process that
+# we know.
 #
 # ## Against true slopes
 #

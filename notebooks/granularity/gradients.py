@@ -6,10 +6,14 @@
 # %% [markdown]
 # # The networks' gradients
 #
-# To compute the mean squared slopes $a_i$, we need a network's slope along each input. Section 3.4
-# of the thesis (Akhoundi, 2014) gives a formula for each architecture. We check each twice: SymPy
-# differentiates a small network with symbolic weights, and the formula, given the weights of a
-# trained network, must reproduce the package's `gradient`.
+# [The optimal allocation](derivation.py) needs one number for each input: the square of the model's
+# slope along that input, averaged over the rows as in [(3.6)](derivation.py#eq-3-6). So how do we
+# find a network's slopes? Section 3.4 of the thesis (Akhoundi, 2014) gives a formula for each of
+# its [three networks](background.py).
+#
+# For each one we write down the network $g$, and differentiate it by the chain rule. We then check
+# the result twice. The computer algebra system SymPy differentiates a small network with symbolic
+# weights, and at the end each formula must reproduce the package's slopes for a trained network.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -20,7 +24,7 @@ import gran
 from gran.networks import radial
 from gran.networks.perceptron import layers
 from gran.parameters import Seed
-from gran.report import diagrams, page
+from gran.report import diagrams, page, style
 from gran.report.verdicts import weigh
 from gran.studies.symbolic import agree, proved
 
@@ -28,19 +32,38 @@ from gran.studies.symbolic import agree, proved
 seed: Seed = 0  # seeds the rows and the networks
 
 # %% [markdown]
-# ## The activation
+# ## The activation function
 #
-# The thesis writes $\tanh t$ as $f(t) = 2/(1 + A) - 1$ with $A = e^{-2t}$, its (3.39). All that the
-# chain rule needs is the derivative, $4A/(1 + A)^2$.
+# Each hidden unit of a perceptron applies $\tanh$ to a weighted sum $t$, which is called its *net
+# input*. The thesis writes $\tanh$ as <a id="eq-3-39"></a>
+#
+# $$ f(t) = \frac{2}{1 + e^{-2t}} - 1 . \tag{3.39} $$
+#
+# With $A = e^{-2t}$ we have $dA/dt = -2A$, and so
+#
+# $$ f'(t) = \frac{4A}{(1 + A)^2} . $$
+#
+# This is 1 at $t = 0$, and falls towards 0 on either side, where the unit is said to *saturate*.
 
 # %%
 t = sp.Symbol("t", real=True)
 A = sp.exp(-2 * t)
 proved(sp.tanh(t).rewrite(sp.exp), 2 / (1 + A) - 1)
-proved((2 / (1 + A) - 1).diff(t), 4 * A / (1 + A) ** 2, sp.Symbol("f'(t)"))
+proved((2 / (1 + A) - 1).diff(t), 4 * A / (1 + A) ** 2)
 
 # %% [markdown]
 # ## One hidden layer
+#
+# Let $w_{ij}$ be the weight from input $i$ to hidden unit $j$, and $W_j$ the weight from that unit
+# to the output. With $h$ units, and the biases $w_{0j}$ and $W_0$, the network is
+# <a id="eq-3-40"></a>
+#
+# $$
+# \begin{aligned}
+# t_j &= w_{0j} + \sum_{i=1}^n w_{ij}\,x_i , \\
+# g(x) &= W_0 + \sum_{j=1}^h W_j\, f(t_j) .
+# \end{aligned} \tag{3.40}
+# $$
 
 # %% tags=["hide-input"]
 inputs = {"inputs": ["$x_1$", "$x_i$", "…", "$x_n$"]}
@@ -59,12 +82,17 @@ page.figure(
 )
 
 # %% [markdown]
-# Each path adds the product of its weights and its unit's derivative. With $t_j$ the net input of
-# unit $j$ and $A_j = e^{-2t_j}$,
+# A change in $x_i$ moves $t_j$ at the rate $w_{ij}$, which moves the unit at the rate $f'(t_j)$,
+# which moves the output at the rate $W_j$. The slope is the product of these three, summed over the
+# paths. With $A_j = e^{-2t_j}$, <a id="eq-3-41"></a>
 #
 # $$ \frac{\partial g}{\partial x_i} = 4 \sum_{j=1}^h W_j\, w_{ij} \frac{A_j}{(1 + A_j)^2} . \tag{3.41} $$
 #
-# In the code a layer is a matrix with a row for each unit and the bias last.
+# To check it by hand, take a single unit, $g = 3\tanh 2x$, at $x = 0$. There $A = 1$, so
+# [(3.41)](#eq-3-41) gives $4 \cdot 3 \cdot 2 / 4 = 6$. That is right, since near zero
+# $3\tanh 2x \approx 6x$.
+#
+# In the code, a layer is a matrix with a row for each unit, and the bias comes last.
 
 # %%
 x = sp.Matrix(sp.symbols("x1:3"))
@@ -94,6 +122,17 @@ proved(net(W, f(first)).jacobian(x).T, sp.Matrix(eq_3_41))
 
 # %% [markdown]
 # ## Two hidden layers
+#
+# Now the first layer's units $k$ feed a second layer's units $j$, through the weights $v_{kj}$. The
+# layers have $h_1$ and $h_2$ units: <a id="eq-3-42"></a>
+#
+# $$
+# \begin{aligned}
+# t_k &= w_{0k} + \sum_{i=1}^n w_{ik}\,x_i , \\
+# u_j &= v_{0j} + \sum_{k=1}^{h_1} v_{kj}\, f(t_k) , \\
+# g(x) &= W_0 + \sum_{j=1}^{h_2} W_j\, f(u_j) .
+# \end{aligned} \tag{3.42}
+# $$
 
 # %% tags=["hide-input"]
 hidden = {
@@ -112,11 +151,14 @@ page.figure(
 )
 
 # %% [markdown]
-# With $B_j$ defined for the second layer as $A_k$ is for the first,
+# Each path now passes three weights and two units. Each unit brings a factor of 4 from $f'$, which
+# makes 16. With $A_k = e^{-2t_k}$ and $B_j = e^{-2u_j}$, <a id="eq-3-43"></a>
 #
 # $$
-# \frac{\partial g}{\partial x_i} = 16 \sum_{j=1}^{h_2} W_j \frac{B_j}{(1 + B_j)^2}
-# \sum_{k=1}^{h_1} w_{ik}\, v_{kj} \frac{A_k}{(1 + A_k)^2} . \tag{3.43}
+# \begin{aligned}
+# \frac{\partial g}{\partial x_i} = 16 & \sum_{j=1}^{h_2} W_j \frac{B_j}{(1 + B_j)^2} \\
+# \times & \sum_{k=1}^{h_1} w_{ik}\, v_{kj} \frac{A_k}{(1 + A_k)^2} .
+# \end{aligned} \tag{3.43}
 # $$
 
 # %%
@@ -131,7 +173,18 @@ eq_3_43 = [
 proved(net(W, f(second)).jacobian(x).T, sp.Matrix(eq_3_43))
 
 # %% [markdown]
-# ## Radial basis networks
+# ## The RBF network
+#
+# In a radial basis function (RBF) network, unit $j$ responds to the input's distance from its
+# centre $c_j$. The larger its $b_j$, the narrower is its bell: <a id="eq-3-44"></a>
+#
+# $$ \phi_j = \exp\bigl(-b_j^2\,\|x - c_j\|^2\bigr) . \tag{3.44} $$
+#
+# The thesis states the width as a *spread*, which we take to be the distance at which $\phi_j$ has
+# halved. So $b_j = \sqrt{\ln 2}/\text{spread}$ for all units. The network adds up the responses:
+# <a id="eq-3-45"></a>
+#
+# $$ g(x) = W_0 + \sum_{j=1}^h W_j\,\phi_j . \tag{3.45} $$
 
 # %% tags=["hide-input"]
 page.figure(
@@ -156,10 +209,12 @@ page.figure(
 )
 
 # %% [markdown]
-# Unit $j$ answers $\phi_j = \exp(-b^2\|x - c_j\|^2)$, where we set
-# $b = \sqrt{\ln 2}/\text{spread}$ for all units. Then
+# Let $c_{ij}$ be coordinate $i$ of centre $j$. The squared distance $\|x - c_j\|^2$ has the
+# derivative $2(x_i - c_{ij})$, and an exponential is its own derivative, so <a id="eq-3-46"></a>
 #
-# $$ \frac{\partial g}{\partial x_i} = -2 \sum_{j=1}^h W_j\,(x_i - c_{ij})\, b^2 \phi_j . \tag{3.46} $$
+# $$ \frac{\partial g}{\partial x_i} = -2 \sum_{j=1}^h W_j\,(x_i - c_{ij})\, b_j^2\, \phi_j . \tag{3.46} $$
+#
+# A unit thus adds no slope at its own centre, where its bell is flat, and next to none far away.
 
 # %%
 c = sp.Matrix(sp.symarray("c", (2, 2)))
@@ -175,18 +230,22 @@ eq_3_46 = [
 proved(net(W, sp.Matrix(phi)).jacobian(x).T, sp.Matrix(eq_3_46))
 
 # %% [markdown]
-# To train such a network by Levenberg-Marquardt, each unit gets a $b_j$ of its own, and we need the
-# slopes along the *parameters*. We train $\ln b_j$, which keeps the width positive. With
-# $d_j = \|x - c_j\|$,
+# ### Slopes for training it
+#
+# The experiments will also try training an RBF network's centres and widths. For that we need the
+# slopes along these *parameters*, which follow in the same way. We train $\ln b_j$ instead of
+# $b_j$, which keeps the width positive:
 #
 # $$
-# \frac{\partial g}{\partial c_{ij}} = 2 W_j b_j^2 \phi_j\,(x_i - c_{ij}), \qquad
-# \frac{\partial g}{\partial \ln b_j} = -2 W_j b_j^2 \phi_j\, d_j^2, \qquad
-# \frac{\partial g}{\partial W_j} = \phi_j .
+# \begin{aligned}
+# \partial g/\partial c_{ij} &= 2 W_j\, b_j^2\, \phi_j\,(x_i - c_{ij}), \\
+# \partial g/\partial \ln b_j &= -2 W_j\, b_j^2\, \phi_j\, \|x - c_j\|^2, \\
+# \partial g/\partial W_j &= \phi_j .
+# \end{aligned}
 # $$
 #
 # The package writes $\phi_j - 1$ for $\phi_j$ and lets the bias make up the difference, which keeps
-# more digits when units are wide. SymPy differentiates that network, and the package's Jacobian
+# more digits when units are wide. SymPy differentiates that network, and the package's derivatives
 # must agree.
 
 # %%
@@ -206,11 +265,16 @@ error = agree(radial.weight_jacobian(values, points), expected, 1e-12)
 print(f"largest relative difference: {error:.0e}")
 
 # %% [markdown]
-# ## Against the package
+# ## The formulas on trained networks
 #
-# Our perceptrons need one step more. They are trained on inputs and a target scaled to
-# $[-1, 1]$, so their weights give slopes in *those* units. To get the data's, multiply by the
-# target's half-range and divide by the input's. Without that, σ\* would be in no unit at all.
+# Our perceptrons need one step more. They are trained on inputs and a target that were scaled to
+# $[-1, 1]$, so their weights give slopes in those scaled units. To get the slope in the data's own
+# units, we multiply by the target's range and divide by the input's. Otherwise the allocation would
+# not be in the units of the measurements.
+#
+# We now train a small network of each kind, put its weights into the formulas above, and compare
+# with the package's `gradient`. To show that this comparison can fail, we repeat it with two slips
+# that are easily made: leaving out that conversion, and taking $b_j = 1/\text{spread}$.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -231,11 +295,10 @@ def off_by(wrong, right):
     return abs(wrong - right).max() / abs(right).max()
 
 
-# The controls are slips that are easily made: unconverted units, and b = 1/spread.
 errors, slips = {}, {}
 for name, formula, symbols in (
-    ("(3.41)", eq_3_41, [w, W]),
-    ("(3.43)", eq_3_43, [w, v, W]),
+    ("mlp1", eq_3_41, [w, W]),
+    ("mlp2", eq_3_43, [w, v, W]),
 ):
     mlp = gran.LMRegressor(
         (2,) * (len(symbols) - 1), max_iter=20, random_state=seed
@@ -253,25 +316,25 @@ for name, formula, symbols in (
 
 rbf = gran.RBFRegressor(n_centers=2, spread=100).fit(X, y)
 values = [rbf.centers_, [*rbf.weights_, 0], np.sqrt(np.log(2)) / 100]
-errors["(3.46)"] = agree(
+errors["rbf"] = agree(
     rbf.gradient(X), evaluate(eq_3_46, [c, W, [b]], values, X), 1e-8
 )
 slipped = evaluate(eq_3_46, [c, W, [b]], [*values[:2], 1 / 100], X)
-slips["(3.46)"] = off_by(slipped, rbf.gradient(X))
+slips["rbf"] = off_by(slipped, rbf.gradient(X))
 
 # %% tags=["hide-input"]
 errors = pd.Series(errors, name="largest relative difference").rename_axis(
-    "formula"
+    "network"
 )
 page.table(
     "errors",
-    errors.to_frame(),
-    "Each formula against the package, on trained networks.",
+    errors.rename(style.name).to_frame(),
+    "Each formula against the package. Differences of this size are rounding error.",
 )
 page.results(
-    gradient_error_one_layer=errors["(3.41)"],
-    gradient_error_two_layers=errors["(3.43)"],
-    gradient_error_rbf=errors["(3.46)"],
+    gradient_error_one_layer=errors["mlp1"],
+    gradient_error_two_layers=errors["mlp2"],
+    gradient_error_rbf=errors["rbf"],
 )
 
 # %%
@@ -284,12 +347,16 @@ page.claim(
     criterion="Each agrees with the package's gradient to 1e-8, after SymPy has "
     "checked it.",
     verdict=weigh(
-        "The relative error",
+        "The relative difference from the package's slopes",
         errors,
         at_most=1e-8,
         control=("With unconverted units, or with b = 1/spread", slips),
     ),
 )
+
+# %% [markdown]
+# With the slopes in hand, the method is complete. We try it first on [a function whose answer we
+# know](g1.py).
 
 # %% [markdown]
 # ## References

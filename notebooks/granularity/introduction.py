@@ -6,12 +6,16 @@
 # %% [markdown]
 # # How precise must each input be?
 #
-# A network turns numbers into a number. Its inputs, though, are measurements, and every
+# A neural network turns numbers into a number. Its inputs, though, are measurements, and every
 # measurement has an error. Precision costs money, so it pays to know where it is needed.
 #
-# The thesis (Akhoundi, 2014) makes this an optimisation. Give each input a standard
-# deviation $\sigma_i$, fix the total uncertainty, and share that total so that the output varies
-# least. This chapter shows the idea on two small examples.
+# Part I reruns a master's thesis (Akhoundi, 2014) that turns this question into an optimisation.
+# Give the error in input $i$ a standard deviation $\sigma_i$, fix the total uncertainty, and share
+# that total among the inputs so that the output varies least. Such a share is called an
+# *allocation*, and we write σ\* for the best one.
+#
+# This chapter shows the idea on two small examples. To follow Part I, you need calculus, some
+# probability and a little Python.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -30,22 +34,69 @@ seed: Seed = 0  # seeds the sample, the network and the noise
 # %% [markdown]
 # ## A case to check by hand
 #
-# Take $y = 4x_1 + x_2$. Independent errors give the output the variance
-# $16\sigma_1^2 + \sigma_2^2$. Suppose that we can afford any pair with $\sigma_1\sigma_2 = 1$:
-# halving one error means doubling the other.
+# Take $y = 4x_1 + x_2$. An error in $x_1$ reaches the output four times as large, and the variances
+# of independent errors add. So the output has the variance
 #
-# Equal errors, $\sigma_1 = \sigma_2 = 1$, give $17$. The pair $\sigma_1 = 1/2$, $\sigma_2 = 2$
-# gives $4 + 4 = 8$, and no pair does better. At the best pair *both inputs add the same variance*.
-# That is the whole method; the rest is finding the right numbers to put for 16 and 1.
+# $$ I = 16\,\sigma_1^2 + \sigma_2^2 . $$
+#
+# We would like both σ to be zero, but we have a budget. Suppose that we can afford any pair with
+# $\sigma_1\sigma_2 = 1$, so that halving one error means doubling the other. The thesis writes the
+# budget with logarithms, as $\ln\sigma_1 + \ln\sigma_2 = \varepsilon$, and here $\varepsilon = 0$.
+# A lower ε asks for more precision overall.
+#
+# Equal errors, $\sigma_1 = \sigma_2 = 1$, give $I = 17$. The pair $\sigma_1 = 1/2$, $\sigma_2 = 2$
+# costs the same and gives only $4 + 4 = 8$. Can any pair do better? Let us walk along the budget.
 
 # %%
-print(gran.allocate([16, 1], epsilon=0))
+slope = 4  # of the first input; the second has the slope 1
+walk = pd.DataFrame({"sigma1": 2 ** np.linspace(-2.5, 1.5, 81)})
+walk["sigma2"] = 1 / walk["sigma1"]
+walk["from x1"] = (slope * walk["sigma1"]) ** 2
+walk["from x2"] = walk["sigma2"] ** 2
+walk["output variance"] = walk["from x1"] + walk["from x2"]
+
+# %% tags=["hide-input"]
+figure, (axes,) = style.panels(
+    "The output's variance along the budget, and each input's part of it", 1, 1, 3
+)
+for k, column in enumerate(["output variance", "from x1", "from x2"]):
+    look = {"color": (style.INK, style.RED, style.BLUE)[k], "ls": style.DASHES[k]}
+    axes.plot(walk["sigma1"], walk[column], label=column, **look)
+lowest = walk.loc[walk["output variance"].idxmin()]
+axes.plot(lowest["sigma1"], lowest["output variance"], "o", color=style.INK)
+axes.set(
+    xlabel="σ₁ (σ₂ moves the opposite way)",
+    ylabel="variance",
+    ylim=(0, 4 * lowest["output variance"]),
+)
+style.log_axis(axes)
+style.legend(figure, axes)
+page.figure(
+    "budget",
+    figure,
+    walk,
+    "The output's variance along the budget $\\sigma_1\\sigma_2 = 1$. As σ₁ "
+    "grows, its part of the variance rises and that of σ₂ falls. Watch where the "
+    "two broken curves are when their sum is least.",
+    play={"figure": "budget", "slope": slope, "epsilon": 0},
+)
+
+# %% [markdown]
+# The sum is least exactly where the two curves cross. At the best pair *both inputs add the same
+# variance*, so the steeper input gets the smaller σ. That is the whole method, and [the
+# derivation](derivation.py) proves it for any number of inputs. The function `gran.allocate`
+# applies it to the squared slopes, here 16 and 1.
+
+# %%
+print(gran.allocate([slope**2, 1], epsilon=0))
 
 # %% [markdown]
 # ## The same through a network
 #
-# For a curved function the squared slope differs from place to place, so we average it over the
-# data and call the result $a_i$. The recipe has three steps: fit a network, compute $a$, allocate.
+# Usually we have no formula, only rows of data. So we fit a network to them and take the slopes
+# from it. For a curved function the squared slope along input $i$ differs from place to place, so
+# we average it over the rows and call the result $a_i$. The recipe thus has three steps: fit a
+# network, compute the $a_i$, and allocate.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -57,8 +108,9 @@ a = gran.sensitivity(network, X)
 best = gran.allocate(a, epsilon)
 
 # %% [markdown]
-# Now replace one input row by a cloud of noisy copies, a *granule*, and pass the cloud through
-# the network. We do so once with equal σ and once with the optimum.
+# Has the allocation done what we wanted? To see, we replace one input row by a cloud of noisy
+# copies. The thesis calls such a cloud a *granule*. We pass it through the network once with equal
+# σ and once with σ\*, and compare what comes out.
 
 # %%
 equal = np.exp([epsilon / 2, epsilon / 2])
@@ -110,9 +162,10 @@ page.figure(
     "granules",
     figure,
     clouds,
-    "Two input granules of equal area. The optimal one is meant to be narrow "
-    "across the contour lines and long along them, so that it comes out "
-    "sharper.",
+    "Two input granules of equal area. The grey contour lines join points with "
+    "the same output, so only movement across them does harm. The optimal "
+    "granule is meant to be narrow across them, which should make its histogram "
+    "on the right the narrower one.",
 )
 page.say(
     "Going by the slopes, and with no more precision overall, the optimal share "
@@ -142,14 +195,17 @@ else:
 # %% [markdown]
 # ## What Part I does
 #
-# The thesis offers this as a kind of sensitivity analysis: an input that may have a large σ is one
-# that nobody needs to measure well. Its contribution is to solve the problem in closed form, where
-# earlier granular networks were tuned by search.
+# The thesis offers its method as a kind of sensitivity analysis: an input that may have a large σ
+# is one that nobody needs to measure well. Its contribution is a formula for σ\*, where earlier
+# work had to search for a good allocation.
 #
-# We follow its order: the [background](background.py), the [derivation](derivation.py), the
-# [networks' gradients](gradients.py), then experiments on [five
-# functions](../../book/granularity/synthetic.md) and [six data
-# sets](../../book/granularity/real.md). Equation numbers are the thesis's own.
+# We follow its order. The next three chapters introduce [the networks and the
+# vocabulary](background.py), [derive the formula](derivation.py), and find [the networks'
+# slopes](gradients.py). Then come the experiments, first on [five
+# functions](../../book/granularity/synthetic.md), where the right answer is known, and then on [six
+# real data sets](../../book/granularity/real.md). The last three chapters ask what the thesis does
+# not: how much of σ\* belongs to the data, and how much to the luck of one network? Equations,
+# tables and figures keep the thesis's numbers.
 
 # %% [markdown]
 # ## References

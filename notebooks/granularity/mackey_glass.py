@@ -7,18 +7,24 @@
 # ---
 
 # %% [markdown]
-# # Mackey-Glass
+# # Mackey-Glass: a chaotic time series
 #
 # To forecast a chaotic series one step ahead, which of its past values must be known best? This is
-# the last experiment of the thesis (Akhoundi, 2014). All three inputs share one unit, so here, for
-# once, their optimal standard deviations σ\* can be compared as they are.
+# the last experiment of the thesis (Akhoundi, 2014). The inputs are the values $x(t-26)$, $x(t-13)$
+# and $x(t)$, and the target is $x(t+1)$. All three inputs share one unit, so their [optimal
+# standard deviations](derivation.py) σ\* can be compared as they are.
 #
-# The series solves a delay equation:
+# The series solves an equation with a delay:
 #
 # $$ \frac{dx}{dt} = \frac{0.2\,x(t-17)}{1 + x(t-17)^{10}} - 0.1\,x(t). $$
 #
-# The thesis gives only the embedding, three values 13 apart. The rest is our choice: the customary
-# constants above, a constant history of 1.2, and 1,200 rows after the first 300 time units.
+# Over one step, then, $x(t+1)$ is about $0.9\,x(t)$ plus a term that depends on $x(t-17)$. So the
+# slope along the newest value should be near 0.9, and that value should need the most precision.
+# The older two can only help to guess $x(t-17)$, which is not among the inputs.
+#
+# The thesis says only that it uses three values, 13 apart. The rest is our choice: the step ahead,
+# the customary constants above, a constant history of 1.2, and 1,200 rows after the first 300 time
+# units.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -43,8 +49,8 @@ from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
 from gran.text import listed, number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["mackey_glass"] = "mackey_glass"  # experiment.py takes others
@@ -82,13 +88,12 @@ change = np.abs(coarse - fine).max()
 page.say(f"Halving the step changes no value by more than {number(change, 2)}.")
 
 # %% [markdown]
-# ## Three networks
+# ## Forecasting it
 #
-# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
-# perceptrons hold back part of their training rows and stop when those stop improving.
-#
-# Rows are split at random, so a test row usually has its neighbours in time among the training
-# rows. These R² measure interpolation on the attractor, and not a forecast of the far future.
+# We fit the two perceptrons and the radial basis function (RBF) network of [the chapter on
+# g1](g1.py). Each repeat splits the rows at random, so a test row usually has its neighbours in
+# time among the training rows. The scores below thus measure how well a network fills in between
+# states that it has seen. They do not measure a forecast of the far future.
 
 # %%
 assert dataset == "mackey_glass", "for other data, run experiment.py"
@@ -117,10 +122,10 @@ exhibits.fit("thesis-table-4-12", summary, r2, scores.doubtful(r2))
 exhibits.scatter("thesis-fig-4-50", scores.predictions(fits), r2, data)
 
 # %% [markdown]
-# ## The allocation
+# ## Which past value matters most?
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# Each network shares out the budget $\sum_i \ln\sigma_i = \varepsilon$ by its slopes. If our
+# reasoning was right, $x(t)$ gets the smallest σ\*.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -132,11 +137,13 @@ exhibits.sigma("thesis-fig-4-51", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# ## How wide are the RBF units?
+# ## An RBF network that is really a polynomial
 #
-# The thesis's spread of 80 is huge beside inputs that span about one unit. With such a spread every
-# unit of the RBF network is almost flat, and after a few centres the others add only rounding
-# error. Our selection stops when that happens, so we count the centres that it used.
+# The thesis gives the RBF network's units a width, or *spread*, of 80. That is huge beside inputs
+# that span about one unit. Over the data, each bell is then almost flat, and equals the first few
+# terms of its Taylor series. A sum of such bells is a polynomial of low order, however many there
+# are. After a few centres the others add only rounding error, and our selection stops, so we count
+# the centres that it used.
 
 # %%
 used = r2["centers"].median()
@@ -168,11 +175,9 @@ page.say(f"{count} {shape}")
 page.results(centres_used=used)
 
 # %% [markdown]
-# ## The RBF network, refined
-#
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
+# Those centres were *picked* among the rows. If the thesis [*refined* its network by
+# training](g1.py#two-ways-to-train-the-rbf-network), the units could narrow, and the spread would
+# be only a starting point.
 
 # %%
 readings = both_rbfs(fits, seed=seed)
@@ -190,10 +195,12 @@ exhibits.refinement(
 )
 
 # %% [markdown]
-# ## The three tasks
+# ## Slopes that no row determines
 #
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
+# The three inputs do not fill a box. They trace out a thin, folded sheet, called the *attractor*.
+# The rows fix a network's slopes along that sheet, but hardly those across it, so networks that fit
+# equally well may still differ. Of the thesis's [three tasks](g1.py#task-1-disturb-the-optimum),
+# which disturb σ\*, change the rows and change the networks' sizes, the last should show that.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)
@@ -203,18 +210,27 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-52", perturbed)
 exhibits.rows(
-    "thesis-fig-4-53", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-53",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 exhibits.sizes(
-    "thesis-fig-4-54", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-54",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
-# ## Is the first-order variance right?
+# ## When the noise leaves the data
 #
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# Noise in the inputs steps off the attractor too, to where no row has told the networks what to do.
+# They may bend sharply there, and the first-order variance [(3.3)](derivation.py#eq-3-3), which
+# assumes that they are flat, would then be wrong. Look at whether the curves are still inside the
+# grey band at the vertical line.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -231,14 +247,17 @@ page.say(
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
 
 # %% [markdown]
-# The rows lie on a thin attractor. A wide granule steps off it, to where no row has told the
-# networks what to do.
+# It helps to know how large the noise is at that budget, beside the series itself.
 
 # %%
 widest = sigmas.loc[sigmas["relative"].idxmax()]
 
 # %% tags=["hide-input"]
 exhibits.widest_granule(widest)
+
+# %% [markdown]
+# That was the last of the six data sets. [The next chapter](real_summary.py) judges the thesis's
+# conclusions on all of them together.
 
 # %% [markdown]
 # ## References

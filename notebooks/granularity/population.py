@@ -7,11 +7,16 @@
 # ---
 
 # %% [markdown]
-# # Closed form against search
+# # The formula against a search
 #
-# Granular networks before the thesis (Akhoundi, 2014) were tuned by particle swarm (Song and
-# Pedrycz, 2013). A search needs no approximation, and the thesis's formula needs no search. What
-# does the formula save, and what does it lose?
+# The thesis (Akhoundi, 2014) has [a formula](derivation.py) for the standard deviations σ of a
+# network's input errors that leave its output least variable, on the budget
+# $\sum_i \ln\sigma_i = \varepsilon$. Earlier work on such networks had none, and searched for a
+# good allocation with a swarm of trial solutions (Song and Pedrycz, 2013).
+#
+# Each way has its price. The formula replaces the network by its tangent plane, which is right only
+# for small errors. A search needs no such approximation, but has to try many allocations. So how
+# much work does the formula save, and how much does it lose when the errors are large?
 
 # %% tags=["hide-input"]
 import warnings
@@ -52,13 +57,15 @@ seed: Seed = 0  # seeds networks, searches and noise
 # %% [markdown]
 # ## The contest
 #
-# The rival is CMA-ES, a population search, from the `cma` package. It minimises the *sampled*
-# output variance, which has no first-order approximation in it. It moves in $\ln\sigma$, each trial
-# is rescaled onto the formula's budget, and it starts from σ in proportion to the inputs' standard
-# deviations.
+# Our search is CMA-ES, an evolution strategy from the `cma` package. It draws a population of trial
+# points from a normal distribution, moves that distribution towards the better ones, and repeats. A
+# point here is a list of $\ln\sigma_i$, which we rescale onto the formula's budget. The search
+# starts from σ in proportion to the inputs' standard deviations in the data.
 #
-# One trial passes a few noisy copies of a few rows through the model. The search always sees the
-# same noise, and could learn its quirks, so both answers are judged on many fresh copies.
+# To score a trial, we pass a few noisy copies of a few rows through the model, and take the
+# variance of what comes out. That has no tangent plane in it. The search always sees the same
+# noise, and could learn its quirks, so at the end both its answer and the formula's are judged on
+# many fresh copies.
 
 # %%
 ROWS, COPIES, FRESH_COPIES = 64, 24, 1000
@@ -112,9 +119,10 @@ def contest(g, X, formula, deviation, rng):
 # ## What the formula saves
 #
 # We use $g(x) = \sum_i \sin(w_i x_i)$, with frequencies from 1 to 10, because it exists for any
-# number of inputs. The noise is small here, so the formula is as good as exact. We count the passes
-# over the rows until the search first comes within 1 % of it. `tasks.run` calls a function on each
-# tuple of arguments and saves the results.
+# number of inputs. The noise is small here, so the formula is as good as exact. We measure work in
+# *passes*, each of which evaluates the model once on all the rows, and count them until the search
+# first comes within 1 % of the formula's variance. `tasks.run` calls a function on each tuple of
+# arguments and saves the results.
 
 
 # %%
@@ -179,9 +187,11 @@ page.results(passes_to_match=table["passes to match"].iloc[-1])
 # %% [markdown]
 # ## What it loses
 #
-# Now we take the one-layer networks of Part I, and give each the budgets that `levels` lists. We
-# state a budget by the noise that it would cause: the formula's output standard deviation over that
-# of the target.
+# Now we take the one-layer perceptrons of [the six real data sets](../../book/granularity/real.md),
+# and give each larger and larger budgets. We state a budget by the *noise* that it would cause,
+# which is the output's standard deviation under the formula, over that of the target. At a noise of
+# 0.01 the tangent plane should be accurate. At 1, the errors move the output as much as the data
+# does.
 
 
 # %%

@@ -9,11 +9,20 @@
 # %% [markdown]
 # # What the six data sets show
 #
-# Section 4.2 of the thesis (Akhoundi, 2014) draws its conclusions about the optimal standard
-# deviations σ\* from six data sets. It says that better fits give steadier allocations, that the
-# extremes of each ranking survive a change of architecture, and that RBF networks share σ more
-# evenly. This chapter tests the last two, and the published fits. The first needs [an experiment of
-# its own](steadiness.py).
+# The last six chapters fitted three networks to each of six real data sets, and computed σ\*: the
+# inputs' standard deviations that [leave the output least variable](derivation.py) for a given
+# total uncertainty. Unlike on the five functions, the networks often disagreed. Does anything
+# survive?
+#
+# The thesis (Akhoundi, 2014) says that three things do.
+#
+# - The inputs with the largest and the smallest σ\* are the same under every architecture.
+# - The two perceptrons agree best, and the radial basis function (RBF) network shares σ more
+#   evenly.
+# - The better the networks fit, the more they agree.
+#
+# This chapter first checks that our experiments resemble the thesis's, and then tests the first two
+# statements. The third needs [an experiment of its own](steadiness.py).
 
 # %% tags=["hide-input"]
 from itertools import permutations
@@ -49,10 +58,11 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## The experiments
 #
-# Each data set takes its settings from its own chapter or, if it has none, from its rows, by the
-# rules in `experiment.py`. It then goes through the steps of [the chapter on g1](g1.py). We keep
-# the results under both readings of the RBF network: with its centres picked, and refined by
-# Levenberg-Marquardt. Exhibits show the picked centres unless they say otherwise.
+# Each data set goes through the steps of [the chapter on g1](g1.py), with the settings of its own
+# chapter. (One that you add gets its settings by the rules in `experiment.py`.) We keep the results
+# under [both readings](g1.py#two-ways-to-train-the-rbf-network) of how the RBF network was trained:
+# with its centres *picked* among the rows, and *refined* by training. Tables and figures show the
+# picked centres unless they say otherwise.
 
 # %%
 experiments, missing = settings.experiments(datasets, effort)
@@ -90,11 +100,11 @@ def verdict_of(test, table):
 
 
 # %% [markdown]
-# ## The budgets
+# ## How large are the thesis's budgets?
 #
-# The thesis picks a budget ε for each of its sets without saying how. Since ε is a sum of
-# logarithms of quantities in different units, its size means little until it is set against the
-# data.
+# The thesis picks a budget $\varepsilon = \sum_i \ln\sigma_i$ for each set, without saying how.
+# That is a sum of logarithms of quantities in different units, so its size means little by itself.
+# We therefore show how large it makes each σ\*, beside that input's standard deviation in the data.
 
 # %%
 one_layer = sigmas.query("network == 'mlp1'")
@@ -109,13 +119,22 @@ whose = "Each set's" if added else "The thesis's"
 page.table(
     "thesis-table-4-6",
     table.rename_axis("data set"),
-    f"{whose} ε, and how large it makes the median granules of one hidden layer "
-    "beside each input's standard deviation (its spread).",
+    f"{whose} ε. The last two columns give σ\\* as a share of the input's standard "
+    "deviation, for the tightest and the loosest input of the one-layer perceptron.",
     {"ε": ".4g"},
+    headings={
+        "data set": "data set",
+        "ε": "ε",
+        "inputs": "inputs",
+        "least σ*/spread": "tightest input",
+        "most σ*/spread": "loosest input",
+    },
 )
 
 # %% [markdown]
-# The larger the granules, the less the tangent plane can be trusted to give their effect.
+# Where those shares are large, the noise reaches far enough for a network's curvature to matter.
+# The first-order variance [(3.3)](derivation.py#eq-3-3), on which the formula rests, may then be
+# wrong. We test it against the variance that real noise causes.
 
 
 # %%
@@ -138,25 +157,30 @@ page.claim(
 )
 
 # %% [markdown]
-# ## The published fits, beside our range over splits
+# ## Do our networks fit as well as the thesis's?
+#
+# A network's test R² is the share of the variance that it explains on rows that it has not seen.
+# Some of these fits are so close to 1 that R² would hide their differences. So we plot $1 - R^2$,
+# the share that is left unexplained, and compare with the thesis by a ratio.
 
 # %% tags=["hide-input"]
-offsets = r2.assign(
-    offset=r2["test"] - r2["thesis_test"], data_set=r2["dataset"].map(style.name)
+unexplained = r2.assign(
+    ours=1 - r2["test"],
+    ratio=(1 - r2["test"]) / (1 - r2["thesis_test"]).replace(0, np.nan),
+    data_set=r2["dataset"].map(style.name),
 )
 published = r2["thesis_test"].notna()
-labels, caption = {}, "Medians and ranges over the splits."
-if not published.all():
-    labels["test"] = "our test R²"
-if published.any():
-    labels["offset"] = "our test R² − the thesis's"
+labels = {"ours": "1 − test R² (left is better)"}
+caption = "The variance left unexplained, as medians and ranges over the splits."
+if unexplained["ratio"].notna().any():
+    labels["ratio"] = "the same, over the thesis's"
     caption += (
-        " Where a bar crosses the dashed line, the published value is one that a "
-        "split could give."
+        " Where a bar on the right crosses the dashed line, the published value "
+        "is one that a split could give."
     )
-figure = charts.dot_chart(offsets, labels, "data_set", "network")
-if published.any():
-    figure.axes[-1].axvline(0, color=style.GREY, linestyle="--", linewidth=1)
+figure = charts.dot_chart(unexplained, labels, "data_set", "network", log=True)
+if "ratio" in labels:
+    figure.axes[-1].axvline(1, color=style.GREY, linestyle="--", linewidth=1)
 unused = [] if published.any() else ["thesis_train", "thesis_test"]
 page.figure("fit", figure, r2.drop(columns=unused), caption)
 exhibits.refinement(
@@ -172,8 +196,7 @@ exhibits.refinement(
 # Among $n + 1$ splits, each is equally likely to be the best or the worst, so one more split falls
 # outside the range of $n$ with the chance $2/(n + 1)$. We ask for as many values inside as such a
 # faithful rerun would reach 19 times in 20. That is if anything too strict, since one lucky split
-# of the thesis would carry all three networks with it. A dagger marks a criterion that was written
-# or mended after a result was known.
+# of the thesis would carry all three networks with it.
 
 
 # %%
@@ -217,10 +240,10 @@ page.claim(
 # %% [markdown]
 # ## How far the allocations differ
 #
-# As [for the functions](synthetic_summary.py), the *gap* is the largest ratio between two values of
-# σ\* for one input, less 1, as a median over the splits. A gap of 1 is a factor of two. It belongs
-# to the worst input, and some of it may be mere noise, which [a later chapter](causes.py) separates
-# from the rest.
+# As [for the functions](synthetic_summary.py), we take the largest ratio between two values of σ\*
+# for one input. The *gap* is that ratio less 1, as a median over the splits, so a gap of 100 % is a
+# factor of two. It belongs to the worst input, and some of it may be mere noise, which [a later
+# chapter](causes.py) separates from the rest.
 
 # %%
 by_rows = allocations.by_rows(fits, seed=seed)
@@ -263,7 +286,7 @@ page.results(
 def close_fits_agree(sigmas):
     close = sigmas.query("dataset in ['engine', 'mackey_glass']")
     gaps = allocations.gaps_by_repeat(close, "network")
-    return weigh("The gap", over_repeats(100 * gaps), unit="%", at_most=10)
+    return weigh("The gap in σ*", over_repeats(100 * gaps), unit="%", at_most=10)
 
 
 page.claim(
@@ -280,9 +303,10 @@ page.claim(
 # ## What the architectures have in common
 #
 # Do the extremes survive a change of architecture? We let one network name its largest and its
-# smallest input, and see how far apart another network puts those two. The *contrast* is that
-# ratio, for the least favourable pair of networks. Below 1, one network turns another's extremes
-# round.
+# smallest input, and see how far apart another network puts those two. Say that one network gives
+# its largest σ\* to weight and its smallest to origin. We divide another network's σ\* for weight
+# by its σ\* for origin, and call that ratio the *contrast*. Above 1, the two agree on the order,
+# and below 1 the second turns it round. We report the least favourable pair of networks.
 #
 # An input that is measured in large numbers gets a large σ\* under any network, and would with no
 # network at all. So we take the contrast twice: in the data's units, as the thesis does, and with
@@ -345,7 +369,7 @@ def extremes_survive(sigmas):
         relative=each.transform(stream(seed, "inputs").permutation)
     )
     return weigh(
-        "The contrast",
+        "One network's σ* for another's loosest input, over that for its tightest,",
         contrast(sigmas, "relative"),
         above=1,
         control=("With the inputs shuffled", contrast(shuffled, "relative")),
@@ -365,6 +389,8 @@ page.claim(
 )
 
 # %% [markdown]
+# ## Is the RBF network the odd one out?
+#
 # The last two claims compare the architectures. We measure the distance between two networks by the
 # largest difference between their $\ln \sigma^*$, and the unevenness of one network by the standard
 # deviation of its $\ln \sigma^*$ across the inputs.
@@ -417,10 +443,12 @@ page.claim(
 # %% [markdown]
 # ## What the optimum gains
 #
-# Equal σ for pounds and for cylinders is no serious rival. A fairer one gives each input a σ in
-# proportion to its own standard deviation. Both gains are scored with the slopes that produced the
-# allocation, so they cannot fall below 1, and they may overstate what another network would see.
-# [The next chapter](gains.py) scores them on other rows.
+# Finally, was optimising worth it? The *gain* is the factor by which σ\* lowers the output
+# variance, against a plain allocation of the same budget. Equal σ for pounds and for cylinders is
+# no serious rival. A fairer one gives each input a σ in proportion to its own standard deviation.
+# Both gains are scored with the slopes that produced the allocation, so they cannot fall below 1,
+# and they may overstate what another network would see. [The next chapter](gains.py) scores them on
+# other rows.
 
 # %%
 gains = allocations.gains(sigmas)

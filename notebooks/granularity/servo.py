@@ -6,14 +6,21 @@
 # ---
 
 # %% [markdown]
-# # Servo
+# # Servo: codes treated as numbers
 #
-# What does a tolerance mean for an input that can take only a few values? All four inputs of this
-# data set are of that kind, and the thesis (Akhoundi, 2014) treats them as continuous.
+# The thesis (Akhoundi, 2014) gives each input of a network [the standard deviation
+# σ\*](derivation.py) that its error may have. What does that mean for an input that can take only a
+# few values? All four inputs of this data set are of that kind, and the thesis treats them as
+# continuous.
 #
-# The 167 rows come from a simulated servo system. The target is its rise time. The inputs are two
-# gain settings, and the kinds of motor and lead screw, which are letters from A to E. The thesis
-# does not say how it coded those; we use 1 to 5.
+# The 167 rows come from a simulated servo system, and the target is its rise time. Two inputs are
+# settings of the controller, `pgain` and `vgain`. The other two are the kinds of motor and of lead
+# screw, which are letters from A to E. The thesis does not say how it turned those into numbers, so
+# we use 1 to 5.
+#
+# That choice is not harmless. Suppose that motors A, B and C give rise times of 1, 2 and 3. Coded
+# in that order, the steps between neighbours are 1 and 1. Coded as A, C, B, they are 2 and −1. The
+# mean squared slope has gone from 1 to 2.5, though no motor has changed.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -39,8 +46,8 @@ from gran.studies.thesis.repeats import over_repeats
 from gran.text import number
 
 # %% [markdown]
-# By default, the sizes of the networks, the spread and ε are the thesis's. The other defaults are
-# ours.
+# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
+# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["servo"] = "servo"  # experiment.py takes others
@@ -63,10 +70,11 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks
+# ## Smooth curves through a few levels
 #
-# We follow the steps that [the chapter on g1](g1.py) explains, on repeated random splits. The
-# perceptrons hold back part of their training rows and stop when those stop improving.
+# We fit the two perceptrons and the radial basis function (RBF) network of [the chapter on
+# g1](g1.py), on repeated random splits into training and test rows. Each network has to invent what
+# happens between the levels, where there are no rows.
 
 # %%
 assert dataset == "servo", "for other data, run experiment.py"
@@ -95,8 +103,9 @@ exhibits.fit("thesis-table-4-10", summary, r2, scores.doubtful(r2))
 exhibits.scatter("thesis-fig-4-40", scores.predictions(fits), r2, data)
 
 # %% [markdown]
-# A few of the systems are very slow. When the test set is small, whether they fall into it makes R²
-# something of a lottery.
+# A few of the systems are very slow, and the test rows are few. So R² depends much on whether the
+# slow ones fall among them, and we can only ask whether the thesis's scores lie within the range of
+# ours.
 
 # %%
 inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
@@ -106,10 +115,10 @@ one_layer = summary.loc[dataset, "mlp1"]
 exhibits.range_over_splits(one_layer, inside, repeats)
 
 # %% [markdown]
-# ## The allocation
+# ## Which of the four σ\* mean something?
 #
-# Each network gives its own mean squared slopes $a_i$, and from them the optimal standard
-# deviations σ\*. We keep the medians over the repeats in `sigma`, with a row for each network.
+# The formula takes whatever slopes it is given, and shares out the budget
+# $\sum_i \ln\sigma_i = \varepsilon$ among all four inputs.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -121,11 +130,28 @@ exhibits.sigma("thesis-fig-4-41", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# ## The RBF network, refined
-#
-# So far the RBF network's centres were only picked among the rows. The thesis says that it trained
-# all its networks by Levenberg-Marquardt, so, as in [the chapter on g1](g1.py), we also let that
-# method refine every centre, width and weight.
+# A controller's setting could really be a little off, so the σ\* of `pgain` and `vgain` are
+# tolerances. But there is no motor between B and C. The σ\* of motor and screw replicate the thesis
+# and mean no more than that, which is why [`gran allocate`](../your_data/your_tolerances.py) gives
+# a column of labels no tolerance. Here is each σ\* beside the values that its input takes.
+
+# %%
+values = data.X.apply(
+    lambda column: ", ".join(map("{:g}".format, np.unique(column)))
+)
+
+# %% tags=["hide-input"]
+page.table(
+    "medians",
+    sigma.rename(style.name).T.assign(values=values).rename_axis("input"),
+    "Median σ\\* under each network. Neighbouring values are one unit apart.",
+)
+
+# %% [markdown]
+# The thesis finds that its input 3, `pgain`, needs the most precision. All four inputs move in
+# steps of 1, so for once that comparison is not one of units. We judge it with the RBF network's
+# centres both *picked* among the rows, as above, and [*refined* by
+# training](g1.py#two-ways-to-train-the-rbf-network).
 
 # %%
 readings = both_rbfs(fits, seed=seed)
@@ -142,32 +168,14 @@ exhibits.refinement(
     },
 )
 
-# %% [markdown]
-# ## Codes treated as numbers
-#
-# There is no motor between B and C. The network draws a smooth curve through the five codes, and
-# its slope there depends on an arbitrary order. The σ\* of motor and screw are thus a replication
-# and no more; `gran allocate` gives such columns no tolerance. Here is each σ\* beside the values
-# that the input takes.
-
-# %%
-values = data.X.apply(
-    lambda column: ", ".join(map("{:g}".format, np.unique(column)))
-)
-
-# %% tags=["hide-input"]
-page.table(
-    "medians",
-    sigma.rename(style.name).T.assign(values=values).rename_axis("input"),
-    "Median σ\\* under each network. Neighbouring values are one unit apart.",
-)
-
 
 # %%
 def pgain_is_smallest(sigmas):
     sigma = allocations.by_input(sigmas)
     ratio = sigma["pgain"] / sigma.drop(columns="pgain").min(axis=1)
-    return weigh("Its σ* over the others' least", over_repeats(ratio), below=1)
+    return weigh(
+        "Its σ*, over the smallest of the others,", over_repeats(ratio), below=1
+    )
 
 
 page.claim(
@@ -181,10 +189,11 @@ page.claim(
 )
 
 # %% [markdown]
-# ## The three tasks
+# ## Do networks invent the same slopes?
 #
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
+# The rows fix a network's values at the levels, but not its slopes there. Networks of other sizes
+# may therefore disagree, even if they fit equally well. That is the last of the thesis's [three
+# tasks](g1.py#task-1-disturb-the-optimum), and the first two disturb σ\* and change the rows.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)
@@ -194,18 +203,24 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-42", perturbed)
 exhibits.rows(
-    "thesis-fig-4-43", by_rows, allocations.beside_noise(by_rows, sigmas), data
+    "thesis-fig-4-43",
+    by_rows,
+    sigmas,
+    allocations.beside_noise(by_rows, sigmas),
+    data,
 )
 exhibits.sizes(
-    "thesis-fig-4-44", by_size, allocations.beside_noise(by_size, sigmas), data
+    "thesis-fig-4-44",
+    by_size,
+    sigmas,
+    allocations.beside_noise(by_size, sigmas),
+    data,
 )
 
 # %% [markdown]
-# ## Is the first-order variance right?
-#
-# The objective replaces each network by its tangent plane. To check that, we pass real noise
-# through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# The first-order variance [(3.3)](derivation.py#eq-3-3) is also at risk here, since the noise
+# carries each row into the gaps between the levels. We test it by passing real noise through the
+# networks.
 
 # %%
 sampled = linearisation.sampled_ratio(
@@ -222,13 +237,17 @@ page.say(
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
 
 # %% [markdown]
-# The approximation is safest when the granules are small beside the data.
+# How far into those gaps does the thesis's budget reach?
 
 # %%
 widest = sigmas.loc[sigmas["relative"].idxmax()]
 
 # %% tags=["hide-input"]
 exhibits.widest_granule(widest)
+
+# %% [markdown]
+# The four data sets so far were all fitted roughly. [The next one](engine.py) is fitted almost
+# exactly.
 
 # %% [markdown]
 # ## References

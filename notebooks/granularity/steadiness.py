@@ -8,13 +8,16 @@
 # %% [markdown]
 # # Does a better fit give a steadier σ\*?
 #
-# The last conclusion of the thesis (Akhoundi, 2014) is that the closer the networks' R² comes to 1,
-# the less the optimal standard deviations σ\* depend on the architecture, the size, or the rows. It
-# draws that from six data sets. Those differ in their fit, but also in their number of inputs,
-# their correlations and their units, so they cannot tell which of these is the cause.
+# A network's slopes give σ\*, the [optimal standard deviations](derivation.py) for its inputs'
+# errors, and on real data different networks give different ones. It would be useful if a good fit
+# were a sign that σ\* can be trusted. The thesis (Akhoundi, 2014) concludes that it is. The closer
+# the networks' R² comes to its perfect value of 1, the less σ\* should depend on the architecture,
+# the size, or the rows.
 #
-# An experiment can. We keep one function, by default the thesis's [g5](g5.py), and spoil its fit on
-# purpose in two ways: by adding noise to the target, and by taking rows away.
+# It draws that from six data sets. Those differ in their fit, but also in their number of inputs,
+# their correlations and their units, so they cannot tell which of these is the cause. An experiment
+# can. We keep one function, by default the thesis's [g5](g5.py), and spoil its fit on purpose in
+# two ways: by adding noise to the target, and by taking rows away.
 
 # %% tags=["hide-input"]
 from itertools import product
@@ -46,11 +49,13 @@ seed: Seed = 0  # seeds samples, noise and starts
 # ## The experiment
 #
 # For each amount of noise and each number of rows, we sample the function and fit five networks.
-# They are small, so that we can afford many, and they stop early, as on real data.
+# Three are perceptrons, and two are radial basis function (RBF) networks, whose centres are [picked
+# among the rows or refined by training](g1.py#two-ways-to-train-the-rbf-network). They are small,
+# so that we can afford many.
 #
-# As before, the *gap* between some allocations is the largest ratio between their σ\* for one
-# input, less 1. We take it across the three architectures, across two sizes, and across the
-# training and the test rows. R² is measured on the noisy test rows, which is all that an
+# We measure how far some allocations differ by their *gap*, which is the largest ratio between
+# their σ\* for one input, less 1. We take it across the three architectures, across two sizes, and
+# across the training and the test rows. R² is measured on the noisy test rows, which is all that an
 # experimenter would have.
 
 
@@ -179,9 +184,9 @@ for column, title in titles.items():
 # ## The verdict
 #
 # Across all the combinations of noise and rows, we take the rank correlation between the median R²
-# and the median gap. Its 95 % interval comes from resampling the repeats. The control pairs the R²
-# with the gaps at random. A dagger marks a criterion that was written or mended after a result was
-# known.
+# and the median gap. It would be −1 if a better fit always meant a smaller gap. Its 95 % interval
+# comes from resampling the repeats. As a control we pair the R² with the gaps at random, to see
+# what luck alone could reach.
 
 
 # %%
@@ -219,7 +224,7 @@ shuffles = [
 
 def steadier(reading):
     return weigh(
-        "The rank correlation",
+        "The rank correlation between R² and the gap in σ*",
         trends.loc[[reading, "size", "rows"]].rename({reading: "architecture"}),
         at_most=-0.7,
         control=(
@@ -283,7 +288,10 @@ page.results(
 
 # %% [markdown]
 # This is one function, with independent inputs. Where inputs move together, even a close fit can
-# leave the slopes open, so a high R² is no substitute for fitting a second network and comparing.
+# leave the slopes open, as [Engine](engine.py) shows. So a high R² is no substitute for fitting a
+# second network and comparing.
+#
+# That ends Part I. [Part III](coverage.py) takes up the questions that the thesis left open.
 
 # %% [markdown]
 # ## References

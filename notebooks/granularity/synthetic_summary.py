@@ -9,10 +9,15 @@
 # %% [markdown]
 # # What the five functions show
 #
-# Section 4.1 of the thesis (Akhoundi, 2014) ends on four conclusions about the optimal standard
-# deviations σ\*. Faster inputs get smaller ones, and neither the architecture, nor the rows, nor
-# the network's size makes much difference. This chapter tests those conclusions on several
-# functions together, by default the thesis's five.
+# The last five chapters each fitted three networks to a known function, and computed σ\*: the
+# inputs' standard deviations that [leave the output least variable](derivation.py) for a given
+# total uncertainty. From these experiments, the thesis (Akhoundi, 2014) concludes that
+#
+# - inputs along which the function changes faster get smaller σ\*, and
+# - neither the network's architecture, nor its size, nor the choice of rows makes much difference.
+#
+# If so, σ\* is a property of the function, and the network is only a means of finding it. This
+# chapter tests those conclusions on all the functions together.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -45,10 +50,11 @@ seed: Seed = 0  # seeds samples, starts and noise
 # %% [markdown]
 # ## The experiments
 #
-# Each function takes its settings from its own chapter or, if it has none, from its rows, by the
-# rules in `experiment.py`. It then goes through the steps of [the chapter on g1](g1.py). We keep
-# the results under both readings of the RBF network: with its centres picked, and refined by
-# Levenberg-Marquardt.
+# Each function goes through the steps of [the chapter on g1](g1.py), with the settings of its own
+# chapter. (One that you add gets its settings by the rules in `experiment.py`.) The thesis leaves
+# open how its radial basis function (RBF) network was trained, so we keep the results under [both
+# readings](g1.py#two-ways-to-train-the-rbf-network): with the centres *picked* among the rows, and
+# *refined* by training.
 
 # %%
 if others := set(datasets) - set(FUNCTIONS):
@@ -93,9 +99,10 @@ def verdict_of(test, table):
 # %% [markdown]
 # ## How far the allocations differ
 #
-# We measure disagreement by the *gap*: the largest ratio between two values of σ\* for the same
-# input, less 1. A gap of 0.05 means that no input's σ\* differs by more than 5 %. Gaps are medians
-# over the repeats, and single repeats differ more.
+# We measure disagreement by the *gap*. For each input, divide the largest of the σ\* under
+# comparison by the smallest. The gap is the worst of these ratios, less 1. If one network gives
+# $(1.00,\, 2.00)$ and another $(1.05,\, 1.96)$, the gap is 5 %. We report its median over the
+# repeated samples, and a single sample may differ more.
 
 # %%
 r2, sigmas, by_rows, by_size = (
@@ -152,10 +159,12 @@ page.results(lowest_test_r2=test_r2.min())
 # a mean over a small part of the sample is noisy, the more so where the slope is concentrated in a
 # small part of the box.
 #
-# In the verdicts, each median over the samples is followed by its interval, which for five samples
-# or fewer is their range. Agreement would mean little if any network agreed. So, as a control, we
-# fit RBF networks to the same inputs with the targets shuffled: they can have learnt nothing of the
-# function.
+# The thesis says "almost the same", and we have to put a number on that. We allow a gap of 2 % to
+# the function itself, 5 % between networks, and 10 % between sets of rows. In the verdicts, each
+# median is followed by an interval, which for five samples or fewer is their range.
+#
+# Agreement would mean little if any network agreed. So, as a control, we fit RBF networks to the
+# same inputs with the targets shuffled: they can have learnt nothing of the function.
 
 
 # %%
@@ -177,7 +186,7 @@ def gap_within(limit, gaps, control=None):
     if control is not None:
         control = "For a network of shuffled targets", over_repeats(100 * control)
     return weigh(
-        "The gap",
+        "The gap in σ*",
         over_repeats(100 * gaps),
         unit="%",
         at_most=limit,
@@ -258,9 +267,10 @@ page.claim(
 # %% [markdown]
 # ## Do faster inputs get smaller σ?
 #
-# We judge how fast an input is by the function's own mean squared slope $a_i$, and ask whether each
-# network orders its σ\* the other way round. A function whose inputs are equally fast has no order
-# to test. The thesis also states the order for three of the functions outright.
+# The formula guarantees this for a network's own slopes, so that would be no test. We judge how
+# fast an input is by the mean squared slope $a_i$ of the *function*, and ask whether each network
+# orders its σ\* the other way round. A function whose inputs are equally fast has no order to test.
+# The thesis also states the order for three of the functions outright.
 
 
 # %%
@@ -306,7 +316,9 @@ def as_stated(sigmas):
         "g4": [("x1", "x2")],
         "g5": [("x3", "x2"), ("x2", "x1")],
     }
-    return weigh("The narrowest step", narrowest_step(sigmas, pairs), above=1)
+    return weigh(
+        "The smallest such ratio", narrowest_step(sigmas, pairs), above=1
+    )
 
 
 page.claim(
@@ -325,16 +337,22 @@ page.claim(
     "g4, and falls from first to third for g5.",
     where="section 4.1 C to E",
     criterion="For each of these functions and each network, they are in that "
-    "order on the median sample. A step is the ratio of two of them.",
+    "order on the median sample. We divide each σ* by the next smaller one.",
     verdict=verdict_of(as_stated, "sigmas"),
 )
 
 # %% [markdown]
 # ## The disturbed optimum, and the tangent plane
 #
-# Two more statements run through all five experiments. The first is that the rising curve of task 1
-# bears out the optimum. Its control is the same curve, drawn around a σ that is not optimal. The
-# second is the first-order variance on which the whole method rests.
+# Two more statements run through all five experiments. The thesis disturbs σ\* at random, sees the
+# output variance rise, and takes that to bear out the optimum. We saw [for
+# g1](g1.py#task-1-disturb-the-optimum) that it would rise from any start, so our control is the
+# same curve around a σ that is not optimal. A test that its control passes too can only be
+# inconclusive.
+#
+# The second statement is an assumption: that the first-order variance
+# [(3.3)](derivation.py#eq-3-3), on which the whole method rests, is close to the variance that real
+# noise causes.
 
 
 # %%
@@ -377,7 +395,11 @@ page.claim(
 )
 
 # %% [markdown]
-# ## The published fits
+# ## Do our networks fit as well as the thesis's?
+#
+# If our networks were much worse than the thesis's, none of the above would be a fair test of it.
+# So we compare the test R², the share of the variance that a network explains on rows that it has
+# not seen. The RBF network is the doubtful one, because we do not know how it was trained.
 
 # %% tags=["hide-input"]
 exhibits.refinement(
@@ -393,7 +415,7 @@ exhibits.refinement(
 def fits_as_closely(r2):
     r2 = r2.set_index(["dataset", "network", "repeat"])
     shortfall = over_repeats(r2["thesis_test"] - r2["test"])
-    return weigh("The shortfall", shortfall, at_most=0.001)
+    return weigh("The published R² less ours", shortfall, at_most=0.001)
 
 
 page.claim(
@@ -408,8 +430,8 @@ page.claim(
 # %% [markdown]
 # With picked centres an RBF network has no random start, but its test R² can vary with the sample,
 # for instance with how well the sample covers the edges of the box. A handful of samples says
-# little about a skewed distribution. These fits are cheap, so their number of samples is set apart;
-# the verdict above does not use them.
+# little about a skewed distribution. These fits are cheap, so we can look at many more samples,
+# although the verdict above does not use them.
 
 # %%
 rbf_only = [experiment.only("rbf") for experiment in experiments]
@@ -447,6 +469,10 @@ else:
         "The test R² varies little with the sample: its 10th and 90th "
         "percentiles are never more than 0.001 apart."
     )
+
+# %% [markdown]
+# These functions were a kind test, with no noise and with independent inputs that fill their box.
+# [Real data](../../book/granularity/real.md) offers none of those comforts.
 
 # %% [markdown]
 # ## References

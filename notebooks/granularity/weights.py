@@ -7,11 +7,15 @@
 # ---
 
 # %% [markdown]
-# # Granular weights
+# # Granular weights: how many bits does each need?
 #
-# The thesis (Akhoundi, 2014) leaves open what happens if a network's weights are uncertain instead
-# of its inputs. The same formula answers that question, and the answer has a use: it says how many
-# bits each weight deserves.
+# The thesis (Akhoundi, 2014) shares a total uncertainty among a network's *inputs*, so that its
+# output varies least. Its second open question is what happens if the *weights* are uncertain
+# instead.
+#
+# They often are. A network that runs on a small chip stores each weight in a few bits, and rounding
+# is an error like any other. This chapter shows that the thesis's formula answers the question as
+# it stands, and uses it to decide how many bits each weight deserves.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -47,14 +51,19 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## The same formula
 #
-# Nothing in the [derivation](derivation.py) used the fact that the noisy quantities were inputs.
-# Give weight $w_k$ the standard deviation $\sigma_k$, and let $a_k$ be the mean of
-# $(\partial g/\partial w_k)^2$ over the rows. Then the output variance is
-# $I = \sum_k a_k\sigma_k^2$ again, and (3.31) minimises it. The derivatives come free: they are the
-# Jacobian that training already uses.
+# Nothing in [the derivation](derivation.py) used the fact that the noisy quantities were inputs.
+# Give weight $w_k$ of the network $g$ an error of standard deviation $\sigma_k$, and let $a_k$ be
+# the mean of $(\partial g/\partial w_k)^2$ over the rows. To first order, the output variance is
+# again
 #
-# We take the one-layer networks of Part I. A layer's *span* is twice its largest weight in
-# magnitude.
+# $$ I = \sum_k a_k\sigma_k^2 , $$
+#
+# and [(3.31)](derivation.py#eq-3-31) minimises it for a given $\sum_k \ln\sigma_k$. We need no new
+# derivatives, since training already computes these.
+#
+# We try this on the one-layer perceptrons of [the six real data
+# sets](../../book/granularity/real.md). To store a layer's weights we need a range that holds them
+# all, which we call its *span*: twice the largest weight in magnitude.
 
 # %%
 if max(bits) > 32:
@@ -84,9 +93,10 @@ def weight_sensitivity(fit):
 
 
 # %% [markdown]
-# We check $I$ by really adding noise. The σ have a geometric mean of 0.001, and none may exceed a
-# hundredth of its layer's span, since a saturated unit's weights would otherwise take the whole
-# budget.
+# First we check the formula for $I$, by really adding noise to the weights. We choose the budget so
+# that a typical σ, their geometric mean, is 0.001. A unit that is stuck at the flat end of its
+# $\tanh$ has weights that hardly matter, and those would take the whole budget. So no σ may exceed
+# a hundredth of its layer's span.
 
 
 # %%
@@ -143,19 +153,27 @@ else:
 # %% [markdown]
 # ## From σ to bits
 #
-# Store a weight from a span $R$ in $b$ bits. The step is $R/2^b$, and the rounding error is about
-# uniform over one step. Its variance, and so the link between σ and $b$, is
+# Storing a weight from a span $R$ in $b$ bits divides the span into $2^b$ steps. The rounding error
+# is about uniform over one step, and a uniform error has a variance of its width squared over 12.
+# So
+#
+# $$ \sigma^2 = \frac{1}{12}\Bigl(\frac{R}{2^b}\Bigr)^2 . $$
 
 # %%
 R, b, e = sp.symbols("R b e", positive=True)
 step = R / 2**b
 variance = sp.integrate(e**2 / step, (e, -step / 2, step / 2))
-proved(variance, R**2 / (12 * 2 ** (2 * b)), sp.Symbol("sigma") ** 2)
+proved(variance, R**2 / (12 * 2 ** (2 * b)))
 
 # %% [markdown]
-# Each bit lowers $\ln\sigma$ by $\ln 2$, so a budget of entropy *is* a budget of bits. Bits come
-# whole, though. One more bit quarters a weight's term of $I$, so later bits are worth ever less,
-# and giving each bit in turn to the weight with the largest term is exactly optimal.
+# Each further bit halves σ, and so lowers $\ln\sigma$ by $\ln 2$. The thesis's budget
+# $\sum_k \ln\sigma_k$ is thus nothing other than a total number of bits.
+#
+# Bits come whole, though, so we hand them out one at a time. One more bit quarters a weight's term
+# of $I$. Later bits are therefore worth ever less, and always giving the next to the weight with
+# the largest term is exactly optimal. Take two weights whose terms are 32 and 1, and three bits to
+# spend. All three go to the first weight, which leaves $0.5 + 1$. Sharing them two and one would
+# leave $2 + 0.25$.
 
 
 # %%

@@ -7,12 +7,13 @@
 # ---
 
 # %% [markdown]
-# # Does GC travel?
+# # Does GC work on other tables?
 #
-# The paper (Gómez, Franco, Jerez and Subirats) draws a line through 20 problems, along which a
-# network's accuracy falls as generalization complexity (GC) rises. Those problems come from only
-# eight sources. Anyone who computes GC for a table of their own is betting that the line holds
-# elsewhere.
+# A table's [generalization complexity](../complexity/question.py) (GC) measures how often
+# neighbouring rows have different labels. The paper (Gómez, Franco, Jerez and Subirats) draws [a
+# line](../complexity/results.py) through 20 problems, along which a network's accuracy falls as GC
+# rises. Those problems come from only eight data sets, or *sources*. Anyone who computes GC for a
+# table of their own is betting that the line holds elsewhere.
 #
 # This chapter tests that bet. We fit the line on the paper's problems, and use it to forecast the
 # accuracy on tables that it has never seen. Several other quick measures get the same chance.
@@ -96,14 +97,22 @@ others = [sampled(source, source, one.X, one.y) for source, one in loaded.items(
 #
 # The predictors are these:
 #
-# - **GC** under CAIM, by the paper's rule. That rule looks past a row's *twins*, the rows with the same code, and [can turn upside down](../complexity/trust.py).
+# - **GC** by the paper's rule, on inputs that [CAIM](../complexity/discretisation.py) has cut into
+#   intervals. That rule looks past a row's *twins*, the rows that fall in all the same intervals,
+#   and [can turn upside down](../complexity/trust.py).
 # - **GC with twins kept** as each other's nearest neighbours.
 # - **GC over chance**: the same, divided by the chance that two random rows differ in class. A rare
 #   class keeps GC low however hard it is to find, and this undoes that. (We added it on seeing how
 #   the others did on balanced accuracy.)
-# - **The majority share**, which costs nothing.
-# - **N1 and N3**, two usual measures of complexity (Lorena and others, 2019), as the `pymfe` package computes them. N1 is the share of rows that a minimum spanning tree joins to another class. N3 is the leave-one-out error of the nearest neighbour. Neither discretises.
-# - The cross-validated scores of **1-NN**, the nearest-neighbour classifier, and of **logistic regression**. Each forecasts the accuracy from its own accuracy, and the balanced accuracy from its own balanced accuracy.
+# - **The majority share**, the share of the rows that are in the commonest class, which costs
+#   nothing.
+# - **N1 and N3**, two usual measures of complexity (Lorena and others, 2019), as the `pymfe`
+#   package computes them. For N1, join all the rows by the shortest possible tree of lines, and
+#   take the share that are joined to another class. N3 is the share of rows whose nearest neighbour
+#   has another class. Neither discretises.
+# - The cross-validated scores of **1-NN**, the nearest-neighbour classifier, and of **logistic
+#   regression**. Each forecasts the accuracy from its own accuracy, and the balanced accuracy from
+#   its own balanced accuracy.
 
 
 # %%
@@ -171,8 +180,9 @@ cost = pd.DataFrame(seconds for _, seconds in done[len(papers) :])
 # ## Fit on the paper's problems, and predict the rest
 #
 # Each predictor gets one straight line, fitted to the paper's problems alone. Its forecasts are
-# kept between 0 and 1. Two controls show what knowing nothing is worth: the mean score of the
-# paper's problems, and GC with twins kept, handed to the wrong tables.
+# kept between 0 and 1, and we give their errors in percentage points. Two controls show what
+# knowing nothing is worth: the mean score of the paper's problems, and GC with twins kept, handed
+# to the wrong tables.
 
 
 # %%
@@ -322,9 +332,9 @@ page.say(
 )
 advantage = ahead_of_mean["accuracy"].loc["gc"]
 if advantage["low"] > 0:
-    page.say("So the paper's line travels: it clearly beats that mean.")
+    page.say("So the paper's line works elsewhere: it clearly beats that mean.")
 elif advantage["high"] < 0:
-    page.say("So the paper's line does not travel: that mean clearly beats it.")
+    page.say("So the paper's line fails elsewhere: that mean clearly beats it.")
 else:
     page.say(
         "These tables cannot show that the paper's line does better than that "
@@ -339,7 +349,7 @@ ranks = {
 findings = []
 for words, chosen in ranks.items():
     if rivals := [x for x in predictors if chosen[x] and x != "gc_twins_kept"]:
-        findings.append(f"{words} {listed(map(LABELS.get, rivals))}")
+        findings.append(f"It is {words} {listed(map(LABELS.get, rivals))}.")
 useful = ahead_of_mean["balanced_accuracy"].query("low > 1").index.map(LABELS)
 at_home = known["gc_twins_kept"].corr(known["balanced_accuracy"])
 if len(useful):
@@ -349,8 +359,8 @@ else:
 if enough_tables:
     worst = misses["accuracy"]["gc_twins_kept"].max()
     page.say(
-        f"Compared table by table, GC with twins kept is {'; '.join(findings)}. "
-        f"Its worst miss is {number(worst, 2)} points.",
+        "We can also compare GC with twins kept against each rival, table by "
+        f"table. {' '.join(findings)} Its worst miss is {number(worst, 2)} points.",
         "On the paper's own problems, balanced accuracy and GC with twins kept "
         f"correlate at {number(at_home, 2)}. In forecasting it elsewhere, "
         f"{beaten}.",
@@ -442,11 +452,12 @@ page.say(
 # %% [markdown]
 # ## What `gran complexity` makes of this
 #
-# Since finding out is so cheap, the [command](your_complexity.py) trains the network, and its verdict
-# rests on what it measures. GC stands beside that with a forecast, whose line is fitted to all the
-# tables of this chapter, with twins kept. The forecast's range is the miss that nine tables in ten
-# stay within, widened for the number of rows. We test that range on each source in turn, with both the
-# line and the range taken from the other sources.
+# On tables of this size, finding out is cheap. So the [command for your own
+# table](your_complexity.py) trains the network, and its verdict rests on what it measures. GC
+# stands beside that with a forecast, whose line is fitted to all the tables of this chapter, with
+# twins kept. The forecast's range is the miss that nine tables in ten stay within, widened for the
+# number of rows. We test that range on each source in turn, with both the line and the range taken
+# from the other sources.
 
 
 # %%

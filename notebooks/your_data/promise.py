@@ -7,17 +7,18 @@
 # ---
 
 # %% [markdown]
-# # Does the promise hold?
+# # Do the tolerances hold on the real process?
 #
-# An engineer who has logged a process asks how precise each sensor must be. gran fits networks to
-# the log and answers with a standard deviation σ for each input, and with a promise: *errors of
-# these sizes will move the output by less than ±w in 95 % of cases*.
+# An engineer who has logged a process asks how precise each sensor must be. This book's package,
+# gran, fits networks to the log and answers with a standard deviation σ for each input, and with a
+# promise: *errors of these sizes will move the output by less than ±w in 95 % of cases*.
 #
 # It is easy to check that promise on the network that made it, and it always passes, because σ was
-# scaled until it did. But the engineer's errors will act on the process. The method of the thesis
-# (Akhoundi, 2014) gives the most tolerance to the inputs that the network thinks harmless, so it
-# leans hardest on those slopes that the network has underestimated. This chapter makes logs from
-# processes whose formulas we know, hides the formula from gran, and then lets the formula judge.
+# scaled until it did. But the engineer's errors will act on the process. [The
+# method](../granularity/derivation.py) of the thesis (Akhoundi, 2014) gives the most tolerance to
+# the inputs that the network thinks harmless, so it leans hardest on those slopes that the network
+# has underestimated. This chapter makes logs from processes whose formulas we know, hides the
+# formula from gran, and then lets the formula judge.
 
 # %% tags=["hide-input"]
 import warnings
@@ -57,13 +58,15 @@ for c in (1.0, 1.1, 1.5, 2.5):
     print(f"slopes {c} times the fitted ones: {1 - 2 * norm.sf(1.96 / c):.1%}")
 
 # %% [markdown]
-# A tenth too little slope thus costs over two points. There are three common reasons for too little
-# slope, and gran has an answer to each.
+# So if the true slopes are only a tenth steeper than the fitted ones, the coverage falls by over
+# two percentage points. Fitted slopes come out too flat for three common reasons, and gran has an
+# answer to each.
 #
 # **Chance.** Few or noisy rows leave the slopes uncertain. So gran fits networks of four sizes to
-# each of several splits of the rows, and keeps every one whose held-out squared error is at most
-# 1.5 times the best. It shares the tolerance by this *pool's* mean squared slopes, and then scales
-# σ so that nine in ten of the pool's networks would keep the promise.
+# each of several splits of the rows, and keeps every one whose squared error on held-out rows is at
+# most 1.5 times the best. We call these networks the *pool*. gran shares the tolerance by the
+# pool's mean squared slopes, and then scales σ so that nine in ten of its networks would keep the
+# promise.
 #
 # **Fine structure.** A wave $h \sin(kx)$ adds $h^2/2$ to the squared error of a network that misses
 # it, but $h^2k^2/2$ to the mean squared slope. A low, fast wave hardly matters for prediction and

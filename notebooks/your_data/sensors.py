@@ -52,11 +52,16 @@ seed: Seed = 0  # seeds splits, starts and noise
 # costs four times as much, as it does when we average repeated readings. If the output's variance
 # may be at most $V$, the problem is to
 #
-# $$ \text{minimise } \sum_i \frac{c_i}{\sigma_i^k} \quad \text{subject to } \sum_i a_i \sigma_i^2 \le V. $$
+# $$
+# \begin{aligned}
+# \text{minimise} \quad & \sum_i c_i / \sigma_i^k \\
+# \text{subject to} \quad & \sum_i a_i \sigma_i^2 \le V .
+# \end{aligned}
+# $$
 #
 # In $s_i = \ln \sigma_i$ both sums are sums of exponentials, and so are convex. A point where the
-# Lagrangian is stationary is therefore the global minimum. With a multiplier $\lambda$ for the limit,
-# the derivative in $s_i$ vanishes when
+# Lagrangian is stationary is therefore the global minimum. With a multiplier $\lambda$ for the
+# limit, the derivative in $s_i$ vanishes when
 #
 # $$ k\,\frac{c_i}{\sigma_i^k} = 2\lambda\,a_i \sigma_i^2 . $$
 #
@@ -64,9 +69,14 @@ seed: Seed = 0  # seeds splits, starts and noise
 # input's share of the bill equals its share of the variance*. Solving for $\sigma_i$, and choosing
 # $\lambda$ so that the limit is just met, gives
 #
-# $$ \sigma_i = t \Bigl(\frac{c_i}{a_i}\Bigr)^{1/(k+2)}, \qquad t^2 = V \Big/ \sum_j a_j \Bigl(\frac{c_j}{a_j}\Bigr)^{2/(k+2)}. $$
+# $$
+# \begin{aligned}
+# \sigma_i &= t\,(c_i/a_i)^{1/(k+2)}, \\
+# t^2 &= V \Big/ \sum_j a_j\,(c_j/a_j)^{2/(k+2)} .
+# \end{aligned}
+# $$
 #
-# SymPy checks each step, here for three inputs and any $k$.
+# The computer algebra system SymPy checks each step, here for three inputs and any $k$.
 
 # %%
 a, c = sp.symbols("a1:4", positive=True), sp.symbols("c1:4", positive=True)
@@ -120,14 +130,14 @@ for name, found in (
 # %% [markdown]
 # ### The thesis's formula is the case of equal, slowly rising prices
 #
-# Dividing every price by $k$ and subtracting a constant does not move the optimum. And as $k$ goes to
-# 0, the price $c_i(\sigma_i^{-k} - 1)/k$ tends to $-c_i \ln \sigma_i$, by which every halving of σ
-# costs the same. If the $c_i$ are equal too, the bill is $-\sum_i \ln \sigma_i$, which is minus the
-# thesis's budget ε. The thesis fixes that budget and seeks the least variance, where we fix the
+# Dividing every price by $k$ and subtracting a constant does not move the optimum. And as $k$ goes
+# to 0, the price $c_i(\sigma_i^{-k} - 1)/k$ tends to $-c_i \ln \sigma_i$, by which every halving of
+# σ costs the same. If the $c_i$ are equal too, the bill is $-\sum_i \ln \sigma_i$, which is minus
+# the thesis's budget ε. The thesis fixes that budget and seeks the least variance, where we fix the
 # variance and seek the least bill. The two must agree.
 #
-# Write $\alpha = e^\varepsilon$ for the product of the $n$ standard deviations. The thesis's optimum,
-# which [an earlier chapter derives](../granularity/derivation.py), is
+# Write $\alpha = e^\varepsilon$ for the product of the $n$ standard deviations. The thesis's
+# optimum, which [an earlier chapter derives](../granularity/derivation.py), is <a id="eq-3-31"></a>
 #
 # $$ \sigma_i^* = \Bigl(\alpha^2 \prod_{j=1}^n \frac{a_j}{a_i}\Bigr)^{1/2n} . \tag{3.31} $$
 #
@@ -147,11 +157,16 @@ sp.Eq(sp.Symbol(r"\sigma_1"), special[0])
 #
 # Now let output $m$ have the mean squared slopes $a_{mi}$ and the limit $V_m$:
 #
-# $$ \text{minimise } \sum_i \frac{c_i}{\sigma_i^k} \quad \text{subject to } \sum_i \frac{a_{mi}}{V_m}\, \sigma_i^2 \le 1 \ \text{ for every } m. $$
+# $$
+# \begin{aligned}
+# \text{minimise} \quad & \sum_i c_i / \sigma_i^k \\
+# \text{subject to} \quad & \sum_i \frac{a_{mi}}{V_m}\, \sigma_i^2 \le 1 \ \text{ for every } m .
+# \end{aligned}
+# $$
 #
 # Sums of powers with positive coefficients make this a *geometric programme*, which is again convex
-# in $\ln \sigma$. Each limit gets a multiplier $\lambda_m \ge 0$, which is zero if that limit is not
-# reached, and the condition becomes
+# in $\ln \sigma$. Each limit gets a multiplier $\lambda_m \ge 0$, which is zero if that limit is
+# not reached, and the condition becomes
 #
 # $$ k\,\frac{c_i}{\sigma_i^k} = 2 \Bigl(\sum_m \lambda_m \frac{a_{mi}}{V_m}\Bigr) \sigma_i^2 . $$
 
@@ -166,7 +181,6 @@ lagrangian = (
 proved(
     lagrangian.diff(s).subs(s, sp.log(sigma)),
     2 * (lam1 * a1 / V1 + lam2 * a2 / V2) * sigma**2 - k * ci / sigma**k,
-    0,
 )
 
 # %% [markdown]
@@ -321,20 +335,27 @@ catalogue = pd.DataFrame(
 full_scale = {"weight": 6000}
 
 # %% [markdown]
-# The closed form no longer applies, since σ can take only the listed values. But the variances still
-# add. Let $u_{ig}$ be 1 if input $i$ gets grade $g$ and 0 otherwise, with the price $p_{ig}$ and the
-# standard deviation $\sigma_{ig}$. Then we have a small *integer programme*:
+# The closed form no longer applies, since σ can take only the listed values. But the variances
+# still add. Let $u_{ig}$ be 1 if input $i$ gets grade $g$ and 0 otherwise, with the price $p_{ig}$
+# and the standard deviation $\sigma_{ig}$. Then we have a small *integer programme*:
 #
-# $$ \text{minimise } \sum_{i,g} p_{ig} u_{ig} \quad \text{subject to } \sum_g u_{ig} = 1 \ \text{ and } \sum_{i,g} a_{mi}\, \sigma_{ig}^2\, u_{ig} \le V_m . $$
+# $$
+# \begin{aligned}
+# \text{minimise} \quad & \sum_{i,g} p_{ig} u_{ig} \\
+# \text{subject to} \quad & \sum_g u_{ig} = 1 \ \text{ for every } i, \\
+# & \sum_{i,g} a_{mi}\, \sigma_{ig}^2\, u_{ig} \le V_m .
+# \end{aligned}
+# $$
 #
 # Our goals are not variances, though. We ask that errors move each output by less than a given
 # amount in 95 % of cases, and how many standard deviations that is depends on the sensors. So gran
 # lets the programme propose a set, simulates that set, corrects the $V_m$ by what it saw, and asks
 # again. Only a set that passes in simulation is returned.
 #
-# With no model, gran fits a pool of networks to the rows, as in [the last chapter](promise.py). We
-# declare the logged inputs to be free of error. That is an assumption, and it matters, because the
-# three are strongly correlated.
+# Since we have no formula for the cars, gran fits several networks to the rows, and allows for the
+# slopes of that whole *pool*, as in [the last chapter](promise.py). We declare the logged inputs to
+# be free of error. That is an assumption, and it matters, because the three are strongly
+# correlated.
 
 # %%
 question = {

@@ -121,7 +121,7 @@ def test_one_table_cannot_show_that_gc_travels(read_page):
     page = read_page("advice_trial", most=1)
     assert "cannot show that the paper's line" in page.text
     assert "cannot rank the predictors" in page.text
-    assert not re.search("line travels|within noise|correlates with", page.text)
+    assert not re.search("line works elsewhere|within noise|correlates with", page.text)
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,8 @@ SHARED_RESULTS = {
 @pytest.fixture
 def read(read_page, chapters, monkeypatch):
     """A small run of an experiment, with the checks that every such page must pass."""
-    for slow in ("sigma_by_variant", "linearisation", "scatter"):
-        monkeypatch.setattr(thesis_figures, slow, lambda *_: Figure())
+    for slow in ("changes", "linearisation", "scatter"):
+        monkeypatch.setattr(thesis_figures, slow, lambda *_, **__: Figure())
 
     def read(name, **given):
         found = read_page(name, **SMALL | given)
@@ -164,7 +164,7 @@ def test_the_introduction_reads_its_clouds(read_page, given, finding):
 
 def test_background_finds_the_trade(read_page):
     found = read_page("background")
-    assert "More uncertainty covers more and says less" in found.text
+    assert "more often, but they grow wider" in found.text
     assert (
         found.results["coverage_at_lowest_epsilon"] < found.results["coverage_at_highest_epsilon"]
     )
