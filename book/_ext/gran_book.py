@@ -146,6 +146,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-read", quote_absent_chapters)
     app.connect("doctree-resolved", describe_images)
     app.connect("doctree-resolved", link_equations)
+    app.connect("doctree-resolved", gran_links.keep_equation_numbers)
     app.connect("html-page-context", add_downloads)
     app.connect("html-page-context", adjust_theme, priority=900)
     app.connect("build-finished", finish, priority=900)

@@ -26,6 +26,14 @@ class RegisterAnchors(SphinxTransform):
                 known[anchor] = (raw.line, anchor, anchor)
 
 
+def keep_equation_numbers(app: Sphinx, tree: nodes.document, page: str) -> None:
+    """Sphinx puts maths of several lines into a `split`, in which MathJax allows no number."""
+    for block in tree.findall(nodes.math_block):
+        if r"\tag{" in (latex := block.astext()):
+            block[:] = [nodes.Text(rf"\[{latex}\]")]
+            block["nowrap"] = True
+
+
 def equations(notebooks: Mapping[str, NotebookNode]) -> dict[str, tuple[str, str]]:
     """For a number such as (3.31), the first page that displays it, and its anchor there."""
     found: dict[str, tuple[str, str]] = {}

@@ -62,7 +62,7 @@ def _verdicts(
             for claim in claims
             if (claim["kind"], claim["source"]) == ("main", study)
         ]
-        table = markdown_table(("claim", "verdict", "measured", "needed"), rows)
+        table = markdown_table(("claim", "what it needs, and what we measured"), rows)
         found[f"table_of_{study}"] = f'<div class="main-claims">\n\n{table}\n\n</div>'
     return found
 
@@ -73,13 +73,14 @@ def _place(claim: dict[str, str], addresses: dict[str, str]) -> str:
 
 
 def _in_brief(claim: dict[str, str], addresses: dict[str, str], downloads: str) -> list[str]:
-    cells = [f"[{escaped(claim['claim'])}]({_place(claim, addresses)})", f"**{claim['verdict']}**"]
+    link = f"[{escaped(claim['claim'])}]({_place(claim, addresses)})"
+    judged = f"**{claim['verdict'].capitalize()}.** {link}"
     if not claim.get("needed"):
-        return [*cells, escaped(claim["evidence"]), ""]
-    values = "<br>".join(map(escaped, claim["measured"].split("\n")))
+        return [judged, escaped(claim["evidence"])]
+    lines = [f"{claim['quantity']} must be {claim['needed']}.", *claim["measured"].split("\n")]
+    needed, *values = map(escaped, lines)
     csv = _csv_link(downloads, f"claim-{claim['id']}")
-    needed = f"needs {escaped(claim['needed'])} ({csv})"
-    return [*cells, f"*{escaped(claim['quantity'])}*<br>{values}", needed]
+    return [judged, "<br>".join([f"*{needed}*", *values, csv])]
 
 
 def _csv_link(downloads: str, name: str) -> str:

@@ -35,7 +35,7 @@ def allocate(
 ) -> Allocation:
     """The σ that minimises I = Σ a_i σ_i² under Σ ln σ_i = ε.
 
-    Without bounds, ln σ_i = ε/n + (mean ln a − ln a_i) / 2, the thesis's (3.31). Bounds are
+    Without bounds, ln σ_i = ε/n + (mean ln a − ln a_i) / 2, the thesis's formula. Bounds are
     met exactly, by water-filling.
 
     Parameters

@@ -18,7 +18,7 @@ from gran.text import listed, number, percent
 CLOSE_TO_FUNCTION = 0.05  # the gap that the functions' summary allows between networks
 OF_BARS = (
     "A grey bar is the median change from merely repeating the experiment, so a mark within its "
-    "bar is a change that luck could give. The scale is logarithmic."
+    "bar is a change that luck could give."
 )
 IN_A_SENTENCE = {
     "mlp1": "the one-layer perceptron",

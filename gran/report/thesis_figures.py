@@ -108,20 +108,22 @@ def changes(variants: pd.DataFrame, sigmas: pd.DataFrame, data: Dataset, what: s
         return table.assign(change=(100 * (factor - 1)).clip(lower=LEAST_CHANGE))
 
     variants, repeats = moved(variants), moved(sigmas.query("repeat > 0 and network != 'true'"))
-    inputs = list(variants["input"].unique())
+    inputs, networks = list(variants["input"].unique()), variants["network"].unique()
+    # One variant may be the first repeat itself.
+    variants = variants[~np.isclose(variants["sigma"], variants["first"], rtol=1e-14, atol=0)]
+    by_luck = repeats.groupby(["network", "input"])["change"].median()
+
     alt = f"How far different {what} move each input's σ*, a panel for each architecture"
     figure, panels = style.panels(alt, 1, 3, 1.9 + 0.3 * len(inputs), sharex=True, sharey=True)
-    for axes, (network, own) in zip(panels, variants.groupby("network", sort=False), strict=True):
-        by_luck = repeats[repeats["network"] == network].groupby("input")["change"].median()
-        axes.barh(
-            range(len(inputs)), by_luck.reindex(inputs), 0.7, color=style.PALE, label="a new repeat"
-        )
-        for k, (variant, rows) in enumerate(own.groupby("variant", sort=False)):
-            if np.allclose(rows["sigma"], rows["first"], rtol=1e-12, atol=0):
-                continue  # this is the first repeat itself
-            look = {"color": style.COLOURS[network], "mfc": "none" if k == 2 else None}
+    for axes, network in zip(panels, networks, strict=True):
+        bars = [by_luck.get((network, name), np.nan) for name in inputs]
+        axes.barh(range(len(inputs)), bars, 0.7, color=style.PALE, label="a new repeat")
+        own = variants[variants["network"] == network].groupby("variant", sort=False)
+        for k, (variant, rows) in enumerate(own):
+            label = f"{variant} units" if str(variant)[0].isdigit() else variant
+            look = {"color": style.COLOURS[network], "mfc": "none" if k % 2 else None, "ms": 5.5}
             y = rows["input"].map(inputs.index)
-            axes.plot(rows["change"], y, style.MARKERS[k % 5], label=variant, ms=5.5, **look)
+            axes.plot(rows["change"], y, style.MARKERS[k % 5], label=label, clip_on=False, **look)
         axes.legend(
             title=style.name(network),
             loc="lower center",
@@ -129,14 +131,7 @@ def changes(variants: pd.DataFrame, sigmas: pd.DataFrame, data: Dataset, what: s
             labelspacing=0.15,
         )
         axes.grid(axis="x")
-    every = pd.concat([variants["change"], repeats["change"]])
-    least = (
-        min(every[every > LEAST_CHANGE].min(), 1) if every.max() > LEAST_CHANGE else LEAST_CHANGE
-    )
-    panels[0].set(xscale="log", xlim=(least / 2, 2 * max(every.max(), 10)))
-    panels[0].xaxis.set_major_formatter("{x:g}")
-    panels[0].xaxis.set_major_locator(LogLocator(numticks=5))
-    panels[0].minorticks_off()
+    _change_axis(panels[0], np.concatenate([variants["change"], by_luck]))
     panels[0].set_yticks(range(len(inputs)), [style.plain(data.label(name)) for name in inputs])
     panels[0].set_ylim(len(inputs) - 0.5, -0.5)
     figure.supxlabel("change in σ* (%); 100 % is a doubling or a halving", fontsize="medium")
@@ -176,6 +171,18 @@ def linearisation(ratios: pd.DataFrame, tolerance: float) -> Figure:
         style.log_axis(axes, "y")
         axes.set_yticks([0.25, 0.5, 1, 2, 4])
     return figure
+
+
+def _change_axis(axes: Axes, changes: np.ndarray) -> None:
+    """Logarithmic only if all changes are small, since it would make large ones look alike."""
+    if changes.size and changes.min() < changes.max() / 30 and changes.max() < 20:
+        axes.set(xscale="log", xlim=(changes.min() / 2, 2 * changes.max()))
+        axes.xaxis.set_major_locator(LogLocator(numticks=4))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.minorticks_off()
+    else:
+        axes.set_xlim(left=0)
+        axes.locator_params("x", nbins=4)
 
 
 def _sigma_axis(axes: Axes, values: pd.Series) -> None:

@@ -62,8 +62,8 @@ def judge(cases: Cases, measured: str = "", *, control: tuple[str, Cases] | None
         passed.mean(),
         threshold=1,
         in_brief=_so_many(passed),
-        quantity="The criterion is met in",
-        needed="every case",
+        quantity="The cases that meet the criterion",
+        needed="all of them",
         cases=_records(passed.to_frame("met"), "claim"),
     )
     if control is None:

@@ -254,7 +254,7 @@ runner_up = errors.iloc[:-1].idxmin()
 page.claim(
     "paper-table-values",
     kind="main",
-    statement="The problems have the GC values printed.",
+    statement="The 20 problems have the GC values that Table 1 prints.",
     where="Table 1",
     criterion="The recovered rule gives each value to its four decimals.",
     verdict=judge(

@@ -40,7 +40,7 @@ seed: Seed = 0  # seeds them
 # narrow gap. A few of them can be met by one smooth curve. Many of them call for a winding one,
 # which takes more units to draw and more data to find.
 #
-# ## Generalization complexity (GC) on a small grid
+# ## Generalization complexity (GC)
 #
 # GC measures how common such pairs are. For each example, look at its nearest neighbours, and take
 # the share of them that have the other label. Then average over the $M$ examples:

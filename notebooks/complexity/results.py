@@ -326,7 +326,8 @@ page.claim(
 page.claim(
     "paper-small-differences",
     kind="main",
-    statement="The choice of discretiser makes no great difference to that fit.",
+    statement="The choice of discretiser makes no great difference to how well "
+    "accuracy follows GC.",
     where="sections 4 and 5",
     criterion="The largest residual is at most 1.25 times the smallest.",
     verdict=under_each({k: differences_are_small(t) for k, t in tables.items()}),
@@ -398,6 +399,7 @@ for axes, name in zip(panels, scores.index, strict=False):
         axes.plot(size, curve[size], "o", color=ink)
     levels = f"{scores.loc[name].median():.2f} ({majority[name]:.2f})"
     axes.set_title(f"{name}, {table.loc[name, 'source']}\n{levels}")
+    axes.locator_params("y", nbins=4, steps=[1, 2, 5, 10])
     axes.grid(axis="y")
 for axes in panels[len(scores) :]:
     axes.set_visible(False)

@@ -101,7 +101,12 @@ proved(
 # Without a budget, the best σ would be zero. The obvious budget fixes the sum of the variances at
 # some ε: <a id="eq-3-9"></a>
 #
-# $$ \text{minimise } I \quad \text{subject to } \sum_{i=1}^n \sigma_i^2 = \varepsilon . \tag{3.9} $$
+# $$
+# \begin{aligned}
+# \text{minimise} \quad & I \\
+# \text{subject to} \quad & \sum_{i=1}^n \sigma_i^2 = \varepsilon .
+# \end{aligned} \tag{3.9}
+# $$
 #
 # Number the inputs so that $a_1$ is the smallest coefficient. Subtracting $a_1$ times the budget
 # from $I$ leaves
@@ -529,8 +534,8 @@ error = found["error against the optimiser"]
 page.claim(
     "thesis-optimum",
     kind="main",
-    statement="The closed form σ* minimises the objective under the entropy "
-    "budget.",
+    statement="The formula for σ* gives the least first-order output variance "
+    "that the budget allows.",
     where="(3.31)",
     criterion="A numerical optimiser ends within 0.1 % of σ* in every random "
     "problem.",

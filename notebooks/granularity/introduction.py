@@ -70,6 +70,7 @@ axes.set(
     ylim=(0, 4 * lowest["output variance"]),
 )
 style.log_axis(axes)
+axes.set_xticks([0.25, 0.5, 1, 2])
 style.legend(figure, axes)
 page.figure(
     "budget",

@@ -95,7 +95,7 @@ def test_a_downloaded_notebook_is_a_whole_document(book):
         assert said.count("*Criterion:*") == sum(claims["chapter"] == name)
         prose = "".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         assert f"gran {gran.__version__}" in prose
-        assert "](" not in prose + said
+        assert not re.search(r"\]\((?!#)", prose + said)
         assert sum(map(is_parameter_cell, notebook.cells)) == 1
         defaults = {key: parameter.default for key, parameter in declared(notebook).items()}
         assert defaults == CHAPTERS[name].values(quick=not FULL)

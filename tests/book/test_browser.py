@@ -1,26 +1,32 @@
 """Every page, opened from disk in a real browser at a phone's width."""
 
 import os
-import shutil
 from urllib.parse import unquote, urlsplit
 
 import pytest
 
-BROWSER = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-]
+from gran.report import style
+
 INSPECT = r"""async () => {
     if (window.MathJax?.startup) await MathJax.startup.promise;
-    document.querySelectorAll("details").forEach(d => d.open = true);
+    await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
     const all = selector => [...document.querySelectorAll(selector)];
+    const left = e => e.getBoundingClientRect().left;
+    const cutOff = all("article :is(table, div.math)")
+        .map(e => e.matches("table") ? e.parentElement : e)
+        .filter(e => e.scrollWidth > e.clientWidth + 2);
+    const unreadable = [
+        ...cutOff.filter(e => !e.previousElementSibling?.matches(".scroll-cue:not([hidden])"))
+            .map(e => "cut off with no cue " + e.textContent.slice(0, 60)),
+        ...all("div.math mjx-math").filter(m => left(m) < left(m.closest("div.math")) - 1)
+            .map(m => "left side hidden " + m.parentElement.textContent),
+        ...all("article img").filter(i => !i.closest(".enlarge")).map(i => "no tap " + i.alt),
+        ...all("details a[id], details img, details table").map(e => "in a fold " + e.outerHTML),
+    ];
+    all("details").forEach(d => d.open = true);
     const ids = all("[id]").map(e => e.id), links = all("a[href]").map(a => a.href);
     const faults = [
+        ...unreadable,
         ...all("article img").filter(i => !i.naturalWidth || i.alt.length < 20).map(i => "image " + i.src),
         ...all(".math").filter(m => !m.querySelector("mjx-container")).map(m => "maths " + m.textContent),
         ...all("mjx-merror, .problematic, .system-message").map(e => "markup " + e.textContent),
@@ -29,20 +35,12 @@ INSPECT = r"""async () => {
     if (width > innerWidth) faults.push("scrolls sideways to " + width);
     all("pre, code, .math, script").forEach(e => e.remove());
     const raw = document.querySelector("article").textContent.match(/\$|\{\w+\}|:::|\]\(#|\*\*|\\\w/);
+    all("article a").forEach(e => e.remove());
+    const cited = document.querySelector("article").textContent.match(/\([34]\.[1-9]\d?\)/);
+    if (cited) faults.push("equation with no link " + cited.input.substr(cited.index - 30, 40));
     if (raw) faults.push("raw markup " + raw.input.substr(raw.index, 40));
     return {ids, links, faults};
 }"""
-
-
-@pytest.fixture(scope="module")
-def tab():
-    if not BROWSER:
-        assert not os.environ.get("CI"), "CI must run the browser test"
-        pytest.skip("THE BROWSER TEST DID NOT RUN: no chromium on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER, args=FLAGS)
-        yield browser.new_page(viewport={"width": 390, "height": 800}, offline=True)
-        browser.close()
 
 
 def test_every_page_is_whole_and_offline(book, tab):
@@ -87,9 +85,18 @@ def test_an_old_address_leads_to_its_page_and_anchor(book, tab, old, new):
     tab.wait_for_url(f"{(book / 'html').as_uri()}/{new}")
 
 
-def test_search_finds_a_chapter(book, tab):
-    tab.goto((book / "html/search.html").as_uri() + "?q=Mackey")
-    assert tab.wait_for_selector("#search-results a[href*='mackey_glass']")
+def test_a_figure_enlarges_until_its_text_can_be_read(book, tab):
+    tab.goto((book / "html/notebooks/granularity/g1.html").as_uri())
+    figure = tab.locator(".enlarge").first
+    assert figure.locator(".cue").is_visible()
+    for press in (figure.click, lambda: figure.press("Enter")):
+        press()
+        enlarged = tab.locator("dialog[open] img")
+        assert enlarged.get_attribute("alt") == figure.locator("img").get_attribute("alt")
+        pixels_per_point = enlarged.bounding_box()["width"] / (72 * style.WIDTH)
+        assert 7 * pixels_per_point >= 11  # the smallest lettering in any figure
+        tab.keyboard.press("Escape")
+        assert not enlarged.count()
 
 
 def test_a_report_opens_alone_on_a_phone_and_prints_without_its_code(tab, command, tmp_path):

@@ -25,7 +25,25 @@ def test_links_lead_to_files(prose):
     links = [(path, to) for path, text in prose.items() for to in re.findall(r"\]\((\S+?)\)", text)]
     assert len(links) > 30
     for path, target in links:
-        assert (BOOK_SOURCES / path).parent.joinpath(target).is_file(), (path, target)
+        file = target.partition("#")[0]
+        assert not file or (BOOK_SOURCES / path).parent.joinpath(file).is_file(), (path, target)
+
+
+def test_each_equation_that_is_cited_is_displayed_numbered_and_linked(prose):
+    displayed = {}
+    for path, text in prose.items():
+        numbers = re.findall(r"\\tag\{(.+?)\}", text)
+        anchors = re.findall(r'<a id="eq-([\d-]+)"></a>\n\n\$\$', text)
+        assert [anchor.replace("-", ".") for anchor in anchors] == numbers, path
+        displayed[BOOK_SOURCES / f"{path}.py"] = numbers
+    assert sum(map(len, displayed.values())) > 30
+    for path, text in prose.items():
+        here = BOOK_SOURCES / f"{path}.py"
+        words = re.sub(r"(?s)\$\$.+?\$\$|\$.+?\$", "", text.partition("## References")[0])
+        for number, link in re.findall(r"\((\d(?:\.\d+)?)\)(\]\(\S*?\))?", words):
+            file, _, anchor = link[2:-1].partition("#")
+            assert anchor == f"eq-{number.replace('.', '-')}", (path, number)
+            assert number in displayed[(here.parent / file).resolve() if file else here]
 
 
 def test_each_work_cited_is_listed_as_the_bibliography_has_it(prose):

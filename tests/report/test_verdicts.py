@@ -76,6 +76,23 @@ def test_a_verdict_that_depends_on_the_reading_says_so():
     assert "“holds” with a and “does not hold” with b" in found.evidence
 
 
+def test_a_verdict_keeps_every_case_of_every_reading_and_of_the_control():
+    found = under_each(
+        {
+            "a": weigh("x", {"p": 0.5, "q": 0.7}, below=1, control=("By luck", 2)),
+            "b": weigh("x", {"p": 3}, below=1),
+        }
+    )
+    rows = [(c["reading"], c["of"], c["case"], c["estimate"]) for c in found.cases]
+    assert rows == [
+        ("a", "claim", "p", 0.5),
+        ("a", "claim", "q", 0.7),
+        ("a", "control", "", 2),
+        ("b", "claim", "p", 3),
+    ]
+    assert (found.in_brief, found.needed) == ("With a: 0.700 for q\nWith b: 3 for p", "below 1")
+
+
 def test_a_main_claim_needs_a_control():
     texts = {"statement": "s", "where": "w", "criterion": "c"}
     with pytest.raises(gran.InputError, match="needs a control"):
