@@ -1,4 +1,4 @@
-"""Run the paper's 29,000 trainings with no patience, and rewrite their record.
+"""Run the paper's 29,000 trainings with unlimited patience, and rewrite their record.
 
     python scripts/record_literal.py        (or: make literal)
 

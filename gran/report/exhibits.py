@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from gran.datasets.measured import Dataset
 from gran.report import page, style, thesis_figures
 from gran.report.thesis_figures import Surface
+from gran.studies.thesis.fits import PICKED, REFINED
 from gran.text import listed, number, percent
 
 CLOSE_TO_FUNCTION = 0.05  # the gap that the functions' summary allows between networks
@@ -143,8 +144,8 @@ def sigma(name: str, sigmas: pd.DataFrame, data: Dataset) -> None:
     gap = (across.max() / across.min() - 1).groupby("repeat").max().median()
     by = f"a factor of {number(1 + gap, 2)}" if gap > 1 else _per_cent(gap)
     page.say(
-        f"For the input on which they agree least, the three networks' σ* differ by {by} in the "
-        "median repeat."
+        "How well do the three networks agree? We take the input on which they agree least, and "
+        f"compare the largest σ* with the smallest. In a typical repeat they differ by {by}."
     )
     page.results(_per_cent, gap_between_networks=gap)
 
@@ -189,14 +190,14 @@ def perturbation(name: str, perturbed: pd.DataFrame) -> None:
         "from σ\\* or from a *control* that is not optimal. On the left, both follow "
         "$1 + d^2/3$ by algebra, for any network, so that panel is no evidence. On the right the "
         "draws are put back on the budget, and a curve below 1 means that its starting point can "
-        "be improved. The curves are medians over the three networks.",
+        "be improved. That depends on the start alone, so the three networks give the same curves.",
     )
     lowest = perturbed.query("kind == 'budget kept'").groupby("start")["least"].min()
     beaten = lowest < 1 - 1e-9  # by more than rounding
     if beaten["optimum"]:
         finding = "So a draw beats σ*, which cannot then be the minimum."
     elif beaten["control"]:
-        finding = "So no draw beats σ*, while the control is beaten: that is evidence of a minimum."
+        finding = "So this test tells the two starts apart: no draw beats σ*, as the theory says."
     else:
         finding = "No draw beats even the control, so this is no evidence of a minimum."
     page.say(
@@ -206,25 +207,21 @@ def perturbation(name: str, perturbed: pd.DataFrame) -> None:
     )
 
 
-def rows(
-    name: str, by_rows: pd.DataFrame, sigmas: pd.DataFrame, gaps: pd.DataFrame, data: Dataset
-) -> None:
+def rows(name: str, by_rows: pd.DataFrame, moves: pd.DataFrame, data: Dataset) -> None:
     page.figure(
         name,
-        thesis_figures.changes(by_rows.query("repeat == 0"), sigmas, data, "rows"),
+        thesis_figures.changes(moves, list(IN_A_SENTENCE), data, "rows"),
         by_rows,
         "Task 2. How far σ\\* moves when the first repeat's slopes are averaged over its test "
         f"rows, or over a random combination of all rows, instead of its training rows. {OF_BARS}",
     )
-    _say_gaps("the choice of rows", gaps)
+    _say_moves("another choice of rows", moves)
 
 
-def sizes(
-    name: str, by_size: pd.DataFrame, sigmas: pd.DataFrame, gaps: pd.DataFrame, data: Dataset
-) -> None:
+def sizes(name: str, by_size: pd.DataFrame, moves: pd.DataFrame, data: Dataset) -> None:
     page.figure(
         name,
-        thesis_figures.changes(by_size, sigmas, data, "sizes and spreads"),
+        thesis_figures.changes(moves, list(IN_A_SENTENCE), data, "sizes and spreads"),
         by_size,
         "Task 3. How far σ\\* moves when the first repeat's networks are trained again with other "
         f"numbers of units or, for the RBF network, with wider or narrower units. {OF_BARS}",
@@ -233,7 +230,7 @@ def sizes(
     if (variants == 1).all():
         page.say("Each network was tried at one size only. It takes more factors to compare sizes.")
         return
-    _say_gaps("another size or spread, on this one split,", gaps)
+    _say_moves("another size or spread", moves)
     if (variants == 1).any():
         page.say(
             f"For {_networks(variants[variants == 1].index)}, every factor rounds to the same "
@@ -245,8 +242,8 @@ def sizes(
 def refinement(r2: Mapping[str, pd.DataFrame], gaps: Mapping[str, pd.Series]) -> None:
     """The RBF network under each reading: its R², and its gap to the one-layer perceptron."""
     rows = {}
-    for reading, scores in r2.items():
-        own = scores.query("network == 'rbf'").groupby("dataset", sort=False)
+    for reading in (PICKED, REFINED):
+        own = r2[reading].query("network == 'rbf'").groupby("dataset", sort=False)
         rows[reading] = own[["centers", "test", "thesis_test"]].median().assign(gap=gaps[reading])
     table = pd.concat(rows, names=["with", "data"]).swaplevel().loc[rows[reading].index]
     table.columns = ["centres used", "test R²", "test R² in the thesis", "gap in σ* (%)"]
@@ -260,13 +257,22 @@ def refinement(r2: Mapping[str, pd.DataFrame], gaps: Mapping[str, pd.Series]) ->
         "its σ\\* is from the one-layer perceptron's, for the input where they differ most.",
         {"centres used": "g", "test R²": ".5f", "test R² in the thesis": ".5f"},
     )
-    picked, refined = gaps.values()
+    picked, refined = gaps[PICKED], gaps[REFINED]
     if len(picked) == 1:
         way = "closer to" if refined.item() < picked.item() else "no closer to"
         page.say(
             f"Refining brings the RBF network's σ* {way} the perceptron's: the gap goes from "
             f"{_per_cent(picked.item())} to {_per_cent(refined.item())}."
         )
+
+
+def sampled(ratio: float, distribution: str) -> None:
+    page.say(
+        f"As a rough check, we pass {distribution} noise through the first one-layer perceptron. "
+        f"The variance that comes out is {number(ratio)} times the first-order one, part of "
+        "which is sampling error. The figure is more precise, because it passes the same draws "
+        "through the network and through its tangent plane, so that those errors cancel."
+    )
 
 
 def linearisation(ratios: pd.DataFrame, limits: pd.DataFrame, tolerance: float) -> None:
@@ -289,6 +295,12 @@ def linearisation(ratios: pd.DataFrame, limits: pd.DataFrame, tolerance: float) 
     )
     errors = (limits["ratio"] - 1).abs()
     page.say(_first_order_finding(errors, ratios, tolerance))
+    if (fails_at := limits["fails_at"].dropna()).size:
+        _, network, distribution = fails_at.idxmin()
+        page.say(
+            f"The first curve to leave the band is that of {IN_A_SENTENCE[network]} under "
+            f"{style.name(distribution)} noise, at ε = {number(fails_at.min(), 2)}."
+        )
     page.results(_per_cent, error_of_first_order_variance=errors.max())
 
 
@@ -324,37 +336,43 @@ def _say_doubtful(doubtful: pd.DataFrame) -> None:
     )
     if len(doubtful) == 1:
         finding = (
-            f"One network fits its training rows poorly, or far worse than usual: {which}. "
-            "It stays in every median and range."
+            "One training ended with a fit that is poor, or far worse than that network's "
+            f"usual one: {which}. We do not drop it, since that would flatter the method."
         )
     else:
         finding = (
-            f"These networks fit their training rows poorly, or far worse than usual: {which}. "
-            "They stay in every median and range."
+            "Some trainings ended with a fit that is poor, or far worse than that network's "
+            f"usual one: {which}. We do not drop them, since that would flatter the method."
         )
     page.say(f"{finding} More units, starts or epochs may help.", box="note")
 
 
-def _say_gaps(change: str, gaps: pd.DataFrame) -> None:
-    words = gaps.round(12).map(_per_cent)  # rounding error is no movement
-    moves = (
-        f"For the median network, {change} moves the median input's σ* by "
-        f"{words.loc['median', 'task']} and the worst input's by {words.loc['max', 'task']}."
-    )
-    if gaps.loc["max", "noise"] == 0:
-        page.say(moves)
+def _say_moves(change: str, moves: pd.DataFrame) -> None:
+    """Quotes what `thesis_figures.changes` draws: its marks, and its bars."""
+    marks = moves.loc[~moves["luck"], "change"]
+    bars = moves[moves["luck"]].groupby(["network", "input"])["change"].median()
+    if marks.empty:
+        page.say(f"Here {change} does not move σ* at all.")
         return
-    task, noise = gaps.loc["max", ["task", "noise"]]
-    if task > 1.5 * noise:
+    largest = moves.loc[marks.idxmax()]
+    moved = (
+        f"Over all the marks, {change} moves σ* by a median of {_per_cent(marks.median())}. The "
+        f"largest move is {_per_cent(marks.max())}, for {largest['input']} in "
+        f"{IN_A_SENTENCE[largest['network']]}."
+    )
+    if bars.empty:
+        page.say(moved)
+        return
+    if marks.median() > 1.5 * bars.median():
         weight = "more than"
-    elif task < noise / 1.5:
+    elif marks.median() < bars.median() / 1.5:
         weight = "less than"
     else:
         weight = "about as much as"
     page.say(
-        f"{moves} Merely repeating the experiment, with other rows and another random start, "
-        f"moves them by {words.loc['median', 'noise']} and {words.loc['max', 'noise']}. So for "
-        f"the worst input, this change matters {weight} luck does."
+        f"{moved} Merely repeating the experiment, with other rows and another random start, "
+        f"moves σ* by a median of {_per_cent(bars.median())}. So this change typically matters "
+        f"{weight} luck does."
     )
 
 

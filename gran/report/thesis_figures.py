@@ -1,6 +1,6 @@
 """The figures of the thesis's chapter 4."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 
 import numpy as np
@@ -98,20 +98,11 @@ def sigma(table: pd.DataFrame, data: Dataset) -> Figure:
     return figure
 
 
-def changes(variants: pd.DataFrame, sigmas: pd.DataFrame, data: Dataset, what: str) -> Figure:
-    """Tasks 2 and 3: how far each variant, and each later repeat, moves the first one's σ*."""
-    first = sigmas.query("repeat == 0").set_index(["network", "input"])["sigma"].rename("first")
-
-    def moved(table: pd.DataFrame) -> pd.DataFrame:
-        table = table.join(first, on=["network", "input"])
-        factor = np.exp(abs(np.log(table["sigma"] / table["first"])))
-        return table.assign(change=(100 * (factor - 1)).clip(lower=LEAST_CHANGE))
-
-    variants, repeats = moved(variants), moved(sigmas.query("repeat > 0 and network != 'true'"))
-    inputs, networks = list(variants["input"].unique()), variants["network"].unique()
-    # One variant may be the first repeat itself.
-    variants = variants[~np.isclose(variants["sigma"], variants["first"], rtol=1e-14, atol=0)]
-    by_luck = repeats.groupby(["network", "input"])["change"].median()
+def changes(moves: pd.DataFrame, networks: Sequence[str], data: Dataset, what: str) -> Figure:
+    """Tasks 2 and 3: how far each variant, and a later repeat, moves the first one's σ*."""
+    moves = moves.assign(change=(100 * moves["change"]).clip(lower=LEAST_CHANGE))
+    variants, inputs = moves[~moves["luck"]], list(data.X.columns)
+    by_luck = moves[moves["luck"]].groupby(["network", "input"])["change"].median()
 
     alt = f"How far different {what} move each input's σ*, a panel for each architecture"
     figure, panels = style.panels(alt, 1, 3, 1.9 + 0.3 * len(inputs), sharex=True, sharey=True)

@@ -19,7 +19,7 @@ VERDICTS = HOLDS, IN_PART, INCONCLUSIVE, FAILS, NOT_RUN = (
 )
 KINDS = ("main", "detail", "erratum")
 MOST_NAMED, MOST_QUOTED = 6, 3
-NO_TEST = "That passes, so this is no test."
+NO_TEST = "The control passes too, so meeting this criterion is no evidence for the claim."
 RELATIONS = {
     "at_most": operator.le,
     "at_least": operator.ge,

@@ -317,9 +317,9 @@ else:
 # authors may have done either, so there are two *readings* of their method, and the following
 # chapters judge the paper under both.
 #
-# With no patience, the whole sweep takes over an hour on two cores, which is too long for every
+# With unlimited patience, the whole sweep takes over an hour on two cores, which is too long for every
 # build of this book. We ran it once, and the package keeps the result, which we call the *record*.
-# A training with no patience passes through every point at which a shorter one would have stopped.
+# A training with unlimited patience passes through every point at which a shorter one would have stopped.
 # So the record also notes what patiences of 6, 30 and 200 would have kept, and can show us what
 # haste costs. It holds the paper's problems only.
 
@@ -361,7 +361,7 @@ def show_record():
     table.columns = [
         "mean test accuracy",
         "mean epochs",
-        "same weights as with no patience (%)",
+        "same weights as with unlimited patience (%)",
     ]
     page.table(
         "patience",
@@ -381,14 +381,14 @@ def show_record():
             mark=0,
         ),
         long,
-        "The mean accuracy with no patience, less that with each patience. A "
+        "The mean accuracy with unlimited patience, less that with each patience. A "
         "mark right of the line means that stopping early did harm. "
         f"{literal.NOTE}",
     )
     mean_lost = lost[6].mean()
     hurt = [f"{p.name} ({p.source})" for p in papers if lost.loc[p.name, 6] > 2]
     page.say(
-        "A patience of 6 ends with the same weights as no patience at all in "
+        "A patience of 6 ends with the same weights as unlimited patience in "
         f"{percent(by_patience.loc[6, 'final'])} of the trainings. It "
         f"{'loses' if mean_lost >= 0 else 'gains'} {number(abs(mean_lost), 2)} "
         "points of accuracy on average, and loses over two points on "
@@ -401,7 +401,7 @@ if file:
         "Your table is not in the record, so this section says nothing of it."
     )
     if patience is not None:
-        absent += " To sweep it with no patience, set 'patience' to None."
+        absent += " To sweep it with unlimited patience, set 'patience' to None."
     page.say(absent, box="note")
 if papers:
     if not literal.covers(protocol):
@@ -452,7 +452,9 @@ else:
     longest = agreement.loc[np.inf]
     total = int(longest["trainings"])
     repeated = some_of(round(longest["same"] * total), total, "training")
-    page.say(f"With no patience, the record is repeated exactly by {repeated}.")
+    page.say(
+        f"With unlimited patience, the record is repeated exactly by {repeated}."
+    )
     if longest["same"] < 1:
         page.say(
             f"The test accuracies are {number(longest['points_apart'], 2)} "
@@ -494,7 +496,7 @@ def gain_from_wider_start(chosen, protocol, first_folds=None):
 one_size = replace(protocol, sizes=(sample_size,), seeds=min(seeds, 2))
 gains = {}
 if papers:
-    gains["the sample, with no patience"] = gain_from_wider_start(
+    gains["the sample, with unlimited patience"] = gain_from_wider_start(
         papers, checked, sample_folds
     )
 gains["all folds, with this run's patience"] = gain_from_wider_start(

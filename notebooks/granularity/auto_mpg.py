@@ -261,18 +261,10 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-27", perturbed)
 exhibits.rows(
-    "thesis-fig-4-28",
-    by_rows,
-    sigmas,
-    allocations.beside_noise(by_rows, sigmas),
-    data,
+    "thesis-fig-4-28", by_rows, allocations.changes(by_rows, sigmas), data
 )
 exhibits.sizes(
-    "thesis-fig-4-29",
-    by_size,
-    sigmas,
-    allocations.beside_noise(by_size, sigmas),
-    data,
+    "thesis-fig-4-29", by_size, allocations.changes(by_size, sigmas), data
 )
 
 # %% [markdown]
@@ -289,10 +281,7 @@ ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
 limits = linearisation.limits(ratios)
 
 # %% tags=["hide-input"]
-page.say(
-    f"With {distribution} granules, sampling the first network on all its "
-    f"training rows gives {number(sampled)} times the first-order variance."
-)
+exhibits.sampled(sampled, distribution)
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
 
 # %% [markdown]

@@ -38,7 +38,7 @@ from gran.report import exhibits, page, style
 from gran.studies.seeds import stream
 from gran.studies.thesis import allocations, linearisation, scores, settings
 from gran.studies.thesis.fits import both_rbfs, fit_networks, load_rows
-from gran.text import number, shown
+from gran.text import shown
 
 # %% tags=["parameters"]
 dataset: str = "auto_mpg"  # one of the package's, if no file or function is given
@@ -223,12 +223,8 @@ by_size = allocations.by_size(fits, factors=factors)
 
 # %% tags=["hide-input"]
 exhibits.perturbation("perturbation", perturbed)
-exhibits.rows(
-    "rows", by_rows, sigmas, allocations.beside_noise(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "sizes", by_size, sigmas, allocations.beside_noise(by_size, sigmas), data
-)
+exhibits.rows("rows", by_rows, allocations.changes(by_rows, sigmas), data)
+exhibits.sizes("sizes", by_size, allocations.changes(by_size, sigmas), data)
 
 # %% [markdown]
 # ## Is the first-order variance right?
@@ -245,10 +241,7 @@ ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
 limits = linearisation.limits(ratios)
 
 # %% tags=["hide-input"]
-page.say(
-    f"With {distribution} granules, sampling the first network on all its "
-    f"training rows gives {number(sampled)} times the first-order variance."
-)
+exhibits.sampled(sampled, distribution)
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
 
 # %% [markdown]

@@ -391,11 +391,7 @@ by_rows = pd.concat(found)
 
 # %% tags=["hide-input"]
 exhibits.rows(
-    "thesis-fig-4-4",
-    by_rows,
-    sigmas,
-    allocations.beside_noise(by_rows, sigmas),
-    data,
+    "thesis-fig-4-4", by_rows, allocations.changes(by_rows, sigmas), data
 )
 
 # %% [markdown]
@@ -420,11 +416,7 @@ by_size = pd.concat(found).drop_duplicates(["network", "variant", "input"])
 
 # %% tags=["hide-input"]
 exhibits.sizes(
-    "thesis-fig-4-5",
-    by_size,
-    sigmas,
-    allocations.beside_noise(by_size, sigmas),
-    data,
+    "thesis-fig-4-5", by_size, allocations.changes(by_size, sigmas), data
 )
 
 # %% [markdown]

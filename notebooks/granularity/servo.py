@@ -43,7 +43,6 @@ from gran.report.verdicts import under_each, weigh
 from gran.studies.thesis import allocations, linearisation, scores
 from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
 from gran.studies.thesis.repeats import over_repeats
-from gran.text import number
 
 # %% [markdown]
 # The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
@@ -203,18 +202,10 @@ by_size = allocations.by_size(fits, factors=factors)
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-42", perturbed)
 exhibits.rows(
-    "thesis-fig-4-43",
-    by_rows,
-    sigmas,
-    allocations.beside_noise(by_rows, sigmas),
-    data,
+    "thesis-fig-4-43", by_rows, allocations.changes(by_rows, sigmas), data
 )
 exhibits.sizes(
-    "thesis-fig-4-44",
-    by_size,
-    sigmas,
-    allocations.beside_noise(by_size, sigmas),
-    data,
+    "thesis-fig-4-44", by_size, allocations.changes(by_size, sigmas), data
 )
 
 # %% [markdown]
@@ -230,10 +221,7 @@ ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
 limits = linearisation.limits(ratios)
 
 # %% tags=["hide-input"]
-page.say(
-    f"With {distribution} granules, sampling the first network on all its "
-    f"training rows gives {number(sampled)} times the first-order variance."
-)
+exhibits.sampled(sampled, distribution)
 exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
 
 # %% [markdown]

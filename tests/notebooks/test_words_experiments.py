@@ -2,12 +2,14 @@
 
 import re
 
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
 import gran
 from gran.report import exhibits, page, thesis_figures
 from gran.studies.thesis import allocations
+from gran.studies.thesis.fits import PICKED, REFINED
 
 SMALL = {"repeats": 1, "starts": 1, "factors": [1.0], "hidden_two": [2, 2], "draws": 4}
 TOO_WEAK = {"hidden_one": 1, "hidden_two": [1, 1], "centers": 1, "rows": 200}
@@ -183,3 +185,31 @@ def test_the_recorded_gap_is_the_one_that_the_summaries_judge(run_chapter, monke
     exhibits.sigma("sigma", scope["sigmas"], scope["data"])
     gaps = allocations.gaps(scope["sigmas"].query("network != 'true'"), "network")
     assert recorded["gap_between_networks"] == pytest.approx(gaps["g5"])
+
+
+@pytest.mark.parametrize(
+    ("picked", "refined", "finding"),
+    [(0.5, 0.02, "σ* closer to"), (0.02, 0.5, "σ* no closer to")],
+)
+def test_refining_is_told_from_the_picked_network_to_the_refined(
+    monkeypatch, picked, refined, finding
+):
+    said = []
+    monkeypatch.setattr(page, "say", said.append)
+    monkeypatch.setattr(page, "table", lambda *_: None)
+    r2 = pd.DataFrame([{"dataset": "g1", "network": "rbf", "centers": 5, "test": 0.9}])
+    r2["thesis_test"] = 1.0
+    gaps = {REFINED: pd.Series({"g1": refined}), PICKED: pd.Series({"g1": picked})}
+    exhibits.refinement(dict.fromkeys(gaps, r2), gaps)
+    assert finding in said[0]
+    quoted = [float(digits) / 100 for digits in re.findall(r"([\d.]+)\s%", said[0])]
+    assert quoted == pytest.approx([picked, refined])
+
+
+def test_a_task_is_measured_from_the_first_repeat_and_beside_later_ones():
+    key = {"network": "mlp1", "input": "x"}
+    sigmas = pd.DataFrame({**key, "repeat": [0, 1, 2], "sigma": [1.0, 1.25, 0.8]})
+    variants = pd.DataFrame({**key, "repeat": 0, "variant": [5, 10, 20], "sigma": [0.5, 1.0, 3.0]})
+    moves = allocations.changes(variants, sigmas)
+    assert moves.loc[~moves["luck"], "variant"].tolist() == [5, 20]
+    assert moves["change"].tolist() == pytest.approx([1.0, 2.0, 0.25, 0.25])

@@ -67,7 +67,7 @@ def test_a_record_reads_back_as_it_was_written(tmp_path, monkeypatch):
     ("change", "readings"),
     [
         ({}, [literal.READING, "patience 6"]),
-        ({"patience": None}, ["no patience"]),
+        ({"patience": None}, ["unlimited patience"]),
         ({"seed": 1}, ["patience 6"]),
         ({"folds": 5}, ["patience 6"]),
         ({"sizes": (1,)}, ["patience 6"]),

@@ -1,4 +1,4 @@
-"""The sweep with no patience, as the paper words it. That takes an hour, so it is kept as a record.
+"""The sweep with unlimited patience, as the paper words it. It takes an hour, so it is recorded.
 
 `make literal` renews the record: a row for each training, and what each patience kept of it.
 """
@@ -20,8 +20,8 @@ from gran.studies.paper.problems import Problem
 
 PROTOCOL = sweep.Protocol(patience=None, noted=(6, 30, 200))
 FOLDER = Path(__file__).with_name("record")
-READING = "no patience (recorded)"
-NOTE = "The trainings with no patience were recorded beforehand; `make literal` renews them."
+READING = "unlimited patience (recorded)"
+NOTE = "The trainings with unlimited patience come from a record, which `make literal` renews."
 TRAINING_KEYS = ["problem", "hidden", "fold", "seed", "patience"]
 
 
@@ -58,7 +58,7 @@ def recorded() -> pd.DataFrame:
 
 
 def covers(protocol: sweep.Protocol) -> bool:
-    """Whether the record holds this protocol's trainings, carried on without patience."""
+    """Whether the record holds this protocol's trainings, with unlimited patience."""
     within = set(protocol.hidden) <= set(PROTOCOL.hidden) and protocol.seeds <= PROTOCOL.seeds
     free = {name: getattr(PROTOCOL, name) for name in ("sizes", "seeds", "patience", "noted")}
     return within and replace(protocol, **free) == PROTOCOL
@@ -67,7 +67,7 @@ def covers(protocol: sweep.Protocol) -> bool:
 def readings(trainings: pd.DataFrame, protocol: sweep.Protocol) -> dict[str, pd.DataFrame]:
     """The sweep under each reading of the paper: first its wording, if recorded; last this run."""
     if protocol.patience is None:
-        return {"no patience": trainings}
+        return {"unlimited patience": trainings}
     own = {f"patience {protocol.patience}": trainings}
     if not covers(protocol):
         return own
@@ -81,7 +81,7 @@ def note(shown: Iterable[str]) -> str:
 
 def absence(shown: Iterable[str]) -> list[str]:
     """What a page must say if it cannot show the paper's own reading."""
-    if any(reading.startswith("no patience") for reading in shown):
+    if any(reading.startswith("unlimited patience") for reading in shown):
         return []
     return ["The recorded sweep was made with other settings, so this run has only one reading."]
 

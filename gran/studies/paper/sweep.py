@@ -39,7 +39,7 @@ class Protocol:
 def run(
     problems: Sequence[Problem], protocol: Protocol, first_folds: int | None = None
 ) -> pd.DataFrame:
-    """A row for each training and patience, where no patience is written as infinity.
+    """A row for each training and patience, where unlimited patience is written as infinity.
 
     With `first_folds`, only that many folds take a turn as the test fold.
     """

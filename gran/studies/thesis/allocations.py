@@ -110,21 +110,20 @@ def gaps(table: pd.DataFrame, between: str) -> pd.Series:
     return each.groupby(each.index.names[:-1], sort=False).median()
 
 
-def beside_noise(variants: pd.DataFrame, sigmas: pd.DataFrame) -> pd.DataFrame:
-    """The median network's gap across a task's variants, and across as many splits.
+def changes(variants: pd.DataFrame, sigmas: pd.DataFrame) -> pd.DataFrame:
+    """How far the first repeat's σ* moves under each of a task's variants, and in later repeats.
 
-    A row for the "max" (worst) input and one for the "median" input.
+    A `change` of 1 is a doubling or a halving. `luck` marks the later repeats, which are the
+    control.
     """
-    count = variants.groupby("network")["variant"].nunique().max()
-    splits = sigmas[(sigmas["repeat"] < count) & (sigmas["network"] != "true")]
-    rows = {
-        inputs: {
-            "task": gaps_by_repeat(variants, "variant", inputs).median(),
-            "noise": gaps_by_repeat(splits, "repeat", inputs).median(),
-        }
-        for inputs in ("max", "median")
-    }
-    return pd.DataFrame(rows).T
+    first = sigmas.query("repeat == 0").set_index(["network", "input"])["sigma"].rename("first")
+    by_task = variants.query("repeat == 0").assign(luck=False).astype({"variant": object})
+    by_luck = sigmas.query("repeat > 0 and network != 'true'").assign(luck=True)
+    table = pd.concat([by_task, by_luck], ignore_index=True).join(first, on=["network", "input"])
+    ratio = table["sigma"] / table["first"]
+    table["change"] = np.maximum(ratio, 1 / ratio) - 1
+    # One of the variants may be the first repeat itself, up to rounding.
+    return table.loc[table["change"] > 1e-14, ["network", "input", "variant", "luck", "change"]]
 
 
 def gap_between(table: pd.DataFrame, one: str, other: str) -> pd.Series:
