@@ -60,10 +60,11 @@ page.figure(
 #
 # $$ w \leftarrow w - (J^\top J + \mu\,\mathbb{1})^{-1} J^\top r . $$
 #
-# With the damping μ at zero, this would reach the minimum at once if the errors were linear in the
-# weights. With a large μ it is a short step downhill. The method lowers μ after a step that helps,
-# and raises it after one that does not. One accepted step is an *epoch*. The weights begin at
-# random values, and another *random start* may end at another minimum.
+# Here $\mathbb{1}$ is the identity matrix, and μ is called the *damping*. With μ at zero, this
+# would reach the minimum at once if the errors were linear in the weights. With a large μ it is a
+# short step downhill. The method lowers μ after a step that helps, and raises it after one that
+# does not. One accepted step is an *epoch*. The weights begin at random values, and another *random
+# start* may end at another minimum.
 #
 # ## Radial basis function (RBF) networks
 #
@@ -95,9 +96,9 @@ page.figure(
 # 1991).
 #
 # The two kinds of unit differ in reach. A tanh unit divides the whole input space along a plane. A
-# bell acts only near its centre, so an RBF network tends to need more units, and it knows little
-# where data is thin. Its distances also add up inputs that are measured in different units, which
-# will matter on real data.
+# bell fades within a few spreads of its centre, so an RBF network tends to need more units, and it
+# knows little where data is thin. Its distances also mix quantities as unlike as pounds and
+# seconds, which will matter on real data.
 #
 # ## Information granules
 #
@@ -130,8 +131,8 @@ page.figure(
 # out a *protocol*, and sorts them as follows.
 #
 # - A **random** allocation is the baseline that any method should beat.
-# - A **uniform** allocation gives every input the same σ. A **non-uniform** one lets them differ,
-#   and so has something to optimise.
+# - A **uniform** allocation gives every input the same σ (the word has nothing to do with the
+#   uniform distribution). A **non-uniform** one lets them differ, and so has something to optimise.
 # - **Symmetric** granules, such as normal, uniform or Laplace ones, have only a width to choose.
 #   **Asymmetric** ones also have a skew.
 #
@@ -147,7 +148,9 @@ page.figure(
 #
 # We try that on a small example. We fit a network to half of some noisy rows, and give its inputs
 # more and more total uncertainty, $\varepsilon = \sum_i \ln\sigma_i$. On the other half, we measure
-# the interval that holds the central 90 % of each output granule.
+# the interval that holds the central 90 % of each output granule. Do not expect it to contain 90 %
+# of the targets. The interval knows only of the noise that we put on the inputs, while the targets
+# have noise of their own, and the network has its errors.
 
 # %%
 rng = np.random.default_rng(seed)

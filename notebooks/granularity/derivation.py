@@ -16,9 +16,11 @@
 # means, then what "total uncertainty" means, and then solve the problem that results. After each
 # step, a cell has the computer algebra system SymPy work it out independently. Its function
 # `proved` is silent if two expressions are equal, and would otherwise have stopped this book from
-# building.
+# building. Its twin `agree` does the same for numbers, within a stated tolerance.
 
 # %% tags=["hide-input"]
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import sympy as sp
@@ -82,9 +84,10 @@ proved(variance, claimed)
 #
 # $$ I = \sum_{i=1}^n a_i \sigma_i^2 . \tag{3.7} $$
 #
-# From here on, the $n$ numbers $a_i$ are all that we need to know about the model and the data.
-# (The thesis prints $f$ for $g$ in [(3.6)](#eq-3-6).) The tangent plane is the only approximation
-# that we shall make. The thesis does not test it, so each of our experiments does.
+# From here on, the $n$ numbers $a_i$ are all that we need to know about the model and the data. We
+# assume that each is above zero, so that the model uses every input. (The thesis prints $f$ for $g$
+# in [(3.6)](#eq-3-6).) The tangent plane is the only approximation that we shall make. The thesis
+# does not test it, so each of our experiments does.
 
 # %%
 rows = sp.Matrix(4, 3, sp.symbols("g(1:5)(1:4)"))  # the slopes at four rows
@@ -124,8 +127,12 @@ proved(objective - a[0] * sum(s**2 for s in sigma), excess)
 # budget goes to the flattest input, or is split in any way among several that tie. A linear
 # programming solver should find the same, and we give it problems with many ties.
 #
-# A box like the one below ends each test in this book. It gives a claim of the study, our verdict,
-# the criterion by which we judged, and what we measured.
+# A box like the one below ends each test in this book. It gives our verdict on a claim of the
+# study, the criterion by which we judged, and what we measured. A claim can *hold*, *hold in part*,
+# *not hold* or be *inconclusive*, by [rules that are the same
+# throughout](../../book/verdicts.md#how-a-claim-is-judged). The box also says how much the claim
+# weighs. A *main claim* is one on which the study's conclusions rest, a *detail* is a remark in
+# passing, and an *erratum* is a slip of the pen that we do not count against the study.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -208,7 +215,8 @@ sp.Matrix(
 
 # %% [markdown]
 # In our copy of the text, the Laplace density [(3.36)](#eq-3-36) lacks the absolute value in its
-# exponent. The bars may have been lost in copying, but without them its integral diverges:
+# exponent. The bars may have been lost in copying, so we record only an erratum. They are needed,
+# for without them the density grows without limit on the left, and its integral diverges:
 
 # %%
 u = sp.Symbol("u", real=True)
@@ -480,17 +488,28 @@ proved(derived, in_logs)
 # %% [markdown]
 # Each input starts from an equal share of the budget, $\varepsilon/n$, and gets more or less
 # according to how its $a_i$ compares with the others. So ε scales all the σ\* together, and leaves
-# their ratios alone. Those go as $1/\sqrt{a_i}$, where the thesis's discussion says $1/a_i$:
-# doubling a slope halves its σ relative to the others. An input that the model ignores, with
-# $a_i = 0$, would get an infinite σ, which [bounds](bounded.py) can mend.
+# their ratios alone. Each $\sigma_i^*$ goes as $1/\sqrt{a_i}$, so doubling an input's slope halves
+# its σ relative to the others. (The thesis's discussion says $1/a_i$, although its formula is
+# right.) An input that the model ignores, with $a_i = 0$, would get an infinite σ, which
+# [bounds](bounded.py) can mend.
 #
 # ## A numerical check
 #
 # Last, we compare the package with [(3.31)](#eq-3-31) on random problems, and with a numerical
 # optimiser that knows no formula. A check is worth little unless it can fail. So, as a *control*,
-# the optimiser also judges the wrong formula, $\sigma_i \propto 1/a_i$.
+# the optimiser also judges the wrong formula, $\sigma_i \propto 1/a_i$. We also have SymPy
+# differentiate the reduced objective [(3.19)](#eq-3-19) twice, and look at the eigenvalues of that
+# Hessian at σ\*. All are positive exactly if the quadratic form is.
+
 
 # %%
+@cache
+def hessian_of(n):
+    """The reduced objective's Hessian, as a function of a, the free σ and α."""
+    a, free, _, reduced = problem(n)
+    return sp.lambdify([a, free, alpha], sp.hessian(reduced, free))
+
+
 found = []
 for _ in range(problems):
     a = rng.lognormal(0, 2, size=rng.integers(2, 9))
@@ -503,7 +522,7 @@ for _ in range(problems):
         tol=1e-14,
     )
     inverse = np.exp(-5 / len(a) + np.log(a).mean()) / a  # σ ∝ 1/a, on the budget
-    curvature = 4 * (np.diag(a[:-1]) + np.sqrt(np.outer(a[:-1], a[:-1])))
+    curvature = hessian_of(len(a))(a, ours[:-1], np.exp(-5))
     found.append(
         {
             "error against the formula": agree(ours, printed, 1e-12),

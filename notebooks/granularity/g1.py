@@ -333,9 +333,10 @@ if order.verdict != FAILS:
 # also leave the budget, and those that spend less of it do better than σ\*.
 #
 # A test that can fail must stay on the budget. We rescale each draw so that $\sum\ln\sigma_i$ is ε
-# again, and look at the *best* draw. As a *control*, we also run both tests from a σ that we know
-# is not optimal, with the first input's doubled and the second's halved. A good test should tell
-# the two starts apart.
+# again, and look at the *best* draw. The algebra has already told us what this test will find, so
+# it illustrates the proof and adds nothing to it. As a *control*, we also run both tests from a σ
+# that we know is not optimal, with the first input's doubled and the second's halved. A good test
+# should tell the two starts apart.
 
 
 # %%

@@ -202,18 +202,41 @@ exhibits.sizes(
     "thesis-fig-4-10", by_size, allocations.changes(by_size, sigmas), data
 )
 
+
+# %%
+def median_move(variants):
+    return (
+        allocations.changes(variants, sigmas).query("not luck")["change"].median()
+    )
+
+
+with_rows, with_size = median_move(by_rows), median_move(by_size)
+
+# %% tags=["hide-input"]
+if with_rows > with_size:
+    page.say("As we expected, the rows matter more than the networks' sizes.")
+elif with_rows <= with_size:
+    page.say(
+        "Against our expectation, the networks' sizes matter at least as much as "
+        "the rows, so they have not all learnt the same bowl."
+    )
+
 # %% [markdown]
 # ## Where the tangent plane fails
 #
 # The method replaces the function by its tangent plane, which gives the first-order variance
-# [(3.3)](derivation.py#eq-3-3). For this function we know what that leaves out. If $x$ has a normal
-# error of standard deviation σ, the exact variance of its square is
+# [(3.3)](derivation.py#eq-3-3). For this function we know what that leaves out. Give $x$ an error
+# $\sigma Z$, where $Z$ is symmetric about 0 and has the variance 1. Its square is then
+# $x^2 + 2x\sigma Z + \sigma^2 Z^2$. The last two terms are uncorrelated, so their variances add.
+# For a normal $Z$ we have $\operatorname{Var} Z^2 = 2$, and so
 #
 # $$ \operatorname{Var}\bigl[(x + \sigma Z)^2\bigr] = 4x^2\sigma^2 + 2\sigma^4 , $$
 #
-# and the first order keeps only the first term. On average over the box, the second reaches 10 % of
-# the first at $\sigma^2 = 20/3$. That is a budget of $\varepsilon = \ln(20/3) \approx 1.9$. Laplace
-# errors have heavier tails, and should get there sooner.
+# and the first order keeps only the first term. The mean of $4x^2$ over the box is $400/3$, so on
+# average the second term reaches 10 % of the first at $\sigma^2 = 20/3$. That is a budget of
+# $\varepsilon = \ln(20/3) \approx 1.9$. Laplace errors have heavier tails, with
+# $\operatorname{Var} Z^2 = 5$, and should get there sooner, at
+# $\varepsilon = \ln(8/3) \approx 1.0$.
 #
 # To test this prediction, we pass real noise through the networks and raise the budget step by
 # step.

@@ -20,9 +20,10 @@
 #
 # ## An estimate by hand
 #
-# Over most of the box, $x_2^2$ is much larger than $x_1$. The slopes are then about $-20x_2^2$
-# along $x_1$ and $40x_2^3$ along $x_2$. The means of $x_2^4$ and $x_2^6$ over the box are $10^4/5$
-# and $10^6/7$, so the mean squared slopes are roughly
+# A mean of squared slopes is dominated by the rows with a large $|x_2|$, and there $x_2^2$ is much
+# larger than $x_1$. The slopes are then about $-20x_2^2$ along $x_1$ and $40x_2^3$ along $x_2$. The
+# means of $x_2^4$ and $x_2^6$ over the box are $10^4/5$ and $10^6/7$, so the mean squared slopes
+# are roughly
 #
 # $$ a_1 \approx 8\cdot10^5, \qquad a_2 \approx 2.3\cdot10^8 . $$
 #
@@ -159,9 +160,9 @@ else:
 exhibits.against_function(to_true)
 
 # %% [markdown]
-# The slope is steepest at two edges of the box, while along the valley floor it vanishes. One
-# $\sigma_2$ for all rows is therefore a compromise: too loose at the edges, and needlessly tight in
-# the middle.
+# The slope along $x_2$ is steepest at the two edges $x_2 = \pm 10$, while along the valley's floor,
+# the parabola $x_1 = x_2^2$, it vanishes. One $\sigma_2$ for all rows is therefore a compromise:
+# too loose at the edges, and needlessly tight in the middle.
 
 # %% [markdown]
 # ## Is the result robust?

@@ -121,19 +121,22 @@ exhibits.gains(gains)
 # ## What the calculus says
 #
 # The first guess assumed that every sine goes through whole periods, as in g1. This box holds less
-# than one period of each, so it matters *which* part. Differentiating along input $i$ turns that
-# input's $\sin w_i x_i$ into $w_i\cos w_i x_i$, and leaves the other factors alone. So, with bars
-# for means over the box,
+# than one period of each, so it matters *which* part. Write the frequencies as $\omega_i$.
+# Differentiating along input $i$ turns that input's $\sin \omega_i x_i$ into
+# $\omega_i\cos \omega_i x_i$, and leaves the other factors alone. The inputs are independent, so
+# the mean of the squared product is the product of the factors' means, which we write with bars. We
+# divide each $a_i$ by the product of all three $\overline{\sin^2}$, which is the same for every
+# input, and are left with
 #
-# $$ a_i \propto w_i^2\; \frac{\overline{\cos^2 w_i x_i}}{\overline{\sin^2 w_i x_i}} . $$
+# $$ a_i \propto \omega_i^2\; \frac{\overline{\cos^2 \omega_i x_i}}{\overline{\sin^2 \omega_i x_i}} . $$
 #
 # The fraction is 1 for whole periods. We work it out for our box.
 
 
 # %%
-def relative_a(w, low, high):
-    sine = quad(lambda x: np.sin(w * x) ** 2, low, high)[0] / (high - low)
-    return w**2 * (1 - sine) / sine
+def relative_a(omega, low, high):
+    sine = quad(lambda x: np.sin(omega * x) ** 2, low, high)[0] / (high - low)
+    return omega**2 * (1 - sine) / sine
 
 
 a = [relative_a(1 / 8, 0, 10), relative_a(1 / 4, -5, 5), relative_a(1 / 2, -5, 5)]
@@ -158,8 +161,8 @@ exhibits.against_function(to_true)
 # %% [markdown]
 # ## Is a third input harder to learn?
 #
-# The same number of rows covers a box more thinly in three dimensions than in two. That should
-# trouble the RBF network most, since each of its units acts only near its centre. We *picked* those
+# The same number of rows covers a box more thinly in three dimensions than in two. That may trouble
+# the RBF network most, since it is built around a limited number of centres. We *picked* those
 # centres among the rows, and [*refining* them by training](g1.py#two-ways-to-train-the-rbf-network)
 # may help.
 

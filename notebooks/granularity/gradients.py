@@ -109,14 +109,15 @@ def f(ts):
     return ts.applyfunc(lambda t: 2 / (1 + sp.exp(-2 * t)) - 1)
 
 
-def bell(t):
-    """A / (1 + A)², with A = exp(−2t)."""
+def quarter_slope(t):
+    """f′(t) / 4 = A / (1 + A)², with A = exp(−2t)."""
     return sp.exp(-2 * t) / (1 + sp.exp(-2 * t)) ** 2
 
 
 first = net(w, x)
 eq_3_41 = [
-    4 * sum(W[j] * w[j, i] * bell(first[j]) for j in range(2)) for i in range(2)
+    4 * sum(W[j] * w[j, i] * quarter_slope(first[j]) for j in range(2))
+    for i in range(2)
 ]
 proved(net(W, f(first)).jacobian(x).T, sp.Matrix(eq_3_41))
 
@@ -164,10 +165,14 @@ page.figure(
 # %%
 second = net(v, f(first))
 inner = sp.Matrix(
-    2, 2, lambda j, i: sum(w[k, i] * v[j, k] * bell(first[k]) for k in range(2))
+    2,
+    2,
+    lambda j, i: sum(
+        w[k, i] * v[j, k] * quarter_slope(first[k]) for k in range(2)
+    ),
 )
 eq_3_43 = [
-    16 * sum(W[j] * bell(second[j]) * inner[j, i] for j in range(2))
+    16 * sum(W[j] * quarter_slope(second[j]) * inner[j, i] for j in range(2))
     for i in range(2)
 ]
 proved(net(W, f(second)).jacobian(x).T, sp.Matrix(eq_3_43))
@@ -181,7 +186,8 @@ proved(net(W, f(second)).jacobian(x).T, sp.Matrix(eq_3_43))
 # $$ \phi_j = \exp\bigl(-b_j^2\,\|x - c_j\|^2\bigr) . \tag{3.44} $$
 #
 # The thesis states the width as a *spread*, which we take to be the distance at which $\phi_j$ has
-# halved. So $b_j = \sqrt{\ln 2}/\text{spread}$ for all units. The network adds up the responses:
+# halved. Setting $\exp(-b_j^2\,\text{spread}^2) = 1/2$ gives $b_j = \sqrt{\ln 2}/\text{spread}$ for
+# all units. The network adds up the responses:
 # <a id="eq-3-45"></a>
 #
 # $$ g(x) = W_0 + \sum_{j=1}^h W_j\,\phi_j . \tag{3.45} $$
@@ -244,9 +250,11 @@ proved(net(W, sp.Matrix(phi)).jacobian(x).T, sp.Matrix(eq_3_46))
 # \end{aligned}
 # $$
 #
-# The package writes $\phi_j - 1$ for $\phi_j$ and lets the bias make up the difference, which keeps
-# more digits when units are wide. SymPy differentiates that network, and the package's derivatives
-# must agree.
+# One detail differs in the package. A very wide unit has $\phi_j$ close to 1 on every row, so all
+# that tells the rows apart lies in its last digits. The package therefore works with $\phi_j - 1$,
+# which can be computed to full precision, and lets the bias make up the difference. That is the
+# same network, but its last derivative is $\phi_j - 1$. SymPy differentiates it in that form, and
+# the package's derivatives must agree.
 
 # %%
 log_b = sp.symbols("s1:3")
@@ -262,7 +270,7 @@ rng = np.random.default_rng(seed)
 points, values = rng.normal(size=(5, 2)), rng.normal(size=len(trainable)) / 2
 expected = [by_sympy(point, values) for point in points]
 error = agree(radial.weight_jacobian(values, points), expected, 1e-12)
-print(f"largest relative difference: {error:.0e}")
+print(f"The package and SymPy differ by a relative {error:.0e} at most.")
 
 # %% [markdown]
 # ## The formulas on trained networks
@@ -273,8 +281,9 @@ print(f"largest relative difference: {error:.0e}")
 # not be in the units of the measurements.
 #
 # We now train a small network of each kind, put its weights into the formulas above, and compare
-# with the package's `gradient`. To show that this comparison can fail, we repeat it with two slips
-# that are easily made: leaving out that conversion, and taking $b_j = 1/\text{spread}$.
+# with the package's `gradient`. To show that this comparison can fail, we repeat it with a slip
+# that is easily made. For the perceptrons we leave out that conversion, and for the RBF network we
+# take $b_j = 1/\text{spread}$.
 
 # %%
 rng = np.random.default_rng(seed)

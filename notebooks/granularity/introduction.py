@@ -15,7 +15,8 @@
 # *allocation*, and we write σ\* for the best one.
 #
 # This chapter shows the idea on two small examples. To follow Part I, you need calculus, some
-# probability and a little Python.
+# probability and a little Python. The code calls `gran`, a small package that comes with this book
+# and holds the networks and the formula.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -46,6 +47,8 @@ seed: Seed = 0  # seeds the sample, the network and the noise
 #
 # Equal errors, $\sigma_1 = \sigma_2 = 1$, give $I = 17$. The pair $\sigma_1 = 1/2$, $\sigma_2 = 2$
 # costs the same and gives only $4 + 4 = 8$. Can any pair do better? Let us walk along the budget.
+# We step through $\sigma_1$ by equal factors and draw it on a logarithmic axis, on which halving
+# and doubling are equally long.
 
 # %%
 slope = 4  # of the first input; the second has the slope 1
@@ -98,6 +101,14 @@ print(gran.allocate([slope**2, 1], epsilon=0))
 # from it. For a curved function the squared slope along input $i$ differs from place to place, so
 # we average it over the rows and call the result $a_i$. The recipe thus has three steps: fit a
 # network, compute the $a_i$, and allocate.
+#
+# To have an answer to compare with, we make the rows from a curved function that we know,
+#
+# $$ y = 4x_1 + \sin 2x_1 + x_2, \qquad -1 \le x_1, x_2 \le 1 . $$
+#
+# Its slope along $x_1$ is $4 + 2\cos 2x_1$, whose square averages about 25, and its slope along
+# $x_2$ is 1. The network sees only the rows. We hope that it finds $a \approx (25, 1)$, and so
+# gives the second input five times the σ of the first.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -107,11 +118,14 @@ y = 4 * X[:, 0] + np.sin(2 * X[:, 0]) + X[:, 1]
 network = gran.LMRegressor((5,), random_state=seed).fit(X, y)
 a = gran.sensitivity(network, X)
 best = gran.allocate(a, epsilon)
+print(f"a = {a.round(2)}, σ* = {best.sigma.round(3)}")
 
 # %% [markdown]
-# Has the allocation done what we wanted? To see, we replace one input row by a cloud of noisy
-# copies. The thesis calls such a cloud a *granule*. We pass it through the network once with equal
-# σ and once with σ\*, and compare what comes out.
+# Has the allocation done what we wanted? To see, we replace one input row, the origin, by a cloud
+# of noisy copies. The thesis calls such a cloud a *granule*. We pass it through the network once
+# with equal σ and once with σ\*, and compare what comes out. The slope along $x_1$ is 6 at the
+# origin, which is steeper than its average, so the optimal share should help a little more here
+# than it does over all rows.
 
 # %%
 equal = np.exp([epsilon / 2, epsilon / 2])

@@ -34,7 +34,7 @@ from gran.report import exhibits, page, style
 from gran.report.verdicts import NOT_RUN, Verdict, judge, under_each, weigh
 from gran.studies.seeds import stream
 from gran.studies.thesis import allocations, linearisation, scores, settings
-from gran.studies.thesis.fits import PICKED, both_rbfs, fit_networks
+from gran.studies.thesis.fits import PICKED, REFINED, both_rbfs, fit_networks
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import listed, number, percent
 
@@ -101,8 +101,8 @@ def verdict_of(test, table):
 #
 # We measure disagreement by the *gap*. For each input, divide the largest of the σ\* under
 # comparison by the smallest. The gap is the worst of these ratios, less 1. If one network gives
-# $(1.00,\, 2.00)$ and another $(1.05,\, 1.96)$, the gap is 5 %. We report its median over the
-# repeated samples, and a single sample may differ more.
+# $(1.00,\, 2.10)$ and another $(1.05,\, 2.00)$, both ratios are 1.05, and the gap is 5 %. We report
+# its median over the repeated samples, and a single sample may differ more.
 
 # %%
 r2, sigmas, by_rows, by_size = (
@@ -161,7 +161,9 @@ page.results(lowest_test_r2=test_r2.min())
 #
 # The thesis says "almost the same", and we have to put a number on that. We allow a gap of 2 % to
 # the function itself, 5 % between networks, and 10 % between sets of rows. In the verdicts, each
-# median is followed by an interval, which for five samples or fewer is their range.
+# median is followed by an interval, which for five samples or fewer is their range. If an interval
+# reaches across the limit, we cannot tell on which side the truth lies. The claim is then
+# *inconclusive*, as it is when the two readings of the RBF network disagree.
 #
 # Agreement would mean little if any network agreed. So, as a control, we fit RBF networks to the
 # same inputs with the targets shuffled: they can have learnt nothing of the function.
@@ -462,7 +464,8 @@ elif len(varying):
     page.say(
         f"On {listed(varying)}, the test R² varies much with the sample: its "
         "10th and 90th percentiles are more than 0.001 apart, which is all that "
-        "the criterion above allows."
+        "the criterion above allows. So the thesis's single run may have been a "
+        "lucky or an unlucky one, and a shortfall of ours need be no real difference."
     )
 else:
     page.say(
@@ -471,8 +474,35 @@ else:
     )
 
 # %% [markdown]
-# These functions were a kind test, with no noise and with independent inputs that fill their box.
-# [Real data](../../book/granularity/real.md) offers none of those comforts.
+# ## What we have learnt
+#
+# We asked whether σ\* belongs to the function or to the network that found it. The perceptrons and
+# the RBF network may answer differently, so we look at each kind's worst function.
+
+# %%
+farthest = {
+    k: allocations.gaps_from(one["sigmas"], "true").max()
+    for k, one in readings.items()
+}
+of_perceptrons = farthest[PICKED][["mlp1", "mlp2"]].max()
+
+# %% tags=["hide-input"]
+if of_perceptrons <= 0.02:
+    lesson = "So for the perceptrons, σ* does belong to the function."
+else:
+    lesson = "So in this run, even a perceptron's σ* is partly its own."
+page.say(
+    "On the median sample, the perceptrons miss the function's σ* by at most "
+    f"{percent(of_perceptrons, 1)}. {lesson} The RBF network misses it by up to "
+    f"{percent(farthest[PICKED]['rbf'], 1)} with picked centres, and by up to "
+    f"{percent(farthest[REFINED]['rbf'], 1)} once they are refined. Beside "
+    "that, another choice of rows makes a gap of up to "
+    f"{percent(worst['rows'], 1)}, which no better network could remove."
+)
+
+# %% [markdown]
+# However they came out, these functions were a kind test, with no noise and with independent inputs
+# that fill their box. [Real data](../../book/granularity/real.md) offers none of those comforts.
 
 # %% [markdown]
 # ## References
