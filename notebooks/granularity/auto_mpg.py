@@ -121,7 +121,8 @@ exhibits.range_over_splits(one_layer, inside, repeats)
 # Each network gives its own mean squared slopes $a_i$, and from them its own σ\*. The figure shows
 # the same allocation twice. On the left, σ\* is in pounds, seconds, years and so on. On the right
 # it is a share of how much that input varies among the cars. See whether the two panels put the
-# inputs in the same order.
+# inputs in the same order. Where the RBF network stands far from the perceptrons, the cause may be
+# that it sees the inputs in their raw units, which [the next chapter](boston.py) looks into.
 
 # %%
 sigmas = allocations.sigmas(fits)
@@ -176,15 +177,19 @@ page.say(
 )
 
 # %% [markdown]
-# So to compare inputs, read σ\* relative to each input's standard deviation. The formula itself is
-# not at fault: σ\* is still the best allocation in whichever units it was given.
+# So to compare inputs, read σ\* relative to each input's standard deviation. Even then, do not make
+# much of neighbouring ranks: where two inputs' bars overlap in the figure above, another split
+# could swap them. The formula itself is not at fault: σ\* is still the best allocation in whichever
+# units it was given.
 #
 # ## Do we get the thesis's ranking?
 #
 # A ranking that reflects units can still be replicated, so we test the thesis's statements as it
 # makes them, in the data's own units. One of them involves the RBF network, whose centres we
 # *picked* among the rows. The thesis can also be read as [*refining* them by
-# training](g1.py#two-ways-to-train-the-rbf-network), so we judge under both readings.
+# training](g1.py#two-ways-to-train-the-rbf-network), so we judge under both readings. To compare
+# two rankings we use their *rank correlation*, which is 1 if the order is the same, near 0 if the
+# two are unrelated, and −1 if one is the reverse of the other.
 
 # %%
 readings = both_rbfs(fits, seed=seed)

@@ -165,9 +165,9 @@ def cause_of_movement():
         finding = "The inputs that others can stand in for do move the most"
     else:
         finding = (
-            "The inputs that others can stand in for do not clearly move more "
-            "than the rest, so that is not the whole cause; a slope that is "
-            "simply small is hard to pin down too"
+            "We find no clear sign that the inputs which others can stand in for "
+            "move more than the rest, so this run does not show that correlation "
+            "is the cause; a slope that is simply small is hard to pin down too"
         )
     return f"{finding}. The two columns' rank correlation is {number(round(link, 2), 2)}."
 
@@ -192,9 +192,9 @@ else:
 #
 # ## What stays the same?
 #
-# The thesis also sees the rankings differ on this set, but finds that their extremes stay. Its
-# inputs 1 and 2 (age and weight) should always get large σ\*. Inputs 3, 4, 6, 11 and 13 (height,
-# neck, abdomen, biceps and wrist) should get small ones. We judge that with the RBF network's
+# The thesis also sees the rankings differ on this set, but finds that their extremes stay. It says
+# that its inputs 1 and 2 (age and weight) always get large σ\*, and that inputs 3, 4, 6, 11 and 13
+# (height, neck, abdomen, biceps and wrist) get small ones. We judge that with the RBF network's
 # centres both *picked* among the rows, as above, and [*refined* by
 # training](g1.py#two-ways-to-train-the-rbf-network).
 
@@ -219,7 +219,7 @@ def two_are_large(sigmas):
     ranks = allocations.by_input(sigmas).rank(axis=1, ascending=False)
     worse = ranks[["age", "weight"]].max(axis=1)
     return weigh(
-        "The lower of their two places, counted from the largest σ*,",
+        "The worse of their two ranks, where rank 1 has the largest σ*,",
         over_repeats(worse),
         at_most=4,
     )
@@ -238,7 +238,8 @@ page.claim(
 # %% [markdown]
 # If age and weight get large σ\*, nearly every input is small beside them, so that would be no test
 # of the second statement. We ask instead whether the five that are named stand out among the other
-# eleven. Their product of σ\* should be smaller than that of nearly any other five.
+# eleven. There are 462 ways to choose five of eleven. If the thesis has named the right five, the
+# product of their σ\* will be smaller than that of nearly all the other choices.
 
 
 # %%

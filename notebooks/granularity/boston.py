@@ -15,13 +15,14 @@
 #
 # A unit of a radial basis function (RBF) network responds to an input at the distance $r$ from its
 # centre with $2^{-(r/\text{spread})^2}$, and the thesis sets the spread to 120. The tax rate here
-# varies by about 500, which takes that response from 1 to nearly 0. The concentration of nitric
+# varies by about 500, which takes that response from 1 to nearly 0. The concentration of nitrogen
 # oxides varies by about 0.5, which takes it from 1 to 0.99999. So we should expect this network to
 # be nearly blind to the second input, and to allow it a large error for that reason alone.
 #
 # The data describes 506 census tracts around Boston in 1970. The target is the median value of a
-# home. Among the inputs are the crime rate (CRIM), nitric oxides (NOX), rooms in a dwelling (RM),
-# distance to work (DIS), the tax rate (TAX) and the share of people of "lower status" (LSTAT).
+# home. Among the inputs are the crime rate (CRIM), nitrogen oxides (NOX), whether the tract borders
+# the Charles River (CHAS), rooms in a dwelling (RM), distance to work (DIS), the tax rate (TAX) and
+# the share of people of "lower status" (LSTAT).
 #
 # > **Warning.** Input B is built from the share of Black residents, on the assumption that segregation raises
 # > prices. scikit-learn removed the data set for that reason. We keep it only to replicate the thesis.
@@ -73,7 +74,7 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Three networks that predict alike
+# ## How well do the three networks predict?
 #
 # We fit two perceptrons and the RBF network, as in [the chapter on g1](g1.py), on repeated random
 # splits into training and test rows. The perceptrons scale each input to the same range before they
@@ -135,10 +136,11 @@ exhibits.sigma("thesis-fig-4-31", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# If blindness is the cause, those should be the inputs whose whole range is small beside the
-# network's spread. Their σ\* would then describe the network, and not the houses. The next table
-# sets the two side by side. To remove the cause, rerun this chapter with `scale_inputs` set and a
-# spread near 1.
+# If blindness is the cause, those should be inputs whose whole range is small beside the network's
+# spread. Their σ\* would then describe the network, and not the houses. A small range need not
+# always blind it: if an input predicts the target strongly enough, as RM does, the fit can still
+# pick it up with very large output weights. The next table sets the two side by side. To remove the
+# cause, rerun this chapter with `scale_inputs` set and a spread near 1.
 
 # %%
 visible = (data.X.max() - data.X.min()) / spread

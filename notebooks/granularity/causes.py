@@ -193,10 +193,12 @@ page.results(
 # %% [markdown]
 # ## Which causes rise above the noise floor?
 #
-# A cause matters if it moves σ\* further than a new start does on the same split. We take the ratio
-# of the two differences, and call a cause *clearly larger* or *clearly smaller* than the floor if
-# that ratio's interval over the splits leaves out 1. With five splits the interval is their range,
-# and chance alone marks one comparison in sixteen. So trust a pattern of marks, and not a lone one.
+# A cause matters if it moves σ\* further than a new start does on the same split. The figure gave
+# factors, but here we divide the logarithmic differences $|d|$ themselves, so a factor of 4 against
+# a floor of 2 counts as twice the floor. We take that ratio on each split, and call a cause
+# *clearly larger* or *clearly smaller* than the floor if that ratio's interval over the splits
+# leaves out 1. With five splits the interval is their range, and chance alone marks one comparison
+# in sixteen. So trust a pattern of marks, and not a lone one.
 
 
 # %%
@@ -250,6 +252,7 @@ if set(factors) == {1}:
     )
 else:
     page.say(finding("size", "another size (task 3)"))
+page.say(finding("picked RBF", "an RBF network with picked centres"))
 if 1 < repeats < 5:
     page.say(
         f"With {repeats} splits, chance alone marks one comparison in "
@@ -269,8 +272,9 @@ page.results(
 # We can also ask how much of all the variation each cause brings. If two fits' $\ln\sigma^*$
 # scatter independently with the variance $v$, the mean of $d^2$ is $2v$. So $d^2/2$, averaged over
 # inputs and splits, estimates the variance of $\ln \sigma^*$ under each comparison. What a cause
-# adds is its variance less that of the start. The architecture counts twice, as a second layer and
-# as an RBF network, for which we average the picked and the refined one.
+# adds is its variance less that of the start. (Other rows involve no new start, so nothing is taken
+# off theirs.) The architecture counts twice, as a second layer and as an RBF network, for which we
+# average the picked and the refined one.
 
 # %%
 variance = (
@@ -295,8 +299,8 @@ page.table(
     "shares",
     table.rename(style.name).rename_axis(index="data set", columns=None),
     "Each cause's share, in per cent, of the variance of ln σ\\*. The last "
-    "column is the factor that one standard deviation from all causes amounts "
-    "to. The fewer the splits, the rougher the shares, and a zero means only "
+    "column turns their total back into a factor: that is how far all causes "
+    "together typically move a σ\\*. The fewer the splits, the rougher the shares, and a zero means only "
     "that a cause added nothing that we could measure.",
     dict.fromkeys(shares, ".0f"),
 )

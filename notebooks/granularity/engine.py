@@ -19,8 +19,8 @@
 # of predictions hardly sees what σ\* depends on.
 #
 # The 1,199 rows record an engine's torque against its fuel rate and speed. The file states no
-# units. It has no open licence, so it is downloaded and its rows are not in our results. We could
-# not compare this public copy with the one in MATLAB.
+# units. It has no open licence, so it is downloaded and its rows are not in our results. The thesis
+# took its rows from MATLAB's examples, and we could not check that this public copy is the same.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -172,7 +172,9 @@ exhibits.refinement(
 
 # %% [markdown]
 # Networks may differ on the amounts and still agree on the order. The thesis gives more to its
-# input 2. In our file that is speed, though the thesis's prose lists speed first.
+# input 2. In our file that is speed, though the thesis's prose lists speed first. This is an order
+# in the file's own units, which [says little about importance](auto_mpg.py); the right panel of the
+# figure above takes the units out.
 
 
 # %%

@@ -68,9 +68,11 @@ seed: Seed = 0  # seeds halvings, samples and starts
 #
 # Let $a_i$ be the mean squared slopes from which we allocate, and $b_i$ those by which we judge, so
 # that the output variance is $\sum_i b_i\sigma_i^2$. The rival has $\sigma_i = c\,s_i$ for some
-# constant $c$. By [(3.20)](derivation.py#eq-3-20), σ\* has $\sigma_i^2 = \lambda/a_i$. Both must
-# have the same product, since they spend the same budget, and that makes $\lambda = c^2 G$, where
-# $G$ is the geometric mean of the $a_i s_i^2$. The constant cancels, and
+# constant $c$. By [(3.20)](derivation.py#eq-3-20), σ\* has $\sigma_i^2 = \lambda/a_i$. Both spend
+# the same budget, so the products of their $\sigma_i^2$ are equal:
+# $\lambda^n / \prod_i a_i = c^{2n} \prod_i s_i^2$. Hence $\lambda = c^2 G$, where $G$ is the
+# geometric mean of the $a_i s_i^2$. The two variances are $c^2 \sum_i b_i s_i^2$ and
+# $\lambda \sum_i b_i/a_i$, so the constant cancels in their ratio:
 #
 # $$ \text{gain} = \frac{\sum_i b_i s_i^2}{G \sum_i b_i / a_i} . $$
 #
@@ -225,8 +227,9 @@ if not clear.all():
 page.say(
     f"By its own slopes, a network promises a gain of {span(medians['own'])}. "
     f"Judged on the other half, there is {', and '.join(findings)}. The shuffled "
-    f"control gives {span(medians['shuffled'])}, and the mean of {networks} "
-    f"networks {span(medians[networks])}."
+    f"control gives {span(medians['shuffled'])}. If we allocate from the mean "
+    f"slopes of {networks} networks, the held-out gain is "
+    f"{span(medians[networks])}."
 )
 lost = held_out.index[held_out["high"] < 1]
 if repeats == 1:
@@ -259,11 +262,11 @@ page.results(
 # ## Against true slopes
 #
 # We give the thesis's five functions, and any that were added to the package, the troubles of real
-# data: correlated inputs, a noisy target and a limited number of rows. The parameters say how
-# severe each is. Real tables are also wider, so we add a function of ten inputs,
-# $\sum_i 0.7^i \tanh 2x_i$ on $[-1, 1]^{10}$. The judge is now the function's own gradient on many
-# fresh rows, and we can also work out the *ideal* gain, that of an allocation which knows the
-# truth.
+# data: correlated inputs, a noisy target and a limited number of rows. By default the inputs
+# correlate at about 0.9, the noise has 0.3 times the target's standard deviation, and there are 200
+# rows. Real tables are also wider, so we add a function of ten inputs, $\sum_i 0.7^i \tanh 2x_i$ on
+# $[-1, 1]^{10}$. The judge is now the function's own gradient on many fresh rows, and we can also
+# work out the *ideal* gain, that of an allocation which knows the truth.
 
 # %%
 weights = 0.7 ** np.arange(1, 11)[:, None]
@@ -315,7 +318,7 @@ page.figure(
         {
             "own": "own slopes",
             1: "true slopes",
-            networks: f"true, mean of {networks}",
+            networks: f"true slopes, mean of {networks}",
             "ideal": "ideal",
         },
     ),
@@ -358,9 +361,9 @@ if modest.empty and boastful.empty:
 # ## How many networks are enough?
 #
 # Averaging helps most where one network sets some $a_i$ near zero by accident, since it takes only
-# one other network to disagree. We call a number of networks *enough* if its gain is at least 95 %
-# of that of all of them. That is no promise of a gain, and where the number comes near to all,
-# still more networks may help.
+# one other network to disagree. The table shows the gain as more networks are averaged. Its last
+# column is the least number that comes within 5 % of what all of them gain together, which we call
+# *enough*. That only says where averaging levels off, and the level itself may be no gain at all.
 
 # %%
 counts = list(range(1, networks + 1))

@@ -23,8 +23,8 @@
 # The older two can only help to guess $x(t-17)$, which is not among the inputs.
 #
 # The thesis says only that it uses three values, 13 apart. The rest is our choice: the step ahead,
-# the customary constants above, a constant history of 1.2, and 1,200 rows after the first 300 time
-# units.
+# the customary constants above, the value 1.2 for all times up to the start, and 1,200 rows after
+# the first 300 time units.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -43,7 +43,7 @@ from gran.parameters import (
     Share,
     TwoCounts,
 )
-from gran.report import exhibits, page
+from gran.report import exhibits, page, style
 from gran.studies.thesis import allocations, linearisation, scores
 from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
 from gran.text import listed, number
@@ -86,6 +86,27 @@ fine = mackey_glass.integrate(duration, steps_per_unit=20)
 # %% tags=["hide-input"]
 change = np.abs(coarse - fine).max()
 page.say(f"Halving the step changes no value by more than {number(change, 2)}.")
+
+# %% tags=["hide-input"]
+states = mackey_glass.embedded().X
+figure, (left, right) = style.panels(
+    "The series against time, and each value against the one 13 steps earlier",
+    1,
+    2,
+    3,
+)
+left.plot(states["x(t)"].to_numpy()[:400], color=style.INK, linewidth=1)
+left.set(xlabel="row", ylabel="x(t)")
+right.plot(states["x(t−13)"], states["x(t)"], color=style.INK, linewidth=0.4)
+right.set(xlabel="x(t−13)", ylabel="x(t)")
+page.figure(
+    "series",
+    figure,
+    states,
+    "The series swings about every 50 steps, but never repeats itself. On the "
+    "right, two of the three inputs are plotted against each other. The rows "
+    "keep to a folded band, the *attractor*, and leave much of the square empty.",
+)
 
 # %% [markdown]
 # ## Forecasting it
@@ -134,29 +155,27 @@ gains = allocations.gains(sigmas)
 
 # %% tags=["hide-input"]
 exhibits.sigma("thesis-fig-4-51", sigmas, data)
+page.say(
+    f"With one hidden layer, σ* is {listed(sigma.loc['mlp1'])}, from the "
+    "oldest value to the newest, so the one that must be known best is "
+    f"{sigma.loc['mlp1'].idxmin()}."
+)
 exhibits.gains(gains)
 
 # %% [markdown]
 # ## An RBF network that is really a polynomial
 #
 # The thesis gives the RBF network's units a width, or *spread*, of 80. That is huge beside inputs
-# that span about one unit. Over the data, each bell is then almost flat, and equals the first few
-# terms of its Taylor series. A sum of such bells is a polynomial of low order, however many there
-# are. After a few centres the others add only rounding error, and our selection stops, so we count
-# the centres that it used.
+# that span about one unit. The data then covers only a tiny patch at the top of each bell, where
+# the bell equals the first few terms of its Taylor series. A sum of such bells is a polynomial of
+# low order, however many there are. After a few centres the others add only rounding error, and our
+# selection stops, so we count the centres that it used.
 
 # %%
 used = r2["centers"].median()
 span = 1 if scale_inputs else np.ptp(data.X.to_numpy())
-all_three = 1 + allocations.gaps(sigmas, "network")[dataset]
 
 # %% tags=["hide-input"]
-page.say(
-    f"With one hidden layer, σ* is {listed(sigma.loc['mlp1'])}, from the "
-    "oldest value to the newest, so the one that must be known best is "
-    f"{sigma.loc['mlp1'].idxmin()}. Across the three architectures, the worst "
-    f"input's σ* differs by a factor of {number(all_three)} on the median split."
-)
 if used == centers:
     count = f"The RBF network uses as many centres as it may, which is {centers}."
 else:
@@ -197,8 +216,8 @@ exhibits.refinement(
 # %% [markdown]
 # ## Slopes that no row determines
 #
-# The three inputs do not fill a box. They trace out a thin, folded sheet, called the *attractor*.
-# The rows fix a network's slopes along that sheet, but hardly those across it, so networks that fit
+# The three inputs do not fill a box. They keep to the thin, folded sheet that we drew above. The
+# rows fix a network's slopes along that sheet, but hardly those across it, so networks that fit
 # equally well may still differ. Of the thesis's [three tasks](g1.py#task-1-disturb-the-optimum),
 # which disturb σ\*, change the rows and change the networks' sizes, the last should show that.
 
@@ -221,8 +240,8 @@ exhibits.sizes(
 #
 # Noise in the inputs steps off the attractor too, to where no row has told the networks what to do.
 # They may bend sharply there, and the first-order variance [(3.3)](derivation.py#eq-3-3), which
-# assumes that they are flat, would then be wrong. Look at whether the curves are still inside the
-# grey band at the vertical line.
+# treats them as planes, would then be wrong. Look at whether the curves are still inside the grey
+# band at the vertical line.
 
 # %%
 sampled = linearisation.sampled_ratio(

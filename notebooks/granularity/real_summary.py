@@ -21,8 +21,9 @@
 #   evenly.
 # - The better the networks fit, the more they agree.
 #
-# This chapter first checks that our experiments resemble the thesis's, and then tests the first two
-# statements. The third needs [an experiment of its own](steadiness.py).
+# This chapter first checks that our experiments resemble the thesis's, and then tests the first
+# statement and both halves of the second. The third needs [an experiment of its
+# own](steadiness.py).
 
 # %% tags=["hide-input"]
 from itertools import permutations
@@ -173,7 +174,7 @@ published = r2["thesis_test"].notna()
 labels = {"ours": "1 − test R² (left is better)"}
 caption = "The variance left unexplained, as medians and ranges over the splits."
 if unexplained["ratio"].notna().any():
-    labels["ratio"] = "the same, over the thesis's"
+    labels["ratio"] = "our 1 − R², over the thesis's"
     caption += (
         " Where a bar on the right crosses the dashed line, the published value "
         "is one that a split could give."
@@ -278,8 +279,8 @@ page.results(
 # thesis expects the trouble to fade on the two sets that it fits best.
 #
 # In the verdicts, each median over the splits is followed by an interval that, given five splits or
-# more, holds it at least 94 times in 100. The splits share their rows, so the interval covers the
-# luck of a split, and not that of the data set.
+# more, holds the true median at least 15 times in 16. The splits share their rows, so the interval
+# covers the luck of a split, and not that of the data set.
 
 
 # %%
@@ -306,7 +307,9 @@ page.claim(
 # smallest input, and see how far apart another network puts those two. Say that one network gives
 # its largest σ\* to weight and its smallest to origin. We divide another network's σ\* for weight
 # by its σ\* for origin, and call that ratio the *contrast*. Above 1, the two agree on the order,
-# and below 1 the second turns it round. We report the least favourable pair of networks.
+# and below 1 the second turns it round. We report the least favourable pair of networks. This is a
+# mild test. It does not ask that the second network put those two inputs first and last, only that
+# it keep them in order.
 #
 # An input that is measured in large numbers gets a large σ\* under any network, and would with no
 # network at all. So we take the contrast twice: in the data's units, as the thesis does, and with
@@ -495,6 +498,27 @@ if inflated:
         "blind to those with small units, which inflates its gain."
     )
 page.results(median_gain=by_network[["mlp1", "mlp2"]].median(axis=None))
+
+# %% [markdown]
+# ## What survives?
+#
+# On the five functions, σ\* could be checked against the truth. Here the only check is whether
+# networks agree with each other, and the table of gaps has shown how far they do. To sum it up, we
+# count the sets on which even the two perceptrons are more than 10 % apart.
+
+# %%
+between_perceptrons = allocations.gaps_from(sigmas, "mlp1")["mlp2"]
+apart = between_perceptrons.index[between_perceptrons > 0.1]
+
+# %% tags=["hide-input"]
+if len(apart):
+    page.say(
+        f"They are so on {listed(map(style.name, apart))}. There, a single "
+        "network's σ* describes that network as well as the data. Its extremes "
+        "may be a guide, but its values should not be taken at face value."
+    )
+else:
+    page.say("On no set are they that far apart, so their σ* describes the data.")
 
 # %% [markdown]
 # ## References

@@ -129,10 +129,12 @@ exhibits.sigma("thesis-fig-4-41", sigmas, data)
 exhibits.gains(gains)
 
 # %% [markdown]
-# A controller's setting could really be a little off, so the σ\* of `pgain` and `vgain` are
-# tolerances. But there is no motor between B and C. The σ\* of motor and screw replicate the thesis
-# and mean no more than that, which is why [`gran allocate`](../your_data/your_tolerances.py) gives
-# a column of labels no tolerance. Here is each σ\* beside the values that its input takes.
+# A controller's setting could really be a little off, so a σ for `pgain` or `vgain` has a meaning.
+# But there is no motor between B and C. The σ\* of motor and screw replicate the thesis and mean no
+# more than that, which is why [`gran allocate`](../your_data/your_tolerances.py) leaves a column of
+# labels out of the allocation. Since all four inputs share one budget, the codes also affect how
+# much is left for the two settings, although not how those two divide it. Here is each σ\* beside
+# the values that its input takes.
 
 # %%
 values = data.X.apply(
@@ -148,9 +150,9 @@ page.table(
 
 # %% [markdown]
 # The thesis finds that its input 3, `pgain`, needs the most precision. All four inputs move in
-# steps of 1, so for once that comparison is not one of units. We judge it with the RBF network's
-# centres both *picked* among the rows, as above, and [*refined* by
-# training](g1.py#two-ways-to-train-the-rbf-network).
+# steps of 1, so for once that comparison is not one of units, although it does depend on how we
+# coded the letters. We judge it with the RBF network's centres both *picked* among the rows, as
+# above, and [*refined* by training](g1.py#two-ways-to-train-the-rbf-network).
 
 # %%
 readings = both_rbfs(fits, seed=seed)
