@@ -50,19 +50,23 @@ seed: Seed = 0  # seeds functions, splits and starts
 # $$ \mathrm{GC} = C_1 + C_2 . \tag{1} $$
 #
 # Each of the $2^N$ inputs has $\binom Nd$ neighbours at the distance $d$. The term $C_d$ is the
-# share of all those pairs $(x, x')$ on which the function $f$ differs: <a id="eq-2"></a>
+# share of all those pairs $(x, x')$ on which the function $f$ differs. The sum runs over every $x$,
+# and every $x'$ at the distance $d$ from it: <a id="eq-2"></a>
 #
 # $$ C_d = \frac{1}{2^N \binom{N}{d}} \sum_{x,\,x'} |f(x) - f(x')| . \tag{2} $$
 #
 # A constant function thus has a GC of 0. For outputs that are dealt by tossing a coin, each term is
-# about 1/2 and GC is about 1.
+# about 1/2 and GC is about 1. (The grids of the last chapter counted nearest neighbours only, which
+# is $C_1$ alone. That is why random labels scored 1/2 there.)
 #
 # ## A cube to check by hand
 #
 # The inputs of three bits are the corners of a cube. Its edges join corners at the distance 1, and
 # the diagonals of its faces join those at the distance 2. The *majority* function is 1 on the four
 # corners that have two or three bits set. Of the cube's 12 edges, 6 join opposite outputs, and so
-# do 6 of its 12 face diagonals. Hence $C_1 = C_2 = 1/2$.
+# do 6 of its 12 face diagonals. Hence $C_1 = C_2 = 1/2$. With so few bits nearly every corner is on
+# the border, so even this simple function scores as high as a random one. With more bits its GC
+# falls.
 
 # %%
 corners = all_inputs(3)
@@ -157,7 +161,10 @@ page.table(
 # the parity of more and more such planes. The third is the sign of a sum of ever faster waves.
 #
 # For each function, a network learns from three quarters of the truth table and is tested on the
-# rest. Its *accuracy* is the share of those outputs that it gets right.
+# rest. Its *accuracy* is the share of those outputs that it gets right. The box after the figure
+# gives our verdict on the paper's claim, the criterion by which we judged, and what we measured,
+# with a 95 % interval in brackets. Such a box ends each test, and [the same
+# rules](../../book/verdicts.md#how-a-claim-is-judged) apply to them all.
 
 # %%
 signs = 2 * all_inputs(bits) - 1

@@ -111,11 +111,12 @@ figure, panels = style.panels(
     6,
     sharex=True,
 )
+diagnosis = {1: "with diabetes", 2: "without"}
 bins = np.histogram_bin_edges(glucose["x2"], 40)
 for axes, (name, edges) in zip(panels, cuts.items(), strict=False):
     for label, colour in ((1, style.SKY), (2, style.ORANGE)):
         values = glucose["x2"][classes == label]
-        axes.hist(values, bins, color=colour, alpha=0.65, label=f"class {label}")
+        axes.hist(values, bins, color=colour, alpha=0.65, label=diagnosis[label])
     for edge in edges:
         axes.axvline(edge, color=style.INK)
     axes.set(title=name, ylabel="rows")
@@ -152,8 +153,9 @@ page.table(
 worst = scores.min() / scores.max()
 if worst > 0.5:
     page.say(
-        f"The score is flat: the worst cut still earns {percent(worst)} of the "
-        "best."
+        f"Even the worst cut earns {percent(worst)} of the best score, because "
+        "any interval gets credit for its commoner class. So CAIM's choice rests "
+        "on small differences, and other patients might move its cut."
     )
 else:
     page.say(

@@ -93,7 +93,7 @@ page.table(
     "counts the GC values that equal the paper's to four decimals.",
     dict.fromkeys(table.columns[2:4], ".0f")
     | dict.fromkeys(table.columns[4:7], ".4f")
-    | {"% class 1": ".1f"},
+    | {"% class 1": ".2f"},
     headings={
         "problem": "problem",
         "source": "source",
@@ -102,7 +102,7 @@ page.table(
         "inputs": "inputs",
         "CAIM inputs": "bits after CAIM",
         **{name: f"GC, {name}" for name in table.columns[4:7]},
-        "as printed": "as printed",
+        "as printed": "equal to the paper's",
     },
 )
 page.data("beside-published", ours.join(theirs.add_suffix("_published")))
@@ -152,17 +152,19 @@ page.claim(
 #
 # The printed definition, [(1)](boolean.py#eq-1) and [(2)](boolean.py#eq-2), counts pairs of inputs
 # that are one or two bits apart. A truth table is full of such pairs. A data set is sparse, and in
-# gene1 hardly any two rows are that close. That calls for another meaning of "neighbour". The table
-# above follows this one:
+# gene1 hardly any two rows are that close. That calls for another meaning of "neighbour". Let the
+# *distance* between two rows be the number of inputs on which their codes differ. The table above
+# then follows this rule:
 #
 # 1. For each row, take *all* rows at the smallest distance that is **not zero**.
 # 2. Find the share of them that have the other label.
 # 3. Average over the rows. There is no second term.
 #
-# Rows at the distance zero have the same code, and we call them *twins*. Take four rows with the
-# codes 00, 00, 01 and 11, and the labels A, A, A and B. Each of the first two skips its twin, and
-# finds the third, which agrees with it. The third has three nearest rows, of which one is opposed.
-# The last has only the third, which is opposed. So GC is $(0 + 0 + 1/3 + 1)/4 = 1/3$.
+# Rows at the distance zero have the same code, and we call them *twins*. Take four rows of two
+# inputs each, with the codes (0, 0), (0, 0), (0, 1) and (1, 1), and the labels A, A, A and B. Each
+# of the first two skips its twin, and finds the third, which agrees with it. The third has three
+# nearest rows, of which one is opposed. The last has only the third, which is opposed. So GC is
+# $(0 + 0 + 1/3 + 1)/4 = 1/3$.
 #
 # On a complete truth table, this rule gives $C_1$. On data, it is the error that we would make by
 # predicting each row's label from a nearest neighbour other than its twins. That is a first hint of
@@ -171,7 +173,10 @@ page.claim(
 # The authors do not state this rule. We found it by trying readings of their definition against
 # their table, so it is fitted to the printed values, and the evidence for it is the number of
 # digits that agree. The next cell computes it the plain way, from the full matrix of distances,
-# beside its nearest rivals. To try a reading of your own, add it to the dictionary, before the last
+# beside five rivals. Two take the printed formula literally, and count a distance of 1 or 2 either
+# in bits or in inputs. The other three each change one thing in our rule. They count twins as
+# neighbours, or take one share over all pairs instead of one for each row, or keep only one of each
+# set of identical rows. To try a reading of your own, add it to the dictionary, before the last
 # entry.
 
 
@@ -303,7 +308,8 @@ page.results(error_of_formula=errors[literal], mean_gc=ours["gc_caim"].mean())
 # range is divided into equal parts. The values above instead let *one range, that of the whole
 # table of inputs,* serve every input. Rounding can matter too, since cancer1 has values exactly on
 # the edges. To follow its printed EW-3, we compute the interval's number as
-# $\lceil (x - \min)/\text{width} \rceil$ in double precision.
+# $\lceil (x - \min)/\text{width} \rceil$ in double precision, and put the minimum itself in the
+# first interval.
 #
 # The next table sets the method as described, "by column", beside the one that we used. It also
 # gives intervals of equal frequency (EF), which the paper describes but does not use.
@@ -404,7 +410,9 @@ if "thyroid1" in set(unbalanced["source"][affected]):
     page.say(
         f"{lead} The telling inputs of thyroid1 are hormone levels that crowd "
         "near zero. CAIM finds the thresholds that matter among them, while "
-        "equal width puts nearly all rows in its first interval."
+        "equal width puts nearly all rows in its first interval. Equal "
+        "frequency spreads the rows out, but does not know where the "
+        "thresholds lie either."
     )
 
 # %% [markdown]

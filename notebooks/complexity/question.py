@@ -7,8 +7,9 @@
 # # How hard is this problem?
 #
 # Suppose that you have a table of examples, each with a class label, and want a neural network to
-# predict the labels of new ones. How well will it do, and how many hidden units should it have?
-# Theory offers bounds that are hard to use, so most people train many sizes and keep the best.
+# predict the labels of new ones. How well will it do, and how large should it be? (Throughout Part
+# II, a network has one hidden layer, and its *size* is the number of units in that layer.) Theory
+# offers bounds that are hard to use, so most people train many sizes and keep the best.
 #
 # Part II reruns a paper (Gómez, Franco, Jerez and Subirats) that asks whether one number, computed
 # from the data before any training, could answer both questions. That number is the *generalization
@@ -53,9 +54,9 @@ seed: Seed = 0  # seeds them
 # and bottom it is one in three. So GC is $(8/4 + 4/3)/36 = 0.093$. On a chessboard every neighbour
 # is opposed, and GC is 1.
 #
-# The package finds neighbours by counting the inputs in which two rows differ. So we describe each
-# cell by answers to yes-or-no questions, such as "is it right of column 2?". Cells that share a
-# side then differ in exactly one answer.
+# Our package, `gran`, finds neighbours by counting the inputs in which two rows differ. So we
+# describe each cell by answers to yes-or-no questions, such as "is it right of column 2?". Cells
+# that share a side then differ in exactly one answer.
 
 # %%
 row, column = np.divmod(np.arange(36), 6)
@@ -163,7 +164,9 @@ page.results(
 
 # %% [markdown]
 # That share is GC again. It is near 0 when neighbours agree, and near 1/2 when two equally common
-# labels are dealt at random.
+# labels are dealt at random. The chessboard now scores far below 1, because each square holds many
+# points, and most of them have their nearest neighbour in the same square. GC thus depends on how
+# dense the data is, as well as on the pattern.
 #
 # ## The earlier work that the paper extends
 #
@@ -185,7 +188,8 @@ page.results(
 # accuracy and best size against GC](results.py).
 #
 # We repeat all of that. Then we ask [how well GC forecasts accuracy](trust.py) on data that it has
-# not seen, and whether its link with size is [an effect of how ties are broken](ties.py).
+# not seen, and whether its link with size is real, or [an effect of what the paper does when
+# several sizes score the same](ties.py).
 
 # %% [markdown]
 # ## References

@@ -14,6 +14,7 @@
 # The paper (Gómez, Franco, Jerez and Subirats) answers with two straight lines. As GC rises, a
 # network's accuracy on test rows should fall, and the best number of hidden units should grow.
 #
+# Our copy of the paper lacks its figures, so we can compare only with what its text says of them.
 # This chapter draws both lines from our own trainings, and asks of the first whether it is more
 # than noise.
 
@@ -60,8 +61,8 @@ resamples: Count = 2000  # for each interval, and shuffles for each control
 # The paper does not say whether a training gives up after some epochs without progress, a limit
 # that is called its *patience*. So there are [two
 # readings](sweep.py#when-did-the-papers-trainings-stop) of its method. This run has one patience,
-# and a recorded run had none. If the record covers this run's other settings, each figure shows
-# both, and a verdict that differs between them is inconclusive.
+# and a recorded run had unlimited patience. If the record covers this run's other settings, each
+# figure shows both, and a verdict that differs between them is inconclusive.
 
 # %%
 found, missing = problems.available(names)
@@ -123,12 +124,12 @@ def label_points(axes, points, size=7):
             size=size,
             color="#555555",
             in_layout=False,
-            bbox={"pad": 0, "fc": "none", "ec": "none"},
+            bbox={"pad": 0, "fc": "white", "ec": "none", "alpha": 0.7},
             arrowprops=leader if gaps[k] > 3 else None,
         )
 
 
-def against_gc(y, label, xs=GC_COLUMNS):
+def against_gc(y, label, xs=GC_COLUMNS, plain=False):
     """A panel for each of `xs` and each reading: the problems, and their line."""
     alt = f"Scatter plots of {label} against GC, each with a fitted line"
     shape = len(xs), len(tables)
@@ -142,11 +143,14 @@ def against_gc(y, label, xs=GC_COLUMNS):
         ends = points[x].agg(["min", "max"])
         axes.plot(ends, line(ends), color=style.ORANGE)
         axes.plot(points[x], points[y], "o", color=style.INK, markersize=3.5)
-        fit = f"r = {number(line.r, 2)}, residual {number(line.residual)}"
-        axes.set_title(f"{style.name(x)}, {reading}\n{fit}")
+        r, off = f"r = {number(line.r, 2)}", f"residual {number(line.residual)}"
+        in_full = f"{style.name(x)}, {reading}\n{r}, {off}"
+        axes.set_title(f"{reading}\n{r}" if plain else in_full)
         axes.margins(0.1, 0.14)
     figure.supxlabel("generalization complexity (GC)", fontsize="medium")
     figure.supylabel(label, fontsize="medium")
+    if plain:
+        return figure
     figure.draw_without_rendering()  # labels need the final layout
     for axes, (x, reading) in zip(panels, cases, strict=True):
         label_points(axes, tables[reading][[x, y]])
@@ -347,7 +351,7 @@ page.figure(
     "The best size against GC. Compare the scatter about these lines with "
     f"that about the lines above. {note}",
 )
-flat = np.linalg.norm(table["size"] - table["size"].mean())
+about_line = residual(table, "gc_caim", "size") / np.sqrt(len(table))
 one_size = len(protocol.hidden) == 1
 if table["size"].nunique() == 1:
     page.say(
@@ -357,9 +361,10 @@ if table["size"].nunique() == 1:
 else:
     page.say(
         f"Under CAIM, GC and the best size correlate at {correlations('size')}. "
-        "In this run the line's residual is "
-        f"{number(round(residual(table, 'gc_caim', 'size'), 9))}, and a flat "
-        f"line, which ignores GC, leaves {number(flat)}."
+        "In this run, the line misses a problem's best size by "
+        f"{number(round(about_line, 9), 2)} units, as a root mean square. A flat "
+        "line, which ignores GC, misses by "
+        f"{number(table['size'].std(ddof=0), 2)}."
     )
 record_r("r_size", "size")
 
@@ -406,7 +411,8 @@ for axes in panels[len(scores) :]:
 style.legend(figure, panels[0])
 figure.supxlabel("hidden units", fontsize="medium")
 figure.supylabel(
-    "test accuracy, less the median size's (percentage points)", fontsize="medium"
+    "test accuracy above the problem's median (percentage points)",
+    fontsize="medium",
 )
 page.figure(
     "curves",
@@ -503,9 +509,9 @@ flattery = 100 * (table["accuracy"] - table["accuracy_nested"]).mean()
 # %% tags=["hide-input"]
 page.figure(
     "nested",
-    against_gc("accuracy_nested", "test accuracy", ["gc_caim"]),
+    against_gc("accuracy_nested", "test accuracy", ["gc_caim"], plain=True),
     columns(["gc_caim"], "accuracy_nested"),
-    "Accuracy against GC, when each network's size is chosen without seeing "
+    "Accuracy against GC under CAIM, when each network's size is chosen without seeing "
     f"its test rows. {note}",
 )
 page.figure(
@@ -541,6 +547,21 @@ else:
         f"In this run, the paper's way gives {number(abs(flattery), 2)} "
         f"percentage points {'more' if flattery > 0 else 'less'} accuracy than "
         "the nested one, on average."
+    )
+if max(lines["accuracy, nested", reading]["r"] for reading in tables) <= -0.8:
+    lesson = "so choosing on test rows did not make the first line"
+else:
+    lesson = "which falls short of the −0.8 that we ask of a clear line"
+page.say(
+    "The nested accuracy correlates with GC at "
+    f"{correlations('accuracy_nested')}, {lesson}."
+)
+if table["size_by_validation"].nunique() > 1:
+    page.say(
+        "Sizes chosen on validation folds correlate with GC at "
+        f"{correlations('size_by_validation')}. Those folds have ties too, which "
+        "again go to the smallest size, so that is no independent check of the "
+        "second line. The chapter on ties tries it against shuffled sizes."
     )
 if one_size:
     page.say(

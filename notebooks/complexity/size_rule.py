@@ -180,7 +180,7 @@ means = own.groupby("rule", sort=False).agg(
     work=("work", "mean"),
 )
 shown = means.assign(work=100 * means["work"])
-shown.columns = ["mean size", "points lost", "worst problem", "work (%)"]
+shown.columns = ["mean size", "points lost", "most lost on a problem", "work (%)"]
 page.table(
     "rules",
     shown,
@@ -249,7 +249,8 @@ else:
 # percentage points, is our choice. So `tolerances` may list several, of which the table and figure
 # use the first. A rule is scored by how many *doublings* it is off: proposing 16 units, or 1, where
 # 4 suffice is a miss of two doublings. Each rule is again fitted on the other sources, now to the
-# logarithm of their sufficient sizes by validation. The paper's own line, through the best sizes,
+# logarithm of their sufficient sizes by validation. That gives the rule which the table calls *line
+# on GC*. The paper's own line, which is fitted to the best sizes and not to the sufficient ones,
 # competes too.
 #
 # We run this contest on the paper's problems, and on [made-up
@@ -364,6 +365,14 @@ counts = (
     for reading, one in smallest.items()
 )
 page.say(f"The smallest network tried is sufficient for {listed(counts)}.")
+own_off = means.loc[:, list(readings)[-1]].map(partial(number, digits=2))
+of_the_paper = own_off["the paper's line"]
+page.say(
+    "In this run the paper's own line is off by "
+    f"{of_the_paper} doublings, where a random size is "
+    f"off by {own_off['random size']} and a constant one by "
+    f"{own_off['constant size']}."
+)
 if all(one.mean() >= 0.8 for one in smallest.values()):
     page.say(
         "Where the smallest network is so often enough, no rule has much to gain."
@@ -398,7 +407,8 @@ page.results(
 #
 # GC is of use for sizes if it does better than giving every problem the same one. We give it its
 # best chance, with the line that is fitted to sufficient sizes. A tolerance at which no rule has
-# anything to gain is left out of the verdict.
+# anything to gain is left out of the verdict. The controls are a random size, and the same line
+# after the sizes have been shuffled. They are run at the last tolerance that remains.
 
 
 # %%
@@ -470,9 +480,9 @@ else:
     )
 
 # %% [markdown]
-# Because of this chapter's result at its default settings, the command
-# [`gran complexity`](../your_data/your_complexity.py) reads no size from GC. It trains a few sizes
-# on your table, which takes about as long as GC and its baseline do.
+# Because of this chapter's result at its default settings, the command [`gran
+# complexity`](../your_data/your_complexity.py) reads no size from GC. It trains a few sizes on your
+# table, which on a small table takes only seconds.
 
 # %% [markdown]
 # ## References

@@ -184,10 +184,11 @@ else:
 # ## One training, by scaled conjugate gradient
 #
 # The network has one hidden layer of tanh units. Training lowers a *loss* $E(w)$, which measures
-# how badly the weights $w$ predict the training labels. The paper uses the scaled conjugate
-# gradient method of Møller (1993). Each of its steps, called an *epoch*, picks a direction $p$ that
-# mixes the steepest way down with the previous direction. Along $p$ it takes the loss for a
-# parabola, whose curvature is
+# how badly the weights $w$ predict the training labels. Ours is the *cross-entropy*: minus the mean
+# logarithm of the probability that the network gives to the right class. The paper uses the scaled
+# conjugate gradient method of Møller (1993). Each of its steps, called an *epoch*, picks a
+# direction $p$ that mixes the steepest way down with the previous direction. Along $p$ it takes the
+# loss for a parabola, whose curvature is
 #
 # $$ \delta = p^\top \nabla^2 E(w)\, p + \lambda \|p\|^2 , $$
 #
@@ -266,7 +267,7 @@ page.table("stops", stops.rename_axis("stopped by"), "Why the trainings ended.")
 #
 # Each problem and size now has 50 test accuracies, which must become one. The paper combines the
 # five seeds by their *mode*, the commonest value, and then the folds by their median. The size with
-# the highest result is the problem's *best size*.
+# the highest result is the problem's *best size*, and if several tie, it is the smallest of them.
 #
 # The mode is an unusual choice, because five accuracies often have no value in common. MATLAB,
 # which the authors used, then returns the smallest, and by default so do we. The mode of 0.80,
@@ -307,6 +308,11 @@ else:
         f"accuracy by {number(round(change.abs().mean(), 9), 2)} percentage "
         f"points on average. It changes the best size on {moved}."
     )
+    if (by_mean["size"] != best["size"]).mean() > 0.5:
+        page.say(
+            "So the best size is a fragile quantity, which a mere change of "
+            "summary can overturn. We shall have to keep that in mind."
+        )
 
 # %% [markdown]
 # ## When did the paper's trainings stop?
@@ -343,7 +349,7 @@ if papers:
 
 # %% tags=["hide-input"]
 def patience_in_words(patience):
-    return "none" if np.isinf(patience) else f"{patience:g}"
+    return "unlimited" if np.isinf(patience) else f"{patience:g}"
 
 
 def show_record():
@@ -440,7 +446,7 @@ else:
     table.columns = [
         "trainings",
         "same accuracy and epochs (%)",
-        "mean points apart",
+        "mean difference in accuracy (points)",
         "mean epochs, now",
         "mean epochs, recorded",
     ]
@@ -466,15 +472,20 @@ else:
             "hardly explains. If the trainer has changed, run 'make literal'.",
             box="warning",
         )
+    else:
+        page.say(
+            "Most of the short trainings, in which rounding has little time to "
+            "grow, repeat their records exactly. So the record does come from the "
+            "method that this run uses."
+        )
 
 # %% [markdown]
 # ## Where the weights start
 #
 # The paper does not state its loss, its scaling or its starting weights. We use the cross-entropy,
-# which is minus the mean logarithm of the probability that the network gives to the right class. We
-# also use inputs scaled to $[-1, 1]$, and the start of Nguyen and Widrow, which spreads the units'
-# steep regions over that range. With $h$ units and $n$ inputs, it gives each unit's weights the
-# length $0.7\,h^{1/n}$.
+# inputs scaled to $[-1, 1]$, and the start of Nguyen and Widrow, which spreads the units' steep
+# regions over that range. With $h$ units and $n$ inputs, it gives each unit's weights the length
+# $0.7\,h^{1/n}$.
 #
 # MATLAB starts twice as wide, because it takes tanh to be steep over $[-2, 2]$. To see whether that
 # matters, we double the start and change nothing else: first for the sample above, if there is one,

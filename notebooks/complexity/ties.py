@@ -76,9 +76,9 @@ rows: SampleSize = 2000  # of each made-up problem
 #
 # $$ \operatorname{E}[j] = \frac{m + 1}{t + 1} . $$
 #
-# With the paper's sizes, 2 to 30, a lone winner has 16 units on average, while the smallest of nine
-# tied winners has 4. So if easy problems have more ties, their "best" networks will be smaller, for
-# no reason that has to do with networks.
+# The paper's sizes run from 2 to 30, so $m = 29$, and the $j$-th size has $j + 1$ units. A lone
+# winner has 16 units on average, while the smallest of nine tied winners has 4. So if easy problems
+# have more ties, their "best" networks will be smaller, for no reason that has to do with networks.
 
 
 # %%
@@ -198,15 +198,20 @@ for reading, table in tables.items():
 #
 # We measure the link between the best size and GC by their correlation $r$, and check it in two
 # ways. First, we shuffle the sizes within each problem. That keeps every accuracy and every tie,
-# and destroys whatever the size had to do with them. A real effect should vanish.
+# and destroys whatever the size had to do with them. A real effect should vanish, and whatever
+# remains is due to the ties.
 #
-# Second, we name the best size in other ways, which a real effect should survive. Ties can go to
-# the largest size, or to their mean. Or they can be avoided: a plain mean over all of a size's
-# trainings takes many more values than [the paper's way of combining
-# them](sweep.py#the-mode-of-five-numbers), and the *loss*, the cross-entropy on the test rows,
-# varies smoothly and never ties. We also let each of the random starts, or *seeds*, name its own
-# best sizes and average them, which has more ties and less noise. That makes eight ways, so one of
-# them may stand out by luck.
+# Second, we name the best size in other ways, which a real effect should survive.
+#
+# - Ties can go to the smallest size, as in the paper, or to the largest, or to their mean.
+# - Each of the random starts, or *seeds*, can name its own best size by one of those three rules.
+#   We then average the seeds' answers, which has more ties and less noise.
+# - The paper's rule can be applied to the validation rows, instead of the test rows.
+# - Ties can be avoided. A plain mean over all of a size's trainings takes many more values than
+#   [the paper's way of combining them](sweep.py#the-mode-of-five-numbers). And the *loss*, the
+#   cross-entropy on the test rows, varies smoothly and never ties.
+#
+# That makes nine ways, so one of them may stand out by luck.
 
 
 # %%
@@ -222,6 +227,7 @@ def ways_of_naming(trainings):
     """For each way, its tables of scores and its rule for ties."""
     papers = [summary.by_size(trainings)]
     alone = [summary.by_size(one) for _, one in trainings.groupby("seed")]
+    validated = [summary.by_size(trainings, "validation_accuracy")]
     means = [summary.by_size(trainings, "accuracy", "mean", "mean")]
     losses = [-summary.by_size(trainings, "loss", "mean", "mean")]
     return {
@@ -231,6 +237,7 @@ def ways_of_naming(trainings):
         "each seed, to the smallest": (alone, np.nanmin),
         "each seed, to their mean": (alone, np.nanmean),
         "each seed, to the largest": (alone, np.nanmax),
+        "validation, to the smallest": (validated, np.nanmin),
         "highest mean accuracy": (means, np.nanmin),
         "least mean loss": (losses, np.nanmin),
     }
@@ -289,8 +296,9 @@ page.figure(
     figure,
     correlations,
     "GC is under CAIM, and the first row is the paper's way. Black bars are 95 % "
-    "intervals from resampling the data sets behind the problems. Orange bars hold 95 % of the shuffles: a "
-    "black dot within their span is one that irrelevant sizes could give. "
+    "intervals from resampling the data sets behind the problems. Orange bars "
+    "hold 95 % of the shuffles, so a black dot within their span is one that "
+    "irrelevant sizes could give. "
     f"{note}",
 )
 
@@ -502,9 +510,9 @@ else:
     page.say("So the test can miss even a real need for units.")
 if slopes.loc["more noise", "estimate"] > 0:
     page.say(
-        "The excess tends upwards where only the noise grows. A best size that "
-        "rises with GC would therefore not prove that the problems need more "
-        "units."
+        "But the excess tends upwards even where only the noise grows. So the "
+        "test can tell that something beyond ties is at work, and not that it "
+        "is a need for more units."
     )
 
 # %% [markdown]
@@ -556,8 +564,9 @@ else:
     else:
         alarms = "no false alarm"
     page.say(
-        f"With {reading}, the test finds {listed(shares)} of the attempts, in "
-        f"units per unit of GC. With no slope it raises {alarms}."
+        f"With {reading}, the test finds {listed(shares)} of the attempts. (A "
+        "slope of 20 is two more hidden units for each 0.1 of GC.) With no slope "
+        f"it raises {alarms}."
     )
 
 # %% [markdown]
@@ -607,9 +616,9 @@ for reading in tables:
     if seen <= 0:
         answers[reading] = "not positive"
     elif seen <= by_chance["high"]:
-        answers[reading] = "within the reach of ties and luck"
+        answers[reading] = "no stronger than ties and luck could make it"
     else:
-        answers[reading] = "beyond the reach of ties and luck"
+        answers[reading] = "stronger than ties and luck could make it"
 if len(set(answers.values())) == 1:
     answer = answers[reading]
 else:

@@ -160,7 +160,8 @@ page.table(
     "predictors",
     errors.rename(style.name).rename_axis("predictor"),
     "How far each predictor misses the accuracy of a source that was left out, "
-    f"on average, in percentage points. The first three rows are GC. {note}",
+    f"on average, in percentage points. The first three rows are GC by the "
+    f"paper's rule, and the next three are GC with twins kept. {note}",
     dict.fromkeys(errors, ".1f"),
 )
 intervals = pd.concat(edges, names=["reading", "predictor"])
@@ -202,8 +203,7 @@ page.say(
 # %% [markdown]
 # The paper offers GC as an estimate that needs no training. It does not say that GC beats a trained
 # classifier, so its claim is tested against the guesses that need none either. We settled on this
-# after seeing the results. Were GC also required to beat 1-NN and logistic regression, the figure
-# above shows how it would fare.
+# after seeing the results. So we also say below how GC fares against the two classifiers.
 
 
 # %%
@@ -242,6 +242,14 @@ elif predicts.verdict == FAILS:
     page.say("So in this run GC forecasts no better than the plain guesses.")
 else:
     page.say("So this run does not show that GC beats both plain guesses.")
+classifiers = ["1-NN error", "logistic regression's error"]
+if all((one.loc[classifiers, "low"] > 0).all() for one in edges.values()):
+    page.say("It also forecasts better than either classifier's error does.")
+else:
+    page.say(
+        "Had we also asked GC to forecast better than the errors of 1-NN and "
+        "logistic regression, it would not have passed."
+    )
 
 # %% [markdown]
 # That is a verdict on the paper's own few sources. [A later chapter](../your_data/advice_trial.py)

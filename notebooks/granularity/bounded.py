@@ -61,7 +61,11 @@ seed: Seed = 0  # seeds splits, starts and samples
 # $\sum_i a_i e^{2s_i}$ is then convex and the constraints are linear, so a point that meets the
 # conditions on the multipliers is the global minimum. Take a multiplier $2\lambda$ for the budget.
 # Take $\mu_i \ge 0$ for the upper bound and $\nu_i \ge 0$ for the lower, each of which is zero
-# unless its bound is reached. Setting the derivative in $s_i$ to zero gives
+# unless its bound is reached. The terms of the Lagrangian that involve input $i$ are then
+#
+# $$ \begin{aligned} L_i = {} & a_i e^{2s_i} - 2\lambda s_i \\ & + \mu_i\,(s_i - \ln u_i) + \nu_i\,(\ln l_i - s_i) , \end{aligned} $$
+#
+# and setting their derivative in $s_i$ to zero gives
 #
 # $$ 2\,(a_i\sigma_i^2 - \lambda) + \mu_i - \nu_i = 0 . $$
 
@@ -132,11 +136,12 @@ page.table(
 # no harm at all. So errors that are suitably correlated should beat independent ones.
 #
 # Let the $n$ errors have the covariance matrix $\Sigma$, and let $A$ be the mean of
-# $\nabla g\,\nabla g^\top$ over the rows, whose diagonal holds the $a_i$. The output variance is
-# then $\operatorname{tr}(A\Sigma)$, and the budget, which is an entropy, becomes
-# $\tfrac12\ln\det\Sigma = \varepsilon$. The trace is the sum of the eigenvalues of $A\Sigma$, and
-# the budget fixes their product at $e^{2\varepsilon}\det A$. As in the thesis's problem, a sum with
-# a fixed product is least when all its terms are equal, here to some λ. So
+# $\nabla g\,\nabla g^\top$ over the rows, whose diagonal holds the $a_i$. At one row the output
+# variance is $\nabla g^\top \Sigma\, \nabla g = \operatorname{tr}(\nabla g\,\nabla g^\top \Sigma)$,
+# so its mean over the rows is $\operatorname{tr}(A\Sigma)$. The budget, which is an entropy,
+# becomes $\tfrac12\ln\det\Sigma = \varepsilon$. The trace is the sum of the eigenvalues of
+# $A\Sigma$, and the budget fixes their product at $e^{2\varepsilon}\det A$. As in the thesis's
+# problem, a sum with a fixed product is least when all its terms are equal, here to some λ. So
 #
 # $$ \Sigma^* = \lambda A^{-1}, \qquad \lambda = \bigl(e^{2\varepsilon}\det A\bigr)^{1/n} , $$
 #
@@ -306,9 +311,11 @@ page.results(
 #
 # The thesis presents its method as a sensitivity analysis, so how does it relate to the usual ones?
 # There, $a_i$ is known as the derivative-based global sensitivity measure, DGSM. The better-known
-# measure is an input's *total Sobol index* $T_i$. That is the share of the output's variance $V$
-# over the whole data that involves this input, and $a_i$ puts a bound on it. If the inputs are
-# independent, and this one is uniform over a length $L$, then (Sobol and Kucherenko, 2009)
+# measure is an input's *total Sobol index* $T_i$. Let $V$ be the variance of the output as the
+# inputs run over their whole ranges, which is far larger than the variance $I$ that their small
+# errors cause. $T_i$ is the share of $V$ that involves this input, and $a_i$ puts a bound on it. If
+# the inputs are independent, and this one is uniform over a length $L$, then (Sobol and Kucherenko,
+# 2009)
 #
 # $$ T_i \le \frac{L^2 a_i}{\pi^2 V}. $$
 #
@@ -383,8 +390,8 @@ table = pd.DataFrame(
 page.table(
     "sobol",
     table,
-    "A small $a$ proves an input unimportant; a large one does not prove the "
-    "opposite.",
+    "Exact values beside numerical ones. Compare the order of the inputs by $a$ "
+    "with their order by $T$.",
 )
 
 # %% [markdown]

@@ -228,6 +228,7 @@ table = groups.agg(
 of_thesis = set(fits) <= {*settings.THESIS_SETS, *settings.THESIS_FUNCTIONS}
 budget = "the thesis's ε" if of_thesis else "the set's own ε"
 table.insert(0, f"coverage at {budget}", as_given["coverage"])
+table.insert(0, budget, as_given["epsilon"])
 table = table.rename(style.name).rename_axis("data set")
 caption = f"Held-out coverage, averaged over {repeats} splits, and median widths."
 if repeats == 1:
@@ -308,8 +309,8 @@ elif narrower:
     )
 elif wider:
     page.say(
-        "On no data set were granular intervals narrower than constant ones, and "
-        f"on {listed(wider)} they were wider."
+        "On no data set were granular intervals narrower than constant ones by "
+        f"that much, and on {listed(wider)} they were wider."
     )
 else:
     page.say("Granular intervals were as wide as constant ones, to within 5 %.")

@@ -33,7 +33,7 @@ from gran.studies.seeds import stream
 from gran.studies.thesis import settings
 from gran.studies.thesis.allocations import in_proportion
 from gran.studies.thesis.fits import fit_networks
-from gran.text import listed, number
+from gran.text import listed, number, percent
 
 with warnings.catch_warnings(action="ignore"):  # of plots that we do not use
     import cma
@@ -120,9 +120,9 @@ def contest(g, X, formula, deviation, rng):
 #
 # We use $g(x) = \sum_i \sin(w_i x_i)$, with frequencies from 1 to 10, because it exists for any
 # number of inputs. The noise is small here, so the formula is as good as exact. We measure work in
-# *passes*, each of which evaluates the model once on all the rows, and count them until the search
-# first comes within 1 % of the formula's variance. `tasks.run` calls a function on each tuple of
-# arguments and saves the results.
+# *passes*, each of which evaluates the model once on all the rows, so that a trial with its 24
+# noisy copies costs 24. We count them until the search first comes within 1 % of the formula's
+# variance. `tasks.run` calls a function on each tuple of arguments and saves the results.
 
 
 # %%
@@ -232,9 +232,9 @@ page.figure(
     "result",
     charts.dot_chart(named, labels, "data_set", "noise", log=True, mark=1),
     contests,
-    "Left of the dashed line in the first panel, the search wins. In the "
-    "second panel, beyond its line, some input's noise is wider than the "
-    "data. Bars are cut off at 0.3 and at 100.",
+    "Medians and ranges over the searches. In the first panel, the search wins "
+    "left of the dashed line. In the second, right of the line, it gives some "
+    "input more noise than that input's standard deviation. Bars are cut off at 0.3 and at 100.",
 )
 compared = f"{number(by_level.iloc[0])} times the formula's"
 if len(by_level) > 1:
@@ -265,8 +265,15 @@ if len(wins):
         f"The search beat the formula by more than 10 % {among_contests(wins)}. "
         f"The lowest noise at which it did so was {wins['level'].min():g}. "
         f"{how_often(wins['widest'] > 1)} more noise than that input's whole "
-        "standard deviation."
+        "standard deviation. At its best, its variance was "
+        f"{number(wins['ratio'].min(), 2)} times the formula's."
     )
+    if len(others := contests.drop(wins.index)):
+        page.say(
+            "For comparison, the search's noise was that wide in "
+            f"{percent((others['widest'] > 1).mean())} of the contests that it "
+            "did not win."
+        )
 else:
     page.say("In no contest did the search beat the formula by more than 10 %.")
 if len(losses):
@@ -284,8 +291,9 @@ page.results(
 # %% [markdown]
 # A search has two ways to win. It can allow for curvature that the formula ignores. Or it can use
 # the fact that a tanh network saturates: beyond some point further noise on one input costs
-# nothing, and the entropy dumped there buys precision for all the others. Such a point is better on
-# the stated problem, but it describes no sensor that anyone would fit.
+# nothing, and the entropy dumped there buys precision for all the others. We have not separated the
+# two, but noise wider than the data is a sign of the second. Such a point is better on the stated
+# problem, but it describes no sensor that anyone would fit.
 
 # %% [markdown]
 # ## References

@@ -194,7 +194,8 @@ def round_to_bits(w, spans, bits):
 # %% [markdown]
 # Rounding is not really random noise, so we round the networks and measure the change on their test
 # rows. The baseline gives every weight the same bits. Both use one span for each layer and the same
-# total.
+# total. One more bit for every weight would divide the squared error by 4. So if allocating divides
+# it by a factor $f$, that is worth $\log_4 f$ bits a weight.
 
 # %%
 found = []
@@ -229,10 +230,12 @@ def in_bits(count):
     return "1 bit" if count == 1 else f"{count} bits"
 
 
+by_case = rounded.groupby(["dataset", "way", "bits"], sort=False)["error"]
+typical = by_case.agg(lambda errors: np.exp(np.log(errors).mean()))
 page.figure(
     "rounding",
     charts.curves(
-        rounded,
+        typical.reset_index(),
         ("bits", "mean bits a weight"),
         ("error", "squared change in output / target's variance"),
         "way",
@@ -240,7 +243,7 @@ page.figure(
         log="y",
     ),
     rounded,
-    "Median over the networks, on test rows. The horizontal distance between two "
+    "Geometric means over the networks, on test rows. The horizontal distance between two "
     "lines is the number of bits that the lower one saves for each weight.",
 )
 table = gain.loc[rounded["dataset"].unique()].rename(style.name)
@@ -286,7 +289,7 @@ page.results(
 # %% [markdown]
 # We do not count the bits that say how long each weight is. That is fair for a circuit whose word
 # lengths are fixed when it is made. In a file, that list would cost bits of its own: three a
-# weight, if eight lengths are in use.
+# weight, if eight lengths are in use, which can be more than was saved.
 
 # %% [markdown]
 # ## References

@@ -91,8 +91,9 @@ others = [sampled(source, source, one.X, one.y) for source, one in loaded.items(
 # %% [markdown]
 # ## What is forecast, and from what
 #
-# The thing to forecast is the cross-validated accuracy of the paper's kind of network. When one
-# class is rare, a high accuracy is easily had by ignoring it. So we also forecast the *balanced
+# The thing to forecast is the cross-validated accuracy of the paper's kind of network. To keep this
+# cheap we train one size, by default 12 hidden units, with a patience of 50 epochs. When one class
+# is rare, a high accuracy is easily had by ignoring it. So we also forecast the *balanced
 # accuracy*, which is the mean over the classes of the share of each that is got right.
 #
 # The predictors are these:
@@ -365,6 +366,12 @@ if enough_tables:
         f"correlate at {number(at_home, 2)}. In forecasting it elsewhere, "
         f"{beaten}.",
     )
+    if ahead_of_mean["balanced_accuracy"].loc["gc", "low"] <= 0:
+        page.say(
+            "So if every class counts alike, the paper's GC is not clearly better "
+            "than knowing nothing. A rare class keeps GC low and accuracy high, "
+            "whether or not a network ever finds it."
+        )
 
 best = error["accuracy"].idxmin()
 page.results(
@@ -438,15 +445,11 @@ page.figure(
     "saves time only if it lies well left of the first row.",
 )
 cost = cost.median()
-ratios = (cost["network"] / cost[["gc_twins_kept", "logistic"]]).map(
-    lambda x: number(x, 1)
-)
 page.say(
-    f"Cross-validating the network on the median table took "
-    f"{number(cost['network'], 1)} seconds. That is about "
-    f"{ratios['gc_twins_kept']} "
-    f"times as long as GC, and {ratios['logistic']} times as long as logistic "
-    "regression."
+    "Cross-validating the network on the median table took "
+    f"{number(cost['network'], 1)} seconds. GC took "
+    f"{number(cost['gc_twins_kept'], 1)}, and logistic regression "
+    f"{number(cost['logistic'], 1)}."
 )
 
 # %% [markdown]
@@ -500,7 +503,9 @@ ranges = pd.DataFrame(map(in_range, everything.index))
 page.say(
     f"The forecast misses by {number(100 * ranges['miss'].mean(), 2)} points on "
     f"average, and its range is typically {100 * ranges['width'].median():.0f} "
-    "points wide. The network's accuracy lay above the range for "
+    "points wide. It is meant to hold nine tables in ten, and held "
+    f"{percent(1 - ranges[['above', 'below']].any(axis=1).mean())}. The network's "
+    "accuracy lay above the range for "
     f"{some_of(ranges['above'].sum(), len(ranges), 'table')}, and below it for "
     f"{ranges['below'].sum()}. The range never goes under the majority's share, "
     "though a network can."

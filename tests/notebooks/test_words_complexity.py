@@ -97,7 +97,7 @@ def test_gc_does_not_forecast_untrained_networks(read_page):
 def test_a_falling_size_is_not_put_down_to_ties(read_page):
     page = read_page("ties", rows=20, seed=5, sizes=[2, 4, 8, 30], **UNTRAINED)
     assert page.verdicts["paper-larger-networks"] == FAILS
-    says(page, "Figure 2 is not positive", not_this="reach of ties and luck")
+    says(page, "Figure 2 is not positive", not_this="than ties and luck")
     says(page, "no faster than the ties", not_this="does not prove that there is no effect")
     says(page, "can miss even a real need", not_this="finds a need for units")
 
