@@ -71,8 +71,10 @@ for c in (1.0, 1.1, 1.5, 2.5):
 # **Fine structure.** A wave $h \sin(kx)$ adds $h^2/2$ to the squared error of a network that misses
 # it, but $h^2k^2/2$ to the mean squared slope. A low, fast wave hardly matters for prediction and
 # can be most of the slope, which is why the network that predicts best is a poor guide. gran looks
-# for such waves in each network's residuals, along one input at a time, and adds to the network a
-# random draw of those that the rows make plausible.
+# for such waves in each network's residuals, along one input at a time. It fits a series of cosines
+# to the residuals, which gives each cosine's height with an uncertainty. It then draws heights at
+# random within that uncertainty, and adds those waves to the network, so that the pool covers the
+# waves that the rows cannot rule out.
 #
 # **Error in the logged inputs.** If an input of variance $S$ was logged with an error that makes up
 # $\Sigma$ of it, the fitted slope is too flat by the factor $(S - \Sigma)/S$. Correlated inputs
@@ -320,10 +322,12 @@ page.say(
 )
 
 # %% [markdown]
-# No method can keep a promise from a log that lacks the information, but it can say so. We therefore
-# ask for good coverage wherever gran gives no warning, and for no warning on a clean log, so that
-# warning about everything is no way out. All ways are scored on the same cases, those in which the
-# pool draws no warning. The five targets were set before any of these processes was tried.
+# No method can keep a promise from a log that lacks the information, but it can say so. We
+# therefore ask for good coverage wherever gran gives no warning, and for no warning on a clean log,
+# so that warning about everything is no way out. All ways are scored on the same cases, those in
+# which the pool draws no warning. The five targets were set before any of these processes was
+# tried. (A safety factor of 0.9 can hardly meet the target for width on clean logs, since it
+# narrows σ by a tenth by design. That is its cost, and no surprise.)
 
 
 # %%
@@ -375,6 +379,14 @@ page.say(
     if judged
     else "Every case drew a warning, so there is no promise to score."
 )
+untold = quiet.index.drop("declared error", level="condition", errors="ignore")
+if 0 < len(untold) < len(quiet):
+    page.say(
+        "Only the pool is told of declared errors, which gives it an advantage. "
+        "Without those logs, the least coverage among the cases with no warning is "
+        f"{worst(pool.loc[untold])} for the pool, and "
+        f"{worst(single.loc[untold])} for the single network."
+    )
 least = trials.pivot_table("coverage", "condition", "way", "min", sort=False)
 if len(matched := least.index[least["safety factor"] >= least["pool"]]):
     page.say(
@@ -406,6 +418,10 @@ page.results(
 )
 page.results(lambda width: number(width, 2), median_width=quiet["width"].median())
 page.results(cases=len(pool), unwarned=len(quiet), pool=record("pool"))
+
+# %% [markdown]
+# All of this is one draw of each log. A worst case moves with the seed, and [the
+# manual](../../book/manual/tolerances.md) gives the result over several.
 
 # %% [markdown]
 # ## A wave that hides in the noise

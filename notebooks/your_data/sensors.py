@@ -185,10 +185,14 @@ proved(
 
 # %% [markdown]
 # This is the condition for one output, whose slopes are a *blend* of the real ones. The closed form
-# thus still holds, and only the weights of the blend are unknown. Sensors that meet every limit also
-# meet any weighted average of the limits, so the cheapest sensors for a blend can cost no more than
-# those that we seek. By convexity, some blend reaches that price. The right blend is therefore the
-# dearest, and with two outputs we find it by a search over one weight.
+# thus still holds, and only the weights of the blend are unknown. With two outputs and a weight $w$
+# between 0 and 1, the blend's limit is
+#
+# $$ \sum_i \Bigl(w\,\frac{a_{1i}}{V_1} + (1 - w)\,\frac{a_{2i}}{V_2}\Bigr)\sigma_i^2 \le 1 . $$
+#
+# Sensors that meet both limits also meet this average of them, so the cheapest sensors for a blend
+# can cost no more than those that we seek. By convexity, some blend reaches that price. The right
+# blend is therefore the dearest, and we find it by a search over $w$.
 
 
 # %%
@@ -381,7 +385,13 @@ for output in within:
 page.table(
     "choice",
     table,
-    "The cheapest set that passes." if budget.meets else "The best set there is.",
+    (
+        "The cheapest set that passes."
+        if budget.meets
+        else "The best set there is."
+    )
+    + " With only a few grades to choose from, an input's share of the bill need "
+    "no longer equal its share of the variance.",
 )
 reaches = listed(
     f"{name} to ±{number(goal['reach'], 2)} (goal ±{goal['within']:g})"
@@ -512,8 +522,9 @@ page.say(
 )
 if searched.price < answer.price and budget.meets:
     page.say(
-        f"The pool asked for {answer.price - searched.price:,.0f} more. That is "
-        "the price of not trusting one network's slopes."
+        f"The set that gran chose from the rows costs "
+        f"{answer.price - searched.price:,.0f} more. It has to pass on nearly all "
+        "the networks that fit the rows, where this one need pass on just two."
     )
 page.results(search_agrees=agrees)
 

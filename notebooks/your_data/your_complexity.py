@@ -157,7 +157,9 @@ page.figure(
     figure,
     answer.sizes,
     "A network's size is its number of hidden units. Sizes are compared on "
-    "rows set aside for that, and the band is one standard error either way.",
+    "rows set aside for that, and the band is one standard error either way. "
+    "Those rows also decide when training stops, so these scores can lie a little "
+    "above the ones in the first table.",
 )
 
 # %% [markdown]
@@ -165,8 +167,9 @@ page.figure(
 #
 # Gómez, Franco, Jerez and Subirats propose to judge a table with no training at all, by how often
 # rows that look alike have different labels. Their measure is near 0 for an easy problem, and near
-# its value for shuffled labels when there is nothing to learn. *Twins* are rows that its grid cannot
-# tell apart. The paper's rule looks past them, and the forecast here keeps them as neighbours.
+# its value for shuffled labels when there is nothing to learn. To find rows that look alike, it
+# cuts each column into a few intervals. *Twins* are rows that fall in all the same ones. The
+# paper's rule looks past them, and the forecast here keeps them as neighbours.
 
 # %% tags=["hide-input"]
 page.say(*words.about_gc(answer))
@@ -190,8 +193,8 @@ page.figure(
     "among",
     figure,
     known[["gc", "accuracy"]],
-    "This table among the paper's problems and other public tables. Above the "
-    "cloud, it is easier than GC makes it look.",
+    "This table among the paper's problems and other public tables. If it lies "
+    "above their cloud, it is easier than GC makes it look, and if below, harder.",
 )
 
 # %% [markdown]

@@ -77,6 +77,11 @@ answer = tolerance_files.from_file(
 )
 
 # %% tags=["hide-input"]
+if not file:
+    page.say(
+        "Our example is the Auto MPG data, in which seven properties of a car "
+        "predict its fuel economy in miles per gallon (mpg)."
+    )
 of_budget = (
     "σ is the standard deviation of an input's error. Its sensitivity is how far "
     "one unit of that error moves the output, and the product of the two is its "
@@ -104,8 +109,6 @@ terms = {
 page.table(
     "tolerances", table, " ".join(terms[name] for name in terms if name in table)
 )
-if not file:
-    page.say("The table is the Auto MPG data.")
 page.say(*answer.notes, box="note")
 
 # %% [markdown]
@@ -121,7 +124,8 @@ page.say(*tolerance_words.promise(answer))
 page.parts(
     "budget",
     tolerance_words.budget_table(answer.allowed),
-    f"Where the output's error comes from. {of_budget}",
+    f"Where the output's error comes from. {of_budget} The method makes the "
+    "shares equal, unless an input is held by a bound or there are several goals.",
 )
 page.results(total_uncertainty=answer.epsilon, share_kept=answer.kept)
 if answer.sensors:
