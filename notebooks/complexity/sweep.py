@@ -472,6 +472,8 @@ else:
             "hardly explains. If the trainer has changed, run 'make literal'.",
             box="warning",
         )
+    elif longest["same"] == 1:
+        page.say("So the record does come from the method that this run uses.")
     else:
         page.say(
             "Most of the short trainings, in which rounding has little time to "

@@ -340,11 +340,13 @@ lies_above = (
 if ahead.mean() > 0.75:
     margin = (estimates["as trained"] - estimates["shuffled"]).mean()
     effect = "a weak real effect" if margin < 0.4 else "a real effect"
+    page.results(other_ways=f"hint at {effect}")
     page.say(
         f"{lies_above} That hints at {effect}. But all the comparisons "
         "use the same few problems, so they count as one piece of evidence."
     )
 else:
+    page.results(other_ways="give no hint of a real effect")
     page.say(
         f"{lies_above} It would take over three quarters to hint at a real "
         "effect."
@@ -539,7 +541,7 @@ def power(slope, table, trainings, attempts=40):
             seed=seed,
         )
         found.append(interval["low"] > 0)
-    return np.mean(found)
+    return round(np.mean(found), 2)  # so that it and its complement add to 100 %
 
 
 reading = next(iter(readings))

@@ -513,7 +513,7 @@ apart = between_perceptrons.index[between_perceptrons > 0.1]
 # %% tags=["hide-input"]
 if len(apart):
     page.say(
-        f"They are so on {listed(map(style.name, apart))}. There, a single "
+        f"They differ by that much on {listed(map(style.name, apart))}. There, a single "
         "network's σ* describes that network as well as the data. Its extremes "
         "may be a guide, but its values should not be taken at face value."
     )

@@ -366,10 +366,10 @@ if enough_tables:
         f"correlate at {number(at_home, 2)}. In forecasting it elsewhere, "
         f"{beaten}.",
     )
-    if ahead_of_mean["balanced_accuracy"].loc["gc", "low"] <= 0:
+    if ahead_of_mean["balanced_accuracy"].loc["gc", "low"] <= 1:
         page.say(
-            "So if every class counts alike, the paper's GC is not clearly better "
-            "than knowing nothing. A rare class keeps GC low and accuracy high, "
+            "So if every class counts alike, the paper's GC is hardly better "
+            "than knowing nothing, if at all. A rare class keeps GC low and accuracy high, "
             "whether or not a network ever finds it."
         )
 
