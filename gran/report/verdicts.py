@@ -144,7 +144,7 @@ def under_each(readings: Mapping[str, Verdict]) -> Verdict:
     if not others:
         return first
     sentences = [f"With {reading}: {first.evidence}"]
-    control = f"With {reading}: {first.control}" if first.control else ""
+    control = first.control
     for key, one in others:
         if one.verdict != first.verdict:
             sentences.append(f"With {key}: {one.evidence}")
