@@ -1,5 +1,6 @@
 // A search should lead to the chapter that teaches a term, and quote its prose.
-addEventListener("DOMContentLoaded", () => {
+// A listener on the window would come too late: Sphinx starts its search from the document's.
+document.addEventListener("DOMContentLoaded", () => {
   if (typeof Search === "undefined") return;
 
   Scorer.score = ([page, title, , isApiName, score]) => {

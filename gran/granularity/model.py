@@ -86,7 +86,7 @@ class GranularModel:
         return draws.T
 
     def output_std(self, X: Rows) -> np.ndarray:
-        """s(x) = √(Σ (∂g/∂x_i)² σ_i²) for each row: the first-order estimate (3.3)."""
+        """s(x) = √(Σ (∂g/∂x_i)² σ_i²) for each row: the first-order estimate."""
         box, sigma = self._bind(X)
         if "spans" not in vars(self):  # a pickle of gran 1.0, calibrated with the rows' own spread
             spans = None

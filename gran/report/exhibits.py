@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from gran.datasets.measured import Dataset
 from gran.report import page, style, thesis_figures
 from gran.report.thesis_figures import Surface
-from gran.studies.thesis.fits import PICKED, REFINED
 from gran.text import listed, number, percent
 
 CLOSE_TO_FUNCTION = 0.05  # the gap that the functions' summary allows between networks
@@ -240,9 +239,12 @@ def sizes(name: str, by_size: pd.DataFrame, moves: pd.DataFrame, data: Dataset) 
 
 
 def refinement(r2: Mapping[str, pd.DataFrame], gaps: Mapping[str, pd.Series]) -> None:
-    """The RBF network under each reading: its R², and its gap to the one-layer perceptron."""
+    """The RBF network under each reading: its R², and its gap to the one-layer perceptron.
+
+    The readings come as `both_rbfs` orders them, with the refined one first.
+    """
     rows = {}
-    for reading in (PICKED, REFINED):
+    for reading in reversed(list(r2)):
         own = r2[reading].query("network == 'rbf'").groupby("dataset", sort=False)
         rows[reading] = own[["centers", "test", "thesis_test"]].median().assign(gap=gaps[reading])
     table = pd.concat(rows, names=["with", "data"]).swaplevel().loc[rows[reading].index]
@@ -257,7 +259,7 @@ def refinement(r2: Mapping[str, pd.DataFrame], gaps: Mapping[str, pd.Series]) ->
         "its σ\\* is from the one-layer perceptron's, for the input where they differ most.",
         {"centres used": "g", "test R²": ".5f", "test R² in the thesis": ".5f"},
     )
-    picked, refined = gaps[PICKED], gaps[REFINED]
+    refined, picked = gaps.values()
     if len(picked) == 1:
         way = "closer to" if refined.item() < picked.item() else "no closer to"
         page.say(

@@ -111,7 +111,7 @@ def test_the_verdicts_lead_with_each_main_claim_its_numbers_and_its_cases(book, 
 def test_the_front_pages_text_and_figure_give_the_same_correlation(book):
     drawn = pd.read_csv(book / "results/results-nested.csv")
     front = (book / "html/book/index.html").read_text("utf-8")
-    sentence = re.search(r"(?s)the two\s+correlate\s+at(.+?)</span>", front)[1]
+    sentence = re.search(r"(?s)the\s+two\s+correlate\s+at(.+?)</span>", front)[1]
     said = [float(r.replace("−", "-")) for r in re.findall(r"−?\d\.\d+", sentence)]
     r = drawn.filter(like="accuracy_nested").corrwith(drawn["gc_caim"])
     assert sorted(said) == pytest.approx(sorted(r), abs=0.005)

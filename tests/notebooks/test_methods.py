@@ -99,9 +99,10 @@ def test_a_known_shift_is_put_down_to_its_cause(run_chapter):
 
 def test_a_wrong_formula_stops_the_derivation(chapters):
     code = "\n".join(cell.source for cell in chapters["derivation"].code_cells)
-    assert "sp.Rational(1, 2 * n)" in code
+    power = "sp.Rational(1, 2 * len(a))"
+    assert power in code
     with pytest.raises(AssertionError, match="wrong formula"):
-        exec(code.replace("sp.Rational(1, 2 * n)", "sp.Rational(1, 2 * n + 1)"), {})
+        exec(code.replace(power, "sp.Rational(1, 2 * len(a) + 1)"), {})
 
 
 def test_g1_by_hand_agrees_with_the_helpers_and_notices_an_edit(run_chapter):

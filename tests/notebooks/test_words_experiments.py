@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 import gran
 from gran.report import exhibits, page, thesis_figures
 from gran.studies.thesis import allocations
-from gran.studies.thesis.fits import PICKED, REFINED
+from gran.studies.thesis.fits import PICKED, REFINED, both_rbfs
 
 SMALL = {"repeats": 1, "starts": 1, "factors": [1.0], "hidden_two": [2, 2], "draws": 4}
 TOO_WEAK = {"hidden_one": 1, "hidden_two": [1, 1], "centers": 1, "rows": 200}
@@ -199,7 +199,8 @@ def test_refining_is_told_from_the_picked_network_to_the_refined(
     monkeypatch.setattr(page, "table", lambda *_: None)
     r2 = pd.DataFrame([{"dataset": "g1", "network": "rbf", "centers": 5, "test": 0.9}])
     r2["thesis_test"] = 1.0
-    gaps = {REFINED: pd.Series({"g1": refined}), PICKED: pd.Series({"g1": picked})}
+    given = {PICKED: picked, REFINED: refined}
+    gaps = {reading: pd.Series({"g1": given[reading]}) for reading in both_rbfs([], seed=0)}
     exhibits.refinement(dict.fromkeys(gaps, r2), gaps)
     assert finding in said[0]
     quoted = [float(digits) / 100 for digits in re.findall(r"([\d.]+)\s%", said[0])]

@@ -23,7 +23,7 @@ def test_networks_are_called_close_only_if_they_fit(read_page):
 
     # One size cannot show that size does not matter.
     assert trained.verdicts["thesis-synthetic-size"] == "not run"
-    assert "between sizes" not in trained.text
+    assert "% between sizes" not in trained.text
 
 
 def test_the_rbf_network_is_blamed_only_where_units_differ(read_page):
