@@ -271,9 +271,9 @@ def refinement(r2: Mapping[str, pd.DataFrame], gaps: Mapping[str, pd.Series]) ->
 def sampled(ratio: float, distribution: str) -> None:
     page.say(
         f"As a rough check, we pass {distribution} noise through the first one-layer perceptron. "
-        f"The variance that comes out is {number(ratio)} times the first-order one, part of "
-        "which is sampling error. The figure is more precise, because it passes the same draws "
-        "through the network and through its tangent plane, so that those errors cancel."
+        f"The variance that comes out is {number(ratio)} times the first-order one, and some of "
+        "any difference is sampling error. The plot below passes the same draws through each "
+        "network and through its tangent plane, so that this error largely cancels."
     )
 
 
@@ -357,10 +357,14 @@ def _say_moves(change: str, moves: pd.DataFrame) -> None:
         page.say(f"Here {change} does not move σ* at all.")
         return
     largest = moves.loc[marks.idxmax()]
+    where = IN_A_SENTENCE[largest["network"]]
+    if moves["input"].nunique() == 2:
+        where += "; two inputs on one budget always move by the same factor"
+    else:
+        where = f"{largest['input']} in {where}"
     moved = (
         f"Over all the marks, {change} moves σ* by a median of {_per_cent(marks.median())}. The "
-        f"largest move is {_per_cent(marks.max())}, for {largest['input']} in "
-        f"{IN_A_SENTENCE[largest['network']]}."
+        f"largest move is {_per_cent(marks.max())}, for {where}."
     )
     if bars.empty:
         page.say(moved)

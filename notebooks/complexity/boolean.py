@@ -56,8 +56,8 @@ seed: Seed = 0  # seeds functions, splits and starts
 # $$ C_d = \frac{1}{2^N \binom{N}{d}} \sum_{x,\,x'} |f(x) - f(x')| . \tag{2} $$
 #
 # A constant function thus has a GC of 0. For outputs that are dealt by tossing a coin, each term is
-# about 1/2 and GC is about 1. (The grids of the last chapter counted nearest neighbours only, which
-# is $C_1$ alone. That is why random labels scored 1/2 there.)
+# about 1/2 and GC is about 1. (The last chapter counted nearest neighbours only, which is $C_1$
+# alone, so there random labels would score about 1/2.)
 #
 # ## A cube to check by hand
 #

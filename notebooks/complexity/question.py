@@ -164,9 +164,9 @@ page.results(
 
 # %% [markdown]
 # That share is GC again. It is near 0 when neighbours agree, and near 1/2 when two equally common
-# labels are dealt at random. The chessboard now scores far below 1, because each square holds many
-# points, and most of them have their nearest neighbour in the same square. GC thus depends on how
-# dense the data is, as well as on the pattern.
+# labels are dealt at random. With many points to a square, most have their nearest neighbour in the
+# same one, and the chessboard scores far below 1. GC thus depends on how dense the data is, as well
+# as on the pattern.
 #
 # ## The earlier work that the paper extends
 #

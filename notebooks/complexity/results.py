@@ -401,7 +401,9 @@ for axes, name in zip(panels, scores.index, strict=False):
         curve, size = curves[reading].loc[name], tables[reading].loc[name, "size"]
         curve = 100 * (curve - scores.loc[name].median())
         axes.plot(curve, color=ink, linewidth=1.1, label=reading)
-        axes.plot(size, curve[size], "o", color=ink)
+        axes.plot(
+            size, curve[size], "o", color=ink, ms=7 if ink == style.INK else 4
+        )
     levels = f"{scores.loc[name].median():.2f} ({majority[name]:.2f})"
     axes.set_title(f"{name}, {table.loc[name, 'source']}\n{levels}")
     axes.locator_params("y", nbins=4, steps=[1, 2, 5, 10])

@@ -166,7 +166,12 @@ for top, bottom, reading in zip(above, below, reversed(tables), strict=True):
         ("best", "best size, by the paper's rule", "o", style.INK),
         ("by chance", "expected from the ties alone", "s", style.ORANGE),
     ):
-        bottom.plot(table["gc_caim"], table[column], look, color=ink, label=label)
+        marks = {
+            "color": ink,
+            "label": label,
+            "mfc": "none" if look == "s" else ink,
+        }
+        bottom.plot(table["gc_caim"], table[column], look, **marks)
         line = summary.fit_line(table["gc_caim"], table[column])
         bottom.plot(ends, line(ends), color=ink)
 above[0].set_ylabel("sizes that tie for the top")
@@ -512,9 +517,9 @@ else:
     page.say("So the test can miss even a real need for units.")
 if slopes.loc["more noise", "estimate"] > 0:
     page.say(
-        "But the excess tends upwards even where only the noise grows. So the "
-        "test can tell that something beyond ties is at work, and not that it "
-        "is a need for more units."
+        "The excess tends upwards where only the noise grows, although no more "
+        "units are needed there. So even a clear rise with GC would not prove "
+        "such a need."
     )
 
 # %% [markdown]

@@ -139,8 +139,8 @@ exhibits.gains(gains)
 # If blindness is the cause, those should be inputs whose whole range is small beside the network's
 # spread. Their σ\* would then describe the network, and not the houses. A small range need not
 # always blind it: if an input predicts the target strongly enough, as RM does, the fit can still
-# pick it up with very large output weights. The next table sets the two side by side. To remove the
-# cause, rerun this chapter with `scale_inputs` set and a spread near 1.
+# pick it up with very large output weights. The next table sets each σ\* beside its input's range.
+# To remove the cause, rerun this chapter with `scale_inputs` set and a spread near 1.
 
 # %%
 visible = (data.X.max() - data.X.min()) / spread

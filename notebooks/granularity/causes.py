@@ -299,8 +299,8 @@ page.table(
     "shares",
     table.rename(style.name).rename_axis(index="data set", columns=None),
     "Each cause's share, in per cent, of the variance of ln σ\\*. The last "
-    "column turns their total back into a factor: that is how far all causes "
-    "together typically move a σ\\*. The fewer the splits, the rougher the shares, and a zero means only "
+    "column turns their total back into a factor: that is how far one fit's "
+    "σ\\* typically lies from the mean of many. The fewer the splits, the rougher the shares, and a zero means only "
     "that a cause added nothing that we could measure.",
     dict.fromkeys(shares, ".0f"),
 )

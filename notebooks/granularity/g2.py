@@ -226,7 +226,7 @@ elif with_rows <= with_size:
 #
 # The method replaces the function by its tangent plane, which gives the first-order variance
 # [(3.3)](derivation.py#eq-3-3). For this function we know what that leaves out. Give $x$ an error
-# $\sigma Z$, where $Z$ is symmetric about 0 and has the variance 1. Its square is then
+# $\sigma Z$, where $Z$ is symmetric about 0 and has the variance 1. The square of $x + \sigma Z$ is
 # $x^2 + 2x\sigma Z + \sigma^2 Z^2$. The last two terms are uncorrelated, so their variances add.
 # For a normal $Z$ we have $\operatorname{Var} Z^2 = 2$, and so
 #

@@ -171,11 +171,11 @@ exhibits.against_function(to_true)
 #
 # If so few rows carry $a_1$, it matters how many of them a sample happens to hold. Among the
 # thesis's [three tasks](g1.py#task-1-disturb-the-optimum), the second is therefore the one to
-# watch. It averages the slopes over the test rows, which are only a third as many as the training
-# rows. In [g3](g3.py), an excess of steep rows raised both $a_i$ together and cancelled in their
-# ratio. Here the two inputs are steep in different places, $x_1$ on the ridge's flanks and $x_2$
-# along its crest, so their errors do not cancel. (The first task disturbs σ\* at random, and the
-# third changes the networks' sizes.)
+# watch. (The first disturbs σ\* at random, and the third changes the networks' sizes.) It averages
+# the slopes over the test rows, which by default are only a third as many as the training rows. In
+# [g3](g3.py), an excess of steep rows raised both $a_i$ together and cancelled in their ratio. Here
+# the two inputs are steep in different places, $x_1$ on the ridge's flanks and $x_2$ along its
+# crest, so their errors do not cancel.
 
 # %%
 perturbed = allocations.perturbed(fits, seed=seed)

@@ -317,8 +317,8 @@ page.figure(
         known,
         {
             "own": "own slopes",
-            1: "true slopes",
-            networks: f"true slopes, mean of {networks}",
+            1: "one network, on true slopes",
+            networks: f"{networks} networks, on true slopes",
             "ideal": "ideal",
         },
     ),
@@ -362,7 +362,7 @@ if modest.empty and boastful.empty:
 #
 # Averaging helps most where one network sets some $a_i$ near zero by accident, since it takes only
 # one other network to disagree. The table shows the gain as more networks are averaged. Its last
-# column is the least number that comes within 5 % of what all of them gain together, which we call
+# column is the least number that reaches 95 % of what all of them gain together, which we call
 # *enough*. That only says where averaging levels off, and the level itself may be no gain at all.
 
 # %%

@@ -264,15 +264,14 @@ if len(wins):
     page.say(
         f"The search beat the formula by more than 10 % {among_contests(wins)}. "
         f"The lowest noise at which it did so was {wins['level'].min():g}. "
-        f"{how_often(wins['widest'] > 1)} more noise than that input's whole "
-        "standard deviation. At its best, its variance was "
-        f"{number(wins['ratio'].min(), 2)} times the formula's."
+        f"At its best, its variance was {number(wins['ratio'].min(), 2)} times "
+        f"the formula's. {how_often(wins['widest'] > 1)} more noise than that "
+        "input's whole standard deviation."
     )
     if len(others := contests.drop(wins.index)):
         page.say(
             "For comparison, the search's noise was that wide in "
-            f"{percent((others['widest'] > 1).mean())} of the contests that it "
-            "did not win."
+            f"{percent((others['widest'] > 1).mean())} of the other contests."
         )
 else:
     page.say("In no contest did the search beat the formula by more than 10 %.")
@@ -292,8 +291,8 @@ page.results(
 # A search has two ways to win. It can allow for curvature that the formula ignores. Or it can use
 # the fact that a tanh network saturates: beyond some point further noise on one input costs
 # nothing, and the entropy dumped there buys precision for all the others. We have not separated the
-# two, but noise wider than the data is a sign of the second. Such a point is better on the stated
-# problem, but it describes no sensor that anyone would fit.
+# two, but noise wider than the data is a sign of the second. A point that wins by saturation is
+# better on the stated problem, but it describes no sensor that anyone would fit.
 
 # %% [markdown]
 # ## References

@@ -513,9 +513,10 @@ apart = between_perceptrons.index[between_perceptrons > 0.1]
 # %% tags=["hide-input"]
 if len(apart):
     page.say(
-        f"They differ by that much on {listed(map(style.name, apart))}. There, a single "
-        "network's σ* describes that network as well as the data. Its extremes "
-        "may be a guide, but its values should not be taken at face value."
+        f"They differ by that much on {listed(map(style.name, apart))}. There, "
+        "a single network's σ* partly describes that network, and should not be "
+        "taken at face value. Even its extremes need a second network to confirm "
+        "them."
     )
 else:
     page.say("On no set are they that far apart, so their σ* describes the data.")

@@ -133,8 +133,7 @@ exhibits.gains(gains)
 # But there is no motor between B and C. The σ\* of motor and screw replicate the thesis and mean no
 # more than that, which is why [`gran allocate`](../your_data/your_tolerances.py) leaves a column of
 # labels out of the allocation. Since all four inputs share one budget, the codes also affect how
-# much is left for the two settings, although not how those two divide it. Here is each σ\* beside
-# the values that its input takes.
+# much is left for the two settings. Here is each σ\* beside the values that its input takes.
 
 # %%
 values = data.X.apply(

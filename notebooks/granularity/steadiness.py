@@ -287,9 +287,9 @@ page.results(
 )
 
 # %% [markdown]
-# This is one function, with independent inputs. Where inputs move together, even a close fit can
-# leave the slopes open, and [Engine](engine.py) shows how a network can ripple between its rows. So
-# a high R² is no substitute for fitting a second network and comparing.
+# This is one function, with independent inputs. On real data, even a close fit can leave the slopes
+# open, as [Engine](engine.py) shows. So a high R² is no substitute for fitting a second network and
+# comparing.
 #
 # That ends Part I. [Part II](../complexity/question.py) turns to the second study, and [Part
 # III](coverage.py) takes up the questions that the thesis left open.

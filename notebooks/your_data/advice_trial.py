@@ -368,8 +368,8 @@ if enough_tables:
     )
     if ahead_of_mean["balanced_accuracy"].loc["gc", "low"] <= 1:
         page.say(
-            "So if every class counts alike, the paper's GC is hardly better "
-            "than knowing nothing, if at all. A rare class keeps GC low and accuracy high, "
+            "So if every class counts alike, the line through the paper's "
+            "problems is hardly better than knowing nothing. A rare class keeps GC low and accuracy high, "
             "whether or not a network ever finds it."
         )
 

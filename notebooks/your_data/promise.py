@@ -420,10 +420,6 @@ page.results(lambda width: number(width, 2), median_width=quiet["width"].median(
 page.results(cases=len(pool), unwarned=len(quiet), pool=record("pool"))
 
 # %% [markdown]
-# All of this is one draw of each log. A worst case moves with the seed, and [the
-# manual](../../book/manual/tolerances.md) gives the result over several.
-
-# %% [markdown]
 # ## A wave that hides in the noise
 #
 # The waves above are mild. To see the mechanism at full strength, take
