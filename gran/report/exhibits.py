@@ -1,4 +1,4 @@
-"""The tables, captions and sentences that the thesis's eleven experiments share.
+"""The tables and figures, with their captions, that the thesis's eleven experiments share.
 
 Each takes the name of the original that it regenerates, and tables that the notebook computed.
 They also record the results that all the experiments have in common.
@@ -6,25 +6,20 @@ They also record the results that all the experiments have in common.
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from gran.datasets.measured import Dataset
-from gran.report import page, style, thesis_figures
+from gran.report import page, style, thesis_figures, thesis_words
 from gran.report.thesis_figures import Surface
-from gran.text import listed, number, percent
+from gran.report.thesis_words import IN_A_SENTENCE, per_cent
+from gran.text import number, percent
 
 CLOSE_TO_FUNCTION = 0.05  # the gap that the functions' summary allows between networks
 OF_BARS = (
     "A grey bar is the median change from merely repeating the experiment, so a mark within its "
     "bar is a change that luck could give."
 )
-IN_A_SENTENCE = {
-    "mlp1": "the one-layer perceptron",
-    "mlp2": "the two-layer perceptron",
-    "rbf": "the RBF network",
-}
 
 
 def surface(name: str, g: Surface, box: ArrayLike, sample: Dataset) -> None:
@@ -70,12 +65,12 @@ def fit(name: str, summary: pd.DataFrame, r2: pd.DataFrame, doubtful: pd.DataFra
     )
     page.figure("spread", thesis_figures.fit_range(r2), rows, of_figure)
     if len(doubtful):
-        _say_doubtful(doubtful)
+        thesis_words.say_doubtful(doubtful)
     test = summary["test"].droplevel("dataset")
     page.say(
         f"The best fit on the test rows is that of {IN_A_SENTENCE[test.idxmax()]}, which leaves "
-        f"{_per_cent(1 - test.max())} of their variance unexplained. The worst leaves "
-        f"{_per_cent(1 - test.min())}."
+        f"{per_cent(1 - test.max())} of their variance unexplained. The worst leaves "
+        f"{per_cent(1 - test.min())}."
     )
     page.results(
         test_r2_one_layer=test["mlp1"], test_r2_two_layers=test["mlp2"], test_r2_rbf=test["rbf"]
@@ -93,7 +88,7 @@ def range_over_splits(one_layer: pd.Series, inside: pd.Series, repeats: int) -> 
     if inside.all():
         finding = "For every network, our range contains the thesis's value."
     elif inside.any():
-        missed = _networks(inside[~inside].index)
+        missed = thesis_words.networks(inside[~inside].index)
         finding = f"Our ranges contain {inside.sum()} of the thesis's {len(inside)} values"
         finding += f"; they miss for {missed}."
     else:
@@ -141,28 +136,28 @@ def sigma(name: str, sigmas: pd.DataFrame, data: Dataset) -> None:
     )
     across = sigmas.query("network != 'true'").groupby(["repeat", "input"])["sigma"]
     gap = (across.max() / across.min() - 1).groupby("repeat").max().median()
-    by = f"a factor of {number(1 + gap, 2)}" if gap > 1 else _per_cent(gap)
+    by = f"a factor of {number(1 + gap, 2)}" if gap > 1 else per_cent(gap)
     page.say(
         "How well do the three networks agree? We take the input on which they agree least, and "
         f"compare the largest σ* with the smallest. In a typical repeat they differ by {by}."
     )
-    page.results(_per_cent, gap_between_networks=gap)
+    page.results(per_cent, gap_between_networks=gap)
 
 
 def against_function(gap: float) -> None:
     """`gap` is the worst network's, from the σ* of the function that it was to learn."""
     if gap <= CLOSE_TO_FUNCTION:
         page.say(
-            f"The networks are within {_per_cent(gap)} of the σ* that the function itself gives "
+            f"The networks are within {per_cent(gap)} of the σ* that the function itself gives "
             "on the same rows."
         )
     else:
         page.say(
             "Not every network has learnt the function's slopes. The worst one misses the σ* that "
-            f"the function itself gives on the same rows by {_per_cent(gap)}, where we would "
+            f"the function itself gives on the same rows by {per_cent(gap)}, where we would "
             f"accept {percent(CLOSE_TO_FUNCTION)}. More units, rows or epochs may help."
         )
-    page.results(_per_cent, gap_to_function=gap)
+    page.results(per_cent, gap_to_function=gap)
 
 
 def gains(factors: pd.DataFrame) -> None:
@@ -214,7 +209,7 @@ def rows(name: str, by_rows: pd.DataFrame, moves: pd.DataFrame, data: Dataset) -
         "Task 2. How far σ\\* moves when the first repeat's slopes are averaged over its test "
         f"rows, or over a random combination of all rows, instead of its training rows. {OF_BARS}",
     )
-    _say_moves("another choice of rows", moves)
+    thesis_words.say_moves("another choice of rows", moves)
 
 
 def sizes(name: str, by_size: pd.DataFrame, moves: pd.DataFrame, data: Dataset) -> None:
@@ -229,11 +224,12 @@ def sizes(name: str, by_size: pd.DataFrame, moves: pd.DataFrame, data: Dataset) 
     if (variants == 1).all():
         page.say("Each network was tried at one size only. It takes more factors to compare sizes.")
         return
-    _say_moves("another size or spread", moves)
+    thesis_words.say_moves("another size or spread", moves)
     if (variants == 1).any():
+        unchanged = thesis_words.networks(variants[variants == 1].index)
         page.say(
-            f"For {_networks(variants[variants == 1].index)}, every factor rounds to the same "
-            "size. That counts as no movement, so the effect of size may be understated.",
+            f"For {unchanged}, every factor rounds to the same size. That counts as no movement, "
+            "so the effect of size may be understated.",
             box="note",
         )
 
@@ -264,7 +260,7 @@ def refinement(r2: Mapping[str, pd.DataFrame], gaps: Mapping[str, pd.Series]) ->
         way = "closer to" if refined.item() < picked.item() else "no closer to"
         page.say(
             f"Refining brings the RBF network's σ* {way} the perceptron's: the gap goes from "
-            f"{_per_cent(picked.item())} to {_per_cent(refined.item())}."
+            f"{per_cent(picked.item())} to {per_cent(refined.item())}."
         )
 
 
@@ -296,20 +292,20 @@ def linearisation(ratios: pd.DataFrame, limits: pd.DataFrame, tolerance: float) 
         "A blank means that it stays inside over the range scanned, or starts outside.",
     )
     errors = (limits["ratio"] - 1).abs()
-    page.say(_first_order_finding(errors, ratios, tolerance))
+    page.say(thesis_words.first_order_finding(errors, ratios, tolerance))
     if (fails_at := limits["fails_at"].dropna()).size:
         _, network, distribution = fails_at.idxmin()
         page.say(
             f"The first curve to leave the band is that of {IN_A_SENTENCE[network]} under "
             f"{style.name(distribution)} noise, at ε = {number(fails_at.min(), 2)}."
         )
-    page.results(_per_cent, error_of_first_order_variance=errors.max())
+    page.results(per_cent, error_of_first_order_variance=errors.max())
 
 
 def widest_granule(widest: pd.Series) -> None:
     page.say(
         f"Relative to its input, the largest σ* of any network is that of {widest['input']}, at "
-        f"{_per_cent(widest['relative'])} of that input's standard deviation in the data."
+        f"{per_cent(widest['relative'])} of that input's standard deviation in the data."
     )
 
 
@@ -329,99 +325,6 @@ def disagreement(gaps: pd.DataFrame) -> None:
         "give the median of the three networks' gaps.",
         {"median test R²": ".5f"},
     )
-
-
-def _say_doubtful(doubtful: pd.DataFrame) -> None:
-    which = listed(
-        f"{style.name(poor.network)}, repeat {poor.repeat + 1} (R² {number(poor.train, 4)})"
-        for poor in doubtful.itertuples()
-    )
-    if len(doubtful) == 1:
-        finding = (
-            "One training ended with a fit that is poor, or far worse than that network's "
-            f"usual one: {which}. We do not drop it, since that would flatter the method."
-        )
-    else:
-        finding = (
-            "Some trainings ended with a fit that is poor, or far worse than that network's "
-            f"usual one: {which}. We do not drop them, since that would flatter the method."
-        )
-    page.say(f"{finding} More units, starts or epochs may help.", box="note")
-
-
-def _say_moves(change: str, moves: pd.DataFrame) -> None:
-    """Quotes what `thesis_figures.changes` draws: its marks, and its bars."""
-    marks = moves.loc[~moves["luck"], "change"]
-    bars = moves[moves["luck"]].groupby(["network", "input"])["change"].median()
-    if marks.empty:
-        page.say(f"Here {change} does not move σ* at all.")
-        return
-    largest = moves.loc[marks.idxmax()]
-    where = IN_A_SENTENCE[largest["network"]]
-    if moves["input"].nunique() == 2:
-        where += "; two inputs on one budget always move by the same factor"
-    else:
-        where = f"{largest['input']} in {where}"
-    moved = (
-        f"Over all the marks, {change} moves σ* by a median of {_per_cent(marks.median())}. The "
-        f"largest move is {_per_cent(marks.max())}, for {where}."
-    )
-    if bars.empty:
-        page.say(moved)
-        return
-    if marks.median() > 1.5 * bars.median():
-        weight = "more than"
-    elif marks.median() < bars.median() / 1.5:
-        weight = "less than"
-    else:
-        weight = "about as much as"
-    page.say(
-        f"{moved} Merely repeating the experiment, with other rows and another random start, "
-        f"moves σ* by a median of {_per_cent(bars.median())}. So this change typically matters "
-        f"{weight} luck does."
-    )
-
-
-def _first_order_finding(errors: pd.Series, ratios: pd.DataFrame, tolerance: float) -> str:
-    if not np.isfinite(errors).all():
-        return (
-            f"For {_networks(errors[~np.isfinite(errors)].index)}, the first-order variance "
-            "cannot be checked: on the rows sampled it is zero, or beyond floating point."
-        )
-    worst = _per_cent(errors.max())
-    if errors.max() <= tolerance:
-        return (
-            "At this chapter's ε the first-order variance holds for every network: "
-            f"its worst error is {worst}."
-        )
-    if _lost_in_rounding(ratios, tolerance):
-        return (
-            "At this chapter's ε the granules are so small that rounding swamps them, and the "
-            "check says nothing. With wider ones the first-order variance is inside the band."
-        )
-    return (
-        "At this chapter's ε the first-order variance fails for "
-        f"{_networks(errors[errors > tolerance].index)}: its worst error is {worst}."
-    )
-
-
-def _lost_in_rounding(ratios: pd.DataFrame, tolerance: float) -> bool:
-    """A tangent plane improves as granules shrink. If wider ones pass, it is not to blame."""
-    scan = ratios[~ratios["chosen"]]
-    narrowest = scan.loc[scan.groupby(["network", "distribution"])["epsilon"].idxmin()]
-    chosen = ratios.loc[ratios["chosen"], "epsilon"].iloc[0]
-    passes = (narrowest["ratio"] - 1).abs() <= tolerance
-    return bool(passes.all() and chosen < narrowest["epsilon"].min())
-
-
-def _networks(index: pd.Index) -> str:
-    named = [IN_A_SENTENCE[network] for network in index.unique("network")]
-    return "every network" if len(named) == len(IN_A_SENTENCE) else listed(named)
-
-
-def _per_cent(share: float) -> str:
-    """Two digits, so that a small share does not read as none."""
-    return f"{number(100 * share, 2)}\N{NO-BREAK SPACE}%"
 
 
 def _by_network(table: pd.DataFrame) -> pd.DataFrame:
