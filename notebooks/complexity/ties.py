@@ -211,7 +211,9 @@ for reading, table in tables.items():
 # - Ties can go to the smallest size, as in the paper, or to the largest, or to their mean.
 # - Each of the random starts, or *seeds*, can name its own best size by one of those three rules.
 #   We then average the seeds' answers, which has more ties and less noise.
-# - The paper's rule can be applied to the validation rows, instead of the test rows.
+# - The paper's rule can be applied to the validation rows, instead of the test rows. (We added this
+#   way after seeing its correlation in [an earlier
+#   chapter](results.py#choosing-the-size-without-the-test-rows).)
 # - Ties can be avoided. A plain mean over all of a size's trainings takes many more values than
 #   [the paper's way of combining them](sweep.py#the-mode-of-five-numbers). And the *loss*, the
 #   cross-entropy on the test rows, varies smoothly and never ties.
