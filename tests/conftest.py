@@ -33,6 +33,13 @@ def pytest_configure(config):
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "mirror" in item.fixturenames:
+            item.add_marker("mirror")
+
+
 def pytest_make_parametrize_id(val, argname):
     # Packed files hold the time of their packing, and every worker must collect the same ids.
     return argname if isinstance(val, bytes) else None

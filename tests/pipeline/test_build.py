@@ -15,6 +15,7 @@ import nbformat
 import pytest
 from jupyter_cache import get_cache
 
+from gran.datasets.registry import missing_sets
 from gran.errors import InputError, RunError
 from gran.installation import BOOK_SOURCES
 from gran.pipeline import book, forking, render
@@ -262,9 +263,8 @@ def test_copied_kernels_are_like_new_ones(toy, monkeypatch, tmp_path, capfd):
     assert "image/png" in toy.cached("two")
     out, err = capfd.readouterr()
     assert not out
-    assert all(
-        re.match(r"\[./2\]|2 of 2|Rendering|    |\w+ is missing", s) for s in err.splitlines()
-    )
+    said = set(err.splitlines()) - set(missing_sets().values())
+    assert all(re.match(r"\[./2\]|2 of 2|Rendering|    ", line) for line in said)
 
     toy.edit("notebooks/one.py", "np.seen = True", "os._exit(1)")
     with pytest.raises(RunError, match="one: the kernel died"):
