@@ -9,7 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from gran.advice import intake, process, user_code
+from gran import user_code
+from gran.advice import intake, process
 from gran.advice.answer import Tolerances
 from gran.advice.budget import Budget
 from gran.advice.reader import find_column, load_as_it_is

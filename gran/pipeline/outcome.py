@@ -3,7 +3,6 @@
 Its `gran` metadata says which chapter it is and how it was run, or the `excuse` if it was not.
 """
 
-import ast
 import csv
 import io
 import re
@@ -48,8 +47,6 @@ def executed(chapter: Chapter, values: Mapping[str, Any], ran: NotebookNode) -> 
     defaults = chapter.values()
     changed = {name: value for name, value in values.items() if value != defaults[name]}
     notebook.metadata.gran.update(changed=changed, seconds=ran.metadata.seconds)
-    if not changed:
-        _caption_as_regenerated(notebook)
     return notebook
 
 
@@ -126,6 +123,11 @@ def results(notebook: NotebookNode) -> dict[str, Any]:
     return {record["name"]: record["value"] for record in _records(notebook, "result")}
 
 
+def unfit_findings(notebook: NotebookNode) -> list[str]:
+    """What the book says of its own run, and this run does not bear out."""
+    return [record["text"] for record in _records(notebook, "finding") if not record["holds"]]
+
+
 def result_files(notebooks: Sequence[NotebookNode]) -> dict[str, bytes]:
     files = {name: content for one in notebooks for name, content in tables(one).items()}
     if rows := [claim for notebook in notebooks for claim in claims(notebook)]:
@@ -149,14 +151,6 @@ def number_cells(notebook: NotebookNode) -> None:
 
 def was_run(notebook: NotebookNode) -> bool:
     return "excuse" not in notebook.metadata.gran
-
-
-def _caption_as_regenerated(notebook: NotebookNode) -> None:
-    for cell in notebook.cells:
-        for shown in (output.get("data", {}) for output in cell.get("outputs", ())):
-            if text := shown.get("text/markdown"):
-                lead = r"(?<=</a>)\*\*Compare (.+?)\.\*\*"
-                shown["text/markdown"] = re.sub(lead, r"**\1, regenerated.**", text)
 
 
 def _glue_each_name_once(notebook: NotebookNode) -> None:
@@ -187,18 +181,18 @@ def _records(notebook: NotebookNode, kind: str) -> Iterator[dict[str, Any]]:
 
 
 def _stated(notebook: NotebookNode) -> Iterator[dict[str, Any]]:
-    """The claims of a chapter that was not run, read from its calls of `page.claim`."""
-    cells = (c for c in notebook.cells if c.cell_type == "code" and "page.claim(" in c.source)
-    for node in (node for cell in cells for node in ast.walk(ast.parse(cell.source))):
-        match node:
-            case ast.Call(ast.Attribute(attr="claim"), [ast.Constant(name)], keywords):
-                text = {k.arg: k.value.value for k in keywords if isinstance(k.value, ast.Constant)}
-                yield {
-                    "id": name,
-                    "claim": text.get("statement", ""),
-                    "where": text.get("where", ""),
-                    "criterion": text.get("criterion", ""),
-                    "kind": text.get("kind", "detail"),
-                    "verdict": "not run",
-                    "evidence": notebook.metadata.gran["excuse"],
-                }
+    """The claims of a chapter that was not run. Its cells tagged "claims" hold them as data."""
+    declared: dict[str, Any] = {}
+    for cell in notebook.cells:
+        if "claims" in cell.metadata.get("tags", ()):
+            exec(cell.source, {}, declared)
+    for claim in declared.values():
+        yield {
+            "id": claim["name"],
+            "claim": claim["statement"],
+            "where": claim["where"],
+            "criterion": claim["criterion"],
+            "kind": claim.get("kind", "detail"),
+            "verdict": "not run",
+            "evidence": notebook.metadata.gran["excuse"],
+        }

@@ -27,6 +27,7 @@ from gran.text import escaped, inert, markdown_table, original_label, shown
 
 GLUE_PREFIX = "application/papermill.record/"  # of the outputs that MyST-NB keeps but does not show
 NOTHING = {"text/html": "<span></span>"}  # some editors complain of an output they cannot show
+UNFIT = "*The book's reading does not fit this run, so the numbers must speak for themselves here.*"
 _recordings: list[list[dict[str, Any]]] = []
 
 
@@ -93,13 +94,23 @@ def say(*paragraphs: str, box: str | None = None) -> None:
         _markdown("\n\n".join(lines))
 
 
-def results(wording: Callable[[Any], str] = shown, /, **values: object) -> None:
-    """The chapter's main numbers and phrases, which run.json keeps and a grid of runs compares.
+def finding(*paragraphs: str, holds: object) -> None:
+    """Plain text written for the book's own run, with the condition under which it is true."""
+    text = "\n\n".join(map(escaped, paragraphs)) if holds else UNFIT
+    _markdown(text, {"kind": "finding", "holds": bool(holds), "text": " ".join(paragraphs)})
 
-    The book's summary pages can quote each, as the text that `wording` makes of it.
+
+def results(wording: Callable[[Any], str] = shown, /, **values: object) -> None:
+    """The chapter's main numbers, which run.json keeps and a grid of runs compares.
+
+    Each may come as a pair: the number, and what it is in words, with its unit. The book's summary
+    pages quote the number as the text that `wording` makes of it.
     """
-    for name, value in values.items():
-        _glue(name, wording(value), {"kind": "result", "name": name, "value": _for_json(value)})
+    for name, given in values.items():
+        value, label = given if isinstance(given, tuple) else (given, name.replace("_", " "))
+        text = wording(value)
+        record = {"name": name, "value": _for_json(value), "label": label, "text": text}
+        _glue(name, text, {"kind": "result", **record})
 
 
 def claim(
@@ -191,9 +202,8 @@ def _markdown(text: str, record: dict[str, Any] | None = None) -> None:
 
 
 def _caption(name: str, kind: str, caption: str, play: Mapping[str, Any] | None = None) -> str:
-    if label := original_label(name):
-        # A notebook cannot know whether it runs with the book's settings. A build does.
-        lead = f'<a id="{name}"></a>**Compare {label}.**'
+    if label := original_label(name):  # true for any settings, and after any edit
+        lead = f'<a id="{name}"></a>**{label}, our version.**'
     else:
         lead = f"**{kind}.**"
     start = f' data-play="{html.escape(json.dumps(play))}"' if play else ""

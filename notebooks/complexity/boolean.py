@@ -230,6 +230,14 @@ else:
         f"test accuracy is {number(r, 2)}."
     )
 
+# %% tags=["claims", "hide-input"]
+BOOLEAN = {
+    "name": "paper-boolean",
+    "statement": "On Boolean functions, networks generalise worse as GC rises.",
+    "where": "sections 1 and 4, citing earlier work",
+    "criterion": "Test accuracy and C1 + C2 correlate at −0.8 or lower.",
+}
+
 # %%
 # Each function is a source of its own, so the interval resamples functions.
 interval = by_source(
@@ -239,13 +247,7 @@ interval = by_source(
     seed=seed,
 )
 verdict = weigh("The correlation", interval, at_most=-0.8)
-page.claim(
-    "paper-boolean",
-    statement="On Boolean functions, networks generalise worse as GC rises.",
-    where="sections 1 and 4, citing earlier work",
-    criterion="Test accuracy and C1 + C2 correlate at −0.8 or lower.",
-    verdict=verdict,
-)
+page.claim(**BOOLEAN, verdict=verdict)
 
 # %% tags=["hide-input"]
 if verdict.verdict == HOLDS:

@@ -115,30 +115,40 @@ page.say(
 # The table also lets us check three smaller statements: the numbers of bits, the class shares, and
 # the remark that the three discretisers give much the same GC.
 
+# %% tags=["claims", "hide-input"]
+CAIM_INPUTS = {
+    "name": "paper-caim-inputs",
+    "statement": "CAIM gives the numbers of binary inputs printed.",
+    "where": "Table 1",
+    "criterion": "Each count is equal.",
+}
+CLASS_SHARES = {
+    "name": "paper-class-shares",
+    "kind": "erratum",
+    "statement": "The problems have the class shares printed.",
+    "where": "Table 1",
+    "criterion": "Each share rounds to the printed percentage.",
+}
+DISCRETISERS_ALIKE = {
+    "name": "paper-discretisers-alike",
+    "statement": "The three discretisers give very similar GC on almost all "
+    "problems.",
+    "where": "section 4",
+    "criterion": "On at least 80 % of the problems, the three values lie within "
+    "0.05.",
+}
+
 # %%
 page.claim(
-    "paper-caim-inputs",
-    statement="CAIM gives the numbers of binary inputs printed.",
-    where="Table 1",
-    criterion="Each count is equal.",
-    verdict=judge(ours["caim_inputs"] == theirs["caim_inputs"]),
+    **CAIM_INPUTS, verdict=judge(ours["caim_inputs"] == theirs["caim_inputs"])
 )
 page.claim(
-    "paper-class-shares",
-    kind="erratum",
-    statement="The problems have the class shares printed.",
-    where="Table 1",
-    criterion="Each share rounds to the printed percentage.",
+    **CLASS_SHARES,
     verdict=judge(abs(ours["percent_1"] - theirs["percent_1"]) <= 0.5),
 )
 alike = ours[GC_COLUMNS].max(axis=1) - ours[GC_COLUMNS].min(axis=1) <= 0.05
 page.claim(
-    "paper-discretisers-alike",
-    statement="The three discretisers give very similar GC on almost all "
-    "problems.",
-    where="section 4",
-    criterion="On at least 80 % of the problems, the three values lie within "
-    "0.05.",
+    **DISCRETISERS_ALIKE,
     verdict=weigh(
         "The share of such problems",
         mean_by_source(ours, 100 * alike, resamples=2000, seed=0),
@@ -254,14 +264,27 @@ page.table(
 # Since we searched for the rule, a loose match would prove little. We ask for all four decimals,
 # and use the best of the other readings as a control, which should fail that test.
 
+# %% tags=["claims", "hide-input"]
+TABLE_VALUES = {
+    "name": "paper-table-values",
+    "kind": "main",
+    "statement": "The 20 problems have the GC values that Table 1 prints.",
+    "where": "Table 1",
+    "criterion": "The recovered rule gives each value to its four decimals.",
+}
+PRINTED_FORMULA = {
+    "name": "paper-printed-formula",
+    "statement": "The table's GC is C1 + C2, counted over pairs at Hamming "
+    "distance 1 and 2.",
+    "where": "(1) and (2)",
+    "criterion": "The better of two literal readings gives each value to its four "
+    "decimals.",
+}
+
 # %%
 runner_up = errors.iloc[:-1].idxmin()
 page.claim(
-    "paper-table-values",
-    kind="main",
-    statement="The 20 problems have the GC values that Table 1 prints.",
-    where="Table 1",
-    criterion="The recovered rule gives each value to its four decimals.",
+    **TABLE_VALUES,
     verdict=judge(
         agreed.stack(),
         control=(f"With the reading “{runner_up}”", matched[runner_up]),
@@ -269,12 +292,7 @@ page.claim(
 )
 literal = errors.filter(like="printed formula").idxmin()
 page.claim(
-    "paper-printed-formula",
-    statement="The table's GC is C1 + C2, counted over pairs at Hamming "
-    "distance 1 and 2.",
-    where="(1) and (2)",
-    criterion="The better of two literal readings gives each value to its four "
-    "decimals.",
+    **PRINTED_FORMULA,
     verdict=judge(
         matched[literal], f"The mean error is {number(errors[literal], 2)}"
     ),
@@ -324,19 +342,21 @@ page.table(
     dict.fromkeys(table, ".4f"),
 )
 
+# %% tags=["claims", "hide-input"]
+COLUMN_RANGES = {
+    "name": "paper-column-ranges",
+    "statement": "The table's equal-width intervals divide each input's own range.",
+    "where": "section 2.2",
+    "criterion": "Ranges by column give each equal-width value to its four "
+    "decimals.",
+}
+
 # %%
 by_column = pd.DataFrame(
     {"gc_ew3": ours["gc_ew3_column"], "gc_ew5": ours["gc_ew5_column"]}
 )
 column_ranges = judge(matches(by_column, theirs[by_column.columns]).stack())
-page.claim(
-    "paper-column-ranges",
-    statement="The table's equal-width intervals divide each input's own range.",
-    where="section 2.2",
-    criterion="Ranges by column give each equal-width value to its four "
-    "decimals.",
-    verdict=column_ranges,
-)
+page.claim(**COLUMN_RANGES, verdict=column_ranges)
 
 # %% tags=["hide-input"]
 if not agreed[by_column.columns].all(axis=None):
@@ -389,17 +409,19 @@ if len(excess):
 else:
     page.say("No problem of this run has a minority class under 10 %.")
 
-# %%
-page.claim(
-    "paper-unbalanced",
-    statement="Imbalance is a reason why equal width overestimates complexity. "
+# %% tags=["claims", "hide-input"]
+UNBALANCED = {
+    "name": "paper-unbalanced",
+    "statement": "Imbalance is a reason why equal width overestimates complexity. "
     "(The paper says that it can, of its last three problems; we ask it of all "
     "unbalanced ones.)",
-    where="sections 4 and 5",
-    criterion="For each problem whose minority is under 10 %, both equal-width "
+    "where": "sections 4 and 5",
+    "criterion": "For each problem whose minority is under 10 %, both equal-width "
     "values exceed CAIM's by a quarter or more.",
-    verdict=judge(affected),
-)
+}
+
+# %%
+page.claim(**UNBALANCED, verdict=judge(affected))
 
 # %% tags=["hide-input"]
 if "thyroid1" in set(unbalanced["source"][affected]):

@@ -225,6 +225,16 @@ record_r("r", "accuracy")
 # which breaks any real link, and see what luck alone can reach.
 
 
+# %% tags=["claims", "hide-input"]
+ACCURACY_LINE = {
+    "name": "paper-accuracy-line",
+    "kind": "main",
+    "statement": "Test accuracy falls along a clear straight line as GC rises.",
+    "where": "Figure 1",
+    "criterion": "For each discretiser, the correlation r is −0.8 or lower.",
+}
+
+
 # %%
 def interval(table, statistic):
     return by_source(table, statistic, resamples=resamples, seed=seed)
@@ -256,14 +266,7 @@ def falls_along_a_line(table):
 
 
 on_a_line = under_each({k: falls_along_a_line(t) for k, t in tables.items()})
-page.claim(
-    "paper-accuracy-line",
-    kind="main",
-    statement="Test accuracy falls along a clear straight line as GC rises.",
-    where="Figure 1",
-    criterion="For each discretiser, the correlation r is −0.8 or lower.",
-    verdict=on_a_line,
-)
+page.claim(**ACCURACY_LINE, verdict=on_a_line)
 
 # %% tags=["hide-input"]
 if on_a_line.verdict == HOLDS:
@@ -286,6 +289,23 @@ else:
 # The paper finds that CAIM's line fits a little better than the others, and that the difference is
 # small. We compare the residuals by their ratios. For the second statement, the control is a
 # discretiser that does make a great difference, because its GC is shuffled.
+
+
+# %% tags=["claims", "hide-input"]
+CAIM_ACCURACY = {
+    "name": "paper-caim-accuracy",
+    "statement": "The line of accuracy on GC fits best under CAIM.",
+    "where": "section 4",
+    "criterion": "CAIM's residual is below that of each equal-width variant.",
+}
+SMALL_DIFFERENCES = {
+    "name": "paper-small-differences",
+    "kind": "main",
+    "statement": "The choice of discretiser makes no great difference to how well "
+    "accuracy follows GC.",
+    "where": "sections 4 and 5",
+    "criterion": "The largest residual is at most 1.25 times the smallest.",
+}
 
 
 # %%
@@ -319,21 +339,13 @@ def differences_are_small(table):
 
 
 page.claim(
-    "paper-caim-accuracy",
-    statement="The line of accuracy on GC fits best under CAIM.",
-    where="section 4",
-    criterion="CAIM's residual is below that of each equal-width variant.",
+    **CAIM_ACCURACY,
     verdict=under_each(
         {k: caim_fits_best(t, "accuracy") for k, t in tables.items()}
     ),
 )
 page.claim(
-    "paper-small-differences",
-    kind="main",
-    statement="The choice of discretiser makes no great difference to how well "
-    "accuracy follows GC.",
-    where="sections 4 and 5",
-    criterion="The largest residual is at most 1.25 times the smallest.",
+    **SMALL_DIFFERENCES,
     verdict=under_each({k: differences_are_small(t) for k, t in tables.items()}),
 )
 
@@ -446,6 +458,24 @@ for reading, one in tables.items():
 # are flat. So its control ignores GC, and gives every problem the same size.
 
 
+# %% tags=["claims", "hide-input"]
+CAIM_SIZE = {
+    "name": "paper-caim-size",
+    "statement": "The line of best size on GC also fits best under CAIM.",
+    "where": "Figure 2",
+    "criterion": "CAIM's residual is below that of each equal-width variant.",
+}
+LINE_SIZE_SUFFICES = {
+    "name": "paper-line-size-suffices",
+    "statement": "The size read off that line mostly generalises almost as well as "
+    "the best size. (The paper says so of its outliers; we ask it of all "
+    "problems.)",
+    "where": "section 4",
+    "criterion": "Under CAIM, it loses one point of accuracy or less on more than "
+    "half of the problems.",
+}
+
+
 # %%
 def line_suffices(table, scores):
     line = summary.fit_line(table["gc_caim"], table["size"])
@@ -462,20 +492,11 @@ def line_suffices(table, scores):
 
 
 page.claim(
-    "paper-caim-size",
-    statement="The line of best size on GC also fits best under CAIM.",
-    where="Figure 2",
-    criterion="CAIM's residual is below that of each equal-width variant.",
+    **CAIM_SIZE,
     verdict=under_each({k: caim_fits_best(t, "size") for k, t in tables.items()}),
 )
 page.claim(
-    "paper-line-size-suffices",
-    statement="The size read off that line mostly generalises almost as well as "
-    "the best size. (The paper says so of its outliers; we ask it of all "
-    "problems.)",
-    where="section 4",
-    criterion="Under CAIM, it loses one point of accuracy or less on more than "
-    "half of the problems.",
+    **LINE_SIZE_SUFFICES,
     verdict=under_each({k: line_suffices(tables[k], curves[k]) for k in tables}),
 )
 

@@ -411,6 +411,18 @@ page.results(
 # after the sizes have been shuffled. They are run at the last tolerance that remains.
 
 
+# %% tags=["claims", "hide-input"]
+SIZE_SELECTION = {
+    "name": "paper-size-selection",
+    "kind": "main",
+    "statement": "GC can serve to find an adequate network size. (The contest with "
+    "a constant is ours.)",
+    "where": "section 5",
+    "criterion": "† On held-out sources, a line on GC under CAIM comes nearer to "
+    "the sufficient size than a constant does, at each tolerance.",
+}
+
+
 # %%
 def with_sizes_shuffled(trainings):
     rng = stream(seed, "shuffled sizes")
@@ -451,16 +463,7 @@ def beats_a_constant(trainings):
 
 
 selects = under_each({k: beats_a_constant(one) for k, one in readings.items()})
-page.claim(
-    "paper-size-selection",
-    kind="main",
-    statement="GC can serve to find an adequate network size. (The contest with "
-    "a constant is ours.)",
-    where="section 5",
-    criterion="† On held-out sources, a line on GC under CAIM comes nearer to "
-    "the sufficient size than a constant does, at each tolerance.",
-    verdict=selects,
-)
+page.claim(**SIZE_SELECTION, verdict=selects)
 
 # %% tags=["hide-input"]
 if selects.verdict == HOLDS:

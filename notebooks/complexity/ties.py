@@ -587,6 +587,17 @@ else:
 # real sweep.
 
 
+# %% tags=["claims", "hide-input"]
+LARGER_NETWORKS = {
+    "name": "paper-larger-networks",
+    "kind": "main",
+    "statement": "On average, more complex problems do best with more hidden units.",
+    "where": "Figure 2 and section 5",
+    "criterion": "† For each discretiser, the best size rises with GC faster than "
+    "the ties alone would make it.",
+}
+
+
 # %%
 def larger_than_by_chance(table, trainings):
     def slopes_of(table):
@@ -607,15 +618,7 @@ def larger_than_by_chance(table, trainings):
 
 verdict_with = {k: larger_than_by_chance(tables[k], readings[k]) for k in tables}
 larger = under_each(verdict_with)
-page.claim(
-    "paper-larger-networks",
-    kind="main",
-    statement="On average, more complex problems do best with more hidden units.",
-    where="Figure 2 and section 5",
-    criterion="† For each discretiser, the best size rises with GC faster than "
-    "the ties alone would make it.",
-    verdict=larger,
-)
+page.claim(**LARGER_NETWORKS, verdict=larger)
 
 # %% tags=["hide-input"]
 answers = {}

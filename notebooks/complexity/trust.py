@@ -206,6 +206,18 @@ page.say(
 # after seeing the results. So we also say below how GC fares against the two classifiers.
 
 
+# %% tags=["claims", "hide-input"]
+PREDICTS_ACCURACY = {
+    "name": "paper-predicts-accuracy",
+    "kind": "main",
+    "statement": "GC estimates the accuracy to expect on a problem.",
+    "where": "section 1",
+    "criterion": "† On held-out sources, a line on GC under CAIM misses by less "
+    "than the other sources' mean accuracy does, and less than a line on the "
+    "minority share.",
+}
+
+
 # %%
 def beats_plain_guesses(misses):
     guesses = ["the mean accuracy", "minority share"]
@@ -222,16 +234,7 @@ def beats_plain_guesses(misses):
 
 
 predicts = under_each({k: beats_plain_guesses(one) for k, one in misses.items()})
-page.claim(
-    "paper-predicts-accuracy",
-    kind="main",
-    statement="GC estimates the accuracy to expect on a problem.",
-    where="section 1",
-    criterion="† On held-out sources, a line on GC under CAIM misses by less "
-    "than the other sources' mean accuracy does, and less than a line on the "
-    "minority share.",
-    verdict=predicts,
-)
+page.claim(**PREDICTS_ACCURACY, verdict=predicts)
 
 # %% tags=["hide-input"]
 if predicts.verdict == HOLDS:

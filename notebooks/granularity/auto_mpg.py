@@ -207,6 +207,25 @@ exhibits.refinement(
 )
 
 
+# %% tags=["claims", "hide-input"]
+AUTO_MPG_RANKING = {
+    "name": "thesis-auto-mpg-ranking",
+    "statement": "On Auto MPG both perceptrons give the largest σ* to inputs 4, 2 "
+    "and 3, in that order.",
+    "where": "section 4.2 A",
+    "criterion": "† For each perceptron, on the median split, each of these "
+    "exceeds the next, and the last exceeds all other inputs. We take the ratio "
+    "of each σ* to the next.",
+}
+AUTO_MPG_ALIKE = {
+    "name": "thesis-auto-mpg-alike",
+    "statement": "On Auto MPG all three architectures rank the inputs almost alike.",
+    "where": "section 4.2 A",
+    "criterion": "† For each pair of networks, the rank correlation on the median "
+    "split is 0.8 or more.",
+}
+
+
 # %%
 def in_the_stated_order(sigmas):
     sigma = allocations.by_input(sigmas).loc[["mlp1", "mlp2"]]
@@ -230,22 +249,9 @@ def ranked_alike(sigmas):
     return weigh("The rank correlation", over_repeats(alike), at_least=0.8)
 
 
+page.claim(**AUTO_MPG_RANKING, verdict=in_the_stated_order(sigmas))
 page.claim(
-    "thesis-auto-mpg-ranking",
-    statement="On Auto MPG both perceptrons give the largest σ* to inputs 4, 2 "
-    "and 3, in that order.",
-    where="section 4.2 A",
-    criterion="† For each perceptron, on the median split, each of these "
-    "exceeds the next, and the last exceeds all other inputs. We take the ratio "
-    "of each σ* to the next.",
-    verdict=in_the_stated_order(sigmas),
-)
-page.claim(
-    "thesis-auto-mpg-alike",
-    statement="On Auto MPG all three architectures rank the inputs almost alike.",
-    where="section 4.2 A",
-    criterion="† For each pair of networks, the rank correlation on the median "
-    "split is 0.8 or more.",
+    **AUTO_MPG_ALIKE,
     verdict=under_each({k: ranked_alike(one) for k, one in sigmas_with.items()}),
 )
 

@@ -214,6 +214,17 @@ exhibits.refinement(
 )
 
 
+# %% tags=["claims", "hide-input"]
+BODYFAT_RANKING = {
+    "name": "thesis-bodyfat-ranking",
+    "statement": "On Body fat, inputs 1 and 2 get large σ* under every "
+    "architecture.",
+    "where": "section 4.2 C",
+    "criterion": "† For each network, on the median split, both are among the four "
+    "largest.",
+}
+
+
 # %%
 def two_are_large(sigmas):
     ranks = allocations.by_input(sigmas).rank(axis=1, ascending=False)
@@ -226,12 +237,7 @@ def two_are_large(sigmas):
 
 
 page.claim(
-    "thesis-bodyfat-ranking",
-    statement="On Body fat, inputs 1 and 2 get large σ* under every "
-    "architecture.",
-    where="section 4.2 C",
-    criterion="† For each network, on the median split, both are among the four "
-    "largest.",
+    **BODYFAT_RANKING,
     verdict=under_each({k: two_are_large(one) for k, one in sigmas_with.items()}),
 )
 
@@ -240,6 +246,17 @@ page.claim(
 # of the second statement. We ask instead whether the five that are named stand out among the other
 # eleven. There are 462 ways to choose five of eleven. If the thesis has named the right five, the
 # product of their σ\* will be smaller than that of nearly all the other choices.
+
+
+# %% tags=["claims", "hide-input"]
+BODYFAT_SMALL = {
+    "name": "thesis-bodyfat-small",
+    "statement": "On Body fat, inputs 3, 4, 6, 11 and 13 get small σ* under every "
+    "architecture.",
+    "where": "section 4.2 C",
+    "criterion": "† For each network, on the median split, their product is "
+    "smaller than that of 95 % of the sets of five among inputs 3 to 13.",
+}
 
 
 # %%
@@ -268,12 +285,7 @@ def five_are_small(sigmas):
 
 
 page.claim(
-    "thesis-bodyfat-small",
-    statement="On Body fat, inputs 3, 4, 6, 11 and 13 get small σ* under every "
-    "architecture.",
-    where="section 4.2 C",
-    criterion="† For each network, on the median split, their product is "
-    "smaller than that of 95 % of the sets of five among inputs 3 to 13.",
+    **BODYFAT_SMALL,
     verdict=under_each(
         {k: five_are_small(one) for k, one in sigmas_with.items()}
     ),

@@ -207,6 +207,23 @@ exhibits.refinement(
 # ways.
 
 
+# %% tags=["claims", "hide-input"]
+BOSTON_RANKING = {
+    "name": "thesis-boston-ranking",
+    "statement": "On Boston the largest σ* go to inputs 12, 10, 2 and 7.",
+    "where": "section 4.2 B",
+    "criterion": "† For each network, on the median split, these are the four "
+    "largest, in any order.",
+}
+BOSTON_SMALL = {
+    "name": "thesis-boston-small",
+    "statement": "On Boston, input 6 gets almost nothing.",
+    "where": "section 4.2 B",
+    "criterion": "† On the median split, no network gives it as much as a "
+    "twentieth of the largest.",
+}
+
+
 # %%
 def four_are_largest(sigmas):
     sigma = allocations.by_input(sigmas)
@@ -234,21 +251,13 @@ def almost_nothing(sigmas):
 
 
 page.claim(
-    "thesis-boston-ranking",
-    statement="On Boston the largest σ* go to inputs 12, 10, 2 and 7.",
-    where="section 4.2 B",
-    criterion="† For each network, on the median split, these are the four "
-    "largest, in any order.",
+    **BOSTON_RANKING,
     verdict=under_each(
         {k: four_are_largest(one) for k, one in sigmas_with.items()}
     ),
 )
 page.claim(
-    "thesis-boston-small",
-    statement="On Boston, input 6 gets almost nothing.",
-    where="section 4.2 B",
-    criterion="† On the median split, no network gives it as much as a "
-    "twentieth of the largest.",
+    **BOSTON_SMALL,
     verdict=under_each(
         {k: almost_nothing(one) for k, one in sigmas_with.items()}
     ),

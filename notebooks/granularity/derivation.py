@@ -134,6 +134,16 @@ proved(objective - a[0] * sum(s**2 for s in sigma), excess)
 # weighs. A *main claim* is one on which the study's conclusions rest, a *detail* is a remark in
 # passing, and an *erratum* is a slip of the pen that we do not count against the study.
 
+# %% tags=["claims", "hide-input"]
+VARIANCE_BUDGET = {
+    "name": "thesis-variance-budget",
+    "statement": "Under a budget on summed variances, everything goes to the input "
+    "with the smallest a.",
+    "where": "section 3.2.2 and appendix A",
+    "criterion": "A linear programming solver finds the minimum ε·min a, within "
+    "1e-9, in every random problem.",
+}
+
 # %%
 rng = np.random.default_rng(seed)
 solver_agrees = {}
@@ -143,15 +153,7 @@ for k in range(problems):
     wasted = found.x[costs > costs.min()].sum()
     solver_agrees[k] = abs(found.fun - 2 * costs.min()) + wasted < 1e-9
 
-page.claim(
-    "thesis-variance-budget",
-    statement="Under a budget on summed variances, everything goes to the input "
-    "with the smallest a.",
-    where="section 3.2.2 and appendix A",
-    criterion="A linear programming solver finds the minimum ε·min a, within "
-    "1e-9, in every random problem.",
-    verdict=judge(solver_agrees),
-)
+page.claim(**VARIANCE_BUDGET, verdict=judge(solver_agrees))
 
 # %% [markdown]
 # That answer is useless. It demands perfect measurements of all inputs but one, and does not tell
@@ -223,15 +225,26 @@ u = sp.Symbol("u", real=True)
 as_printed = sp.Integral(sp.exp(-u / beta) / (2 * beta), (u, -sp.oo, 0))
 sp.Eq(as_printed, as_printed.doit(), evaluate=False)
 
+# %% tags=["claims", "hide-input"]
+ENTROPY_SCALING = {
+    "name": "thesis-entropy-scaling",
+    "statement": "Scaling a granule by σ adds ln σ to its entropy.",
+    "where": "(3.14)",
+    "criterion": "SymPy's integral agrees for normal, uniform and Laplace granules.",
+}
+GRANULE_PARAMETERS = {
+    "name": "thesis-granule-parameters",
+    "kind": "erratum",
+    "statement": "The densities and parameters given for the three families make "
+    "granules of variance σ².",
+    "where": "(3.32) to (3.38)",
+    "criterion": "As it stands in our copy of the text, each density integrates to "
+    "1 and has variance σ².",
+}
+
 # %%
 scales = {name: sp.simplify(h.diff(s) * s) == 1 for name, h in entropies.items()}
-page.claim(
-    "thesis-entropy-scaling",
-    statement="Scaling a granule by σ adds ln σ to its entropy.",
-    where="(3.14)",
-    criterion="SymPy's integral agrees for normal, uniform and Laplace granules.",
-    verdict=judge(scales),
-)
+page.claim(**ENTROPY_SCALING, verdict=judge(scales))
 
 proper = {
     name: 2 * sp.integrate(p, (x, 0, end)) == 1
@@ -239,13 +252,7 @@ proper = {
 }
 proper["laplace"] = bool(as_printed.doit().is_finite)
 page.claim(
-    "thesis-granule-parameters",
-    kind="erratum",
-    statement="The densities and parameters given for the three families make "
-    "granules of variance σ².",
-    where="(3.32) to (3.38)",
-    criterion="As it stands in our copy of the text, each density integrates to "
-    "1 and has variance σ².",
+    **GRANULE_PARAMETERS,
     verdict=judge(proper, "The parameters are right in all three"),
 )
 
@@ -548,16 +555,34 @@ page.results(
     least_eigenvalue_of_hessian=found["least eigenvalue of the Hessian"].min(),
 )
 
+# %% tags=["claims", "hide-input"]
+OPTIMUM = {
+    "name": "thesis-optimum",
+    "kind": "main",
+    "statement": "The formula for σ* gives the least first-order output variance "
+    "that the budget allows.",
+    "where": "(3.31)",
+    "criterion": "A numerical optimiser ends within 0.1 % of σ* in every random "
+    "problem.",
+}
+HESSIAN = {
+    "name": "thesis-hessian",
+    "statement": "The Hessian at the critical point is positive definite.",
+    "where": "(3.28) and (3.29)",
+    "criterion": "Its least eigenvalue is above zero in every random problem.",
+}
+INVERSE_PROPORTION = {
+    "name": "thesis-inverse-proportion",
+    "kind": "erratum",
+    "statement": "An input's σ* is inversely proportional to its a.",
+    "where": "discussion after (3.31)",
+    "criterion": "Across inputs, the slope of ln σ* on ln a is −1, within 0.05.",
+}
+
 # %%
 error = found["error against the optimiser"]
 page.claim(
-    "thesis-optimum",
-    kind="main",
-    statement="The formula for σ* gives the least first-order output variance "
-    "that the budget allows.",
-    where="(3.31)",
-    criterion="A numerical optimiser ends within 0.1 % of σ* in every random "
-    "problem.",
+    **OPTIMUM,
     verdict=weigh(
         "The largest relative difference from the optimiser",
         error.max(),
@@ -569,10 +594,7 @@ page.claim(
     ),
 )
 page.claim(
-    "thesis-hessian",
-    statement="The Hessian at the critical point is positive definite.",
-    where="(3.28) and (3.29)",
-    criterion="Its least eigenvalue is above zero in every random problem.",
+    **HESSIAN,
     verdict=weigh(
         "The least eigenvalue in any problem",
         found["least eigenvalue of the Hessian"].min(),
@@ -581,11 +603,7 @@ page.claim(
 )
 slope = found["slope of ln σ* on ln a"].mean()
 page.claim(
-    "thesis-inverse-proportion",
-    kind="erratum",
-    statement="An input's σ* is inversely proportional to its a.",
-    where="discussion after (3.31)",
-    criterion="Across inputs, the slope of ln σ* on ln a is −1, within 0.05.",
+    **INVERSE_PROPORTION,
     verdict=weigh(
         f"The slope is {number(slope)}, so its distance from −1",
         abs(slope + 1),

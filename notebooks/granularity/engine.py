@@ -177,6 +177,15 @@ exhibits.refinement(
 # figure above takes the units out.
 
 
+# %% tags=["claims", "hide-input"]
+ENGINE_RANKING = {
+    "name": "thesis-engine-ranking",
+    "statement": "On Engine, input 2 gets a larger σ* than input 1.",
+    "where": "section 4.2 E",
+    "criterion": "For each network, it is the larger on the median split.",
+}
+
+
 # %%
 def speed_gets_more(sigmas):
     sigma = allocations.by_input(sigmas)
@@ -186,10 +195,7 @@ def speed_gets_more(sigmas):
 
 
 page.claim(
-    "thesis-engine-ranking",
-    statement="On Engine, input 2 gets a larger σ* than input 1.",
-    where="section 4.2 E",
-    criterion="For each network, it is the larger on the median split.",
+    **ENGINE_RANKING,
     verdict=under_each(
         {k: speed_gets_more(one) for k, one in sigmas_with.items()}
     ),

@@ -20,7 +20,8 @@ from pathlib import Path
 import pandas as pd
 
 import gran
-from gran.advice import intake, user_code
+from gran import user_code
+from gran.advice import intake
 from gran.parameters import (
     Box,
     Count,

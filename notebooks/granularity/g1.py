@@ -293,6 +293,17 @@ exhibits.refinement(
 # the median over the repeats. For up to five repeats, that is simply their range.
 
 
+# %% tags=["claims", "hide-input"]
+G1_ORDER = {
+    "name": "thesis-g1-order",
+    "kind": "erratum",
+    "statement": "g1 is slower along its first input, which therefore gets the "
+    "larger σ*.",
+    "where": "section 4.1 A",
+    "criterion": "For each network, σ₁ exceeds σ₂ on the median sample.",
+}
+
+
 # %%
 def first_is_larger(sigmas):
     sigma = allocations.by_input(sigmas)
@@ -300,15 +311,7 @@ def first_is_larger(sigmas):
 
 
 order = under_each({k: first_is_larger(one) for k, one in sigmas_with.items()})
-page.claim(
-    "thesis-g1-order",
-    kind="erratum",
-    statement="g1 is slower along its first input, which therefore gets the "
-    "larger σ*.",
-    where="section 4.1 A",
-    criterion="For each network, σ₁ exceeds σ₂ on the median sample.",
-    verdict=order,
-)
+page.claim(**G1_ORDER, verdict=order)
 if order.verdict != FAILS:
     page.say(
         "By hand, σ₁/σ₂ is 0.5. A ratio above 1 in this run means that a "

@@ -163,6 +163,16 @@ exhibits.refinement(
 )
 
 
+# %% tags=["claims", "hide-input"]
+G2_EQUAL = {
+    "name": "thesis-g2-equal",
+    "statement": "g2's two inputs get about the same σ*.",
+    "where": "section 4.1 B",
+    "criterion": "For each network, the two are within 10 % of each other on the "
+    "median sample.",
+}
+
+
 # %%
 def about_equal(sigmas):
     sigma = allocations.by_input(sigmas)
@@ -171,11 +181,7 @@ def about_equal(sigmas):
 
 
 page.claim(
-    "thesis-g2-equal",
-    statement="g2's two inputs get about the same σ*.",
-    where="section 4.1 B",
-    criterion="For each network, the two are within 10 % of each other on the "
-    "median sample.",
+    **G2_EQUAL,
     verdict=under_each({k: about_equal(one) for k, one in sigmas_with.items()}),
 )
 

@@ -346,15 +346,20 @@ page.results(
     gradient_error_rbf=errors["rbf"],
 )
 
+# %% tags=["claims", "hide-input"]
+GRADIENTS = {
+    "name": "thesis-gradients",
+    "kind": "main",
+    "statement": "The three gradient formulas are the derivatives of the three "
+    "networks.",
+    "where": "(3.41), (3.43) and (3.46)",
+    "criterion": "Each agrees with the package's gradient to 1e-8, after SymPy has "
+    "checked it.",
+}
+
 # %%
 page.claim(
-    "thesis-gradients",
-    kind="main",
-    statement="The three gradient formulas are the derivatives of the three "
-    "networks.",
-    where="(3.41), (3.43) and (3.46)",
-    criterion="Each agrees with the package's gradient to 1e-8, after SymPy has "
-    "checked it.",
+    **GRADIENTS,
     verdict=weigh(
         "The relative difference from the package's slopes",
         errors,

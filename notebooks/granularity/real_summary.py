@@ -138,6 +138,18 @@ page.table(
 # wrong. We test it against the variance that real noise causes.
 
 
+# %% tags=["claims", "hide-input"]
+REAL_LINEARISATION = {
+    "name": "thesis-real-linearisation",
+    "statement": "The first-order variance can stand in for the true one, on the "
+    "real data sets.",
+    "where": "(3.3), assumed throughout",
+    "criterion": "At the thesis's ε, on 100 rows of the first repeat, each "
+    "network's Monte Carlo variance is within 10 % of it for all three "
+    "distributions.",
+}
+
+
 # %%
 def first_order_holds(ratios):
     error = abs(ratios.set_index(["dataset", "network"])["ratio"] - 1)
@@ -146,16 +158,7 @@ def first_order_holds(ratios):
     )
 
 
-page.claim(
-    "thesis-real-linearisation",
-    statement="The first-order variance can stand in for the true one, on the "
-    "real data sets.",
-    where="(3.3), assumed throughout",
-    criterion="At the thesis's ε, on 100 rows of the first repeat, each "
-    "network's Monte Carlo variance is within 10 % of it for all three "
-    "distributions.",
-    verdict=verdict_of(first_order_holds, "ratios"),
-)
+page.claim(**REAL_LINEARISATION, verdict=verdict_of(first_order_holds, "ratios"))
 
 # %% [markdown]
 # ## Do our networks fit as well as the thesis's?
@@ -200,6 +203,16 @@ exhibits.refinement(
 # of the thesis would carry all three networks with it.
 
 
+# %% tags=["claims", "hide-input"]
+REAL_FIT = {
+    "name": "thesis-real-fit",
+    "statement": "The tabulated test R² are ones that a random split could give.",
+    "where": "Tables 4.7 to 4.12",
+    "criterion": "† As many published test R² lie in our ranges over splits as a "
+    "faithful rerun would put there.",
+}
+
+
 # %%
 def within_our_splits(r2):
     summary = scores.summary(r2).dropna(subset="thesis_test")
@@ -229,14 +242,7 @@ def within_our_splits(r2):
     )
 
 
-page.claim(
-    "thesis-real-fit",
-    statement="The tabulated test R² are ones that a random split could give.",
-    where="Tables 4.7 to 4.12",
-    criterion="† As many published test R² lie in our ranges over splits as a "
-    "faithful rerun would put there.",
-    verdict=verdict_of(within_our_splits, "r2"),
-)
+page.claim(**REAL_FIT, verdict=verdict_of(within_our_splits, "r2"))
 
 # %% [markdown]
 # ## How far the allocations differ
@@ -283,6 +289,17 @@ page.results(
 # covers the luck of a split, and not that of the data set.
 
 
+# %% tags=["claims", "hide-input"]
+CLOSE_FITS_AGREE = {
+    "name": "thesis-close-fits-agree",
+    "statement": "On Engine and Mackey-Glass, the three networks give almost the "
+    "same σ*.",
+    "where": "section 4.2 E and F",
+    "criterion": "† For each of the two, the gap across the networks is at most 10 "
+    "%.",
+}
+
+
 # %%
 def close_fits_agree(sigmas):
     close = sigmas.query("dataset in ['engine', 'mackey_glass']")
@@ -290,15 +307,7 @@ def close_fits_agree(sigmas):
     return weigh("The gap in σ*", over_repeats(100 * gaps), unit="%", at_most=10)
 
 
-page.claim(
-    "thesis-close-fits-agree",
-    statement="On Engine and Mackey-Glass, the three networks give almost the "
-    "same σ*.",
-    where="section 4.2 E and F",
-    criterion="† For each of the two, the gap across the networks is at most 10 "
-    "%.",
-    verdict=verdict_of(close_fits_agree, "sigmas"),
-)
+page.claim(**CLOSE_FITS_AGREE, verdict=verdict_of(close_fits_agree, "sigmas"))
 
 # %% [markdown]
 # ## What the architectures have in common
@@ -365,6 +374,19 @@ page.results(lowest_contrast=contrasts["free of units"].min(axis=None))
 # to the inputs at random.
 
 
+# %% tags=["claims", "hide-input"]
+CONSISTENT_EXTREMES = {
+    "name": "thesis-consistent-extremes",
+    "kind": "main",
+    "statement": "On every set, some inputs get a large σ* and some a small one "
+    "whatever the architecture, which shows the method to be consistent.",
+    "where": "close of section 4.2",
+    "criterion": "† For each set, the inputs that one network makes largest and "
+    "smallest keep that order under the others, once σ* is divided by each "
+    "input's standard deviation.",
+}
+
+
 # %%
 def extremes_survive(sigmas):
     each = sigmas.groupby(["dataset", "network", "repeat"])["relative"]
@@ -379,17 +401,7 @@ def extremes_survive(sigmas):
     )
 
 
-page.claim(
-    "thesis-consistent-extremes",
-    kind="main",
-    statement="On every set, some inputs get a large σ* and some a small one "
-    "whatever the architecture, which shows the method to be consistent.",
-    where="close of section 4.2",
-    criterion="† For each set, the inputs that one network makes largest and "
-    "smallest keep that order under the others, once σ* is divided by each "
-    "input's standard deviation.",
-    verdict=verdict_of(extremes_survive, "sigmas"),
-)
+page.claim(**CONSISTENT_EXTREMES, verdict=verdict_of(extremes_survive, "sigmas"))
 
 # %% [markdown]
 # ## Is the RBF network the odd one out?
@@ -397,6 +409,24 @@ page.claim(
 # The last two claims compare the architectures. We measure the distance between two networks by the
 # largest difference between their $\ln \sigma^*$, and the unevenness of one network by the standard
 # deviation of its $\ln \sigma^*$ across the inputs.
+
+
+# %% tags=["claims", "hide-input"]
+PERCEPTRONS_ALIKE = {
+    "name": "thesis-perceptrons-alike",
+    "statement": "The two perceptrons agree with each other more than with the RBF "
+    "network.",
+    "where": "close of section 4.2",
+    "criterion": "For each set, they are closer to each other than either is to "
+    "the RBF network.",
+}
+RBF_SMOOTHER = {
+    "name": "thesis-rbf-smoother",
+    "statement": "The RBF network spreads σ* more evenly over the inputs.",
+    "where": "close of section 4.2",
+    "criterion": "For each set, its standard deviation of ln σ* across inputs is "
+    "below both perceptrons'.",
+}
 
 
 # %%
@@ -426,22 +456,9 @@ def rbf_is_more_even(sigmas):
 
 
 page.claim(
-    "thesis-perceptrons-alike",
-    statement="The two perceptrons agree with each other more than with the RBF "
-    "network.",
-    where="close of section 4.2",
-    criterion="For each set, they are closer to each other than either is to "
-    "the RBF network.",
-    verdict=verdict_of(perceptrons_are_closer, "sigmas"),
+    **PERCEPTRONS_ALIKE, verdict=verdict_of(perceptrons_are_closer, "sigmas")
 )
-page.claim(
-    "thesis-rbf-smoother",
-    statement="The RBF network spreads σ* more evenly over the inputs.",
-    where="close of section 4.2",
-    criterion="For each set, its standard deviation of ln σ* across inputs is "
-    "below both perceptrons'.",
-    verdict=verdict_of(rbf_is_more_even, "sigmas"),
-)
+page.claim(**RBF_SMOOTHER, verdict=verdict_of(rbf_is_more_even, "sigmas"))
 
 # %% [markdown]
 # ## What the optimum gains

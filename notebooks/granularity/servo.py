@@ -169,6 +169,15 @@ exhibits.refinement(
 )
 
 
+# %% tags=["claims", "hide-input"]
+SERVO_RANKING = {
+    "name": "thesis-servo-ranking",
+    "statement": "On Servo, input 3 gets the smallest σ*.",
+    "where": "section 4.2 D",
+    "criterion": "For each network, it is the smallest on the median split.",
+}
+
+
 # %%
 def pgain_is_smallest(sigmas):
     sigma = allocations.by_input(sigmas)
@@ -179,10 +188,7 @@ def pgain_is_smallest(sigmas):
 
 
 page.claim(
-    "thesis-servo-ranking",
-    statement="On Servo, input 3 gets the smallest σ*.",
-    where="section 4.2 D",
-    criterion="For each network, it is the smallest on the median split.",
+    **SERVO_RANKING,
     verdict=under_each(
         {k: pgain_is_smallest(one) for k, one in sigmas_with.items()}
     ),

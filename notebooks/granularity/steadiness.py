@@ -189,6 +189,19 @@ for column, title in titles.items():
 # what luck alone could reach.
 
 
+# %% tags=["claims", "hide-input"]
+BETTER_FIT_AGREES = {
+    "name": "thesis-better-fit-agrees",
+    "kind": "main",
+    "statement": "The closer R² is to 1, the less σ* depends on architecture, rows "
+    "and size.",
+    "where": "close of section 4.2, and section 5.1",
+    "criterion": "† For each of the three, the rank correlation of the gap with "
+    "test R² is −0.7 or lower, on one function under rising noise and falling "
+    "rows.",
+}
+
+
 # %%
 def trend(columns, picks):
     r2, gaps = (np.median(one[picks], axis=0) for one in columns)
@@ -235,14 +248,7 @@ def steadier(reading):
 
 
 page.claim(
-    "thesis-better-fit-agrees",
-    kind="main",
-    statement="The closer R² is to 1, the less σ* depends on architecture, rows "
-    "and size.",
-    where="close of section 4.2, and section 5.1",
-    criterion="† For each of the three, the rank correlation of the gap with "
-    "test R² is −0.7 or lower, on one function under rising noise and falling "
-    "rows.",
+    **BETTER_FIT_AGREES,
     verdict=under_each(
         {reading: steadier(reading) for reading in (REFINED, PICKED)}
     ),

@@ -169,6 +169,41 @@ page.results(lowest_test_r2=test_r2.min())
 # same inputs with the targets shuffled: they can have learnt nothing of the function.
 
 
+# %% tags=["claims", "hide-input"]
+TRUE_FUNCTION = {
+    "name": "thesis-true-function",
+    "kind": "main",
+    "statement": "A well-trained network gives nearly the σ* of the function "
+    "behind the data.",
+    "where": "section 4.1 A",
+    "criterion": "For each function and network, the gap to the function's σ* on "
+    "the same rows is at most 2 %.",
+}
+SYNTHETIC_ARCHITECTURE = {
+    "name": "thesis-synthetic-architecture",
+    "kind": "main",
+    "statement": "On the functions, the architecture hardly changes σ*.",
+    "where": "close of section 4.1",
+    "criterion": "For each function, the gap across the three networks is at most "
+    "5 %.",
+}
+SYNTHETIC_ROWS = {
+    "name": "thesis-synthetic-rows",
+    "statement": "On the functions, training, test and mixed rows give nearly the "
+    "same σ*.",
+    "where": "close of section 4.1",
+    "criterion": "For each function, the median network's gap across the three "
+    "sets of rows is at most 10 %.",
+}
+SYNTHETIC_SIZE = {
+    "name": "thesis-synthetic-size",
+    "statement": "On the functions, a network's size or spread does not change σ*.",
+    "where": "close of section 4.1",
+    "criterion": "For each function, the median network's gap across sizes, on the "
+    "first sample, is at most 5 %.",
+}
+
+
 # %%
 def fitted_to_noise(fit):
     shuffled = stream(seed, "shuffled", fit.repeat).permutation(
@@ -227,44 +262,17 @@ def sizes_agree(by_size):
     return gap_within(5, median_network(by_size))
 
 
+page.claim(**TRUE_FUNCTION, verdict=verdict_of(near_the_function, "sigmas"))
 page.claim(
-    "thesis-true-function",
-    kind="main",
-    statement="A well-trained network gives nearly the σ* of the function "
-    "behind the data.",
-    where="section 4.1 A",
-    criterion="For each function and network, the gap to the function's σ* on "
-    "the same rows is at most 2 %.",
-    verdict=verdict_of(near_the_function, "sigmas"),
+    **SYNTHETIC_ARCHITECTURE, verdict=verdict_of(architectures_agree, "sigmas")
 )
 page.claim(
-    "thesis-synthetic-architecture",
-    kind="main",
-    statement="On the functions, the architecture hardly changes σ*.",
-    where="close of section 4.1",
-    criterion="For each function, the gap across the three networks is at most "
-    "5 %.",
-    verdict=verdict_of(architectures_agree, "sigmas"),
-)
-page.claim(
-    "thesis-synthetic-rows",
-    statement="On the functions, training, test and mixed rows give nearly the "
-    "same σ*.",
-    where="close of section 4.1",
-    criterion="For each function, the median network's gap across the three "
-    "sets of rows is at most 10 %.",
+    **SYNTHETIC_ROWS,
     verdict=verdict_of(
         lambda rows: gap_within(10, median_network(rows)), "by_rows"
     ),
 )
-page.claim(
-    "thesis-synthetic-size",
-    statement="On the functions, a network's size or spread does not change σ*.",
-    where="close of section 4.1",
-    criterion="For each function, the median network's gap across sizes, on the "
-    "first sample, is at most 5 %.",
-    verdict=verdict_of(sizes_agree, "by_size"),
-)
+page.claim(**SYNTHETIC_SIZE, verdict=verdict_of(sizes_agree, "by_size"))
 
 # %% [markdown]
 # ## Do faster inputs get smaller σ?
@@ -273,6 +281,26 @@ page.claim(
 # fast an input is by the mean squared slope $a_i$ of the *function*, and ask whether each network
 # orders its σ\* the other way round. A function whose inputs are equally fast has no order to test.
 # The thesis also states the order for three of the functions outright.
+
+
+# %% tags=["claims", "hide-input"]
+FASTER_SMALLER = {
+    "name": "thesis-faster-smaller",
+    "kind": "main",
+    "statement": "The faster the output changes along an input, the smaller that "
+    "input's σ*.",
+    "where": "close of section 4.1",
+    "criterion": "For each function and network, σ* ranks opposite to the "
+    "function's own a, over pairs of inputs whose a differ by 25 % or more.",
+}
+G345_ORDER = {
+    "name": "thesis-g345-order",
+    "statement": "σ* is larger for the first input of g3, larger for the second of "
+    "g4, and falls from first to third for g5.",
+    "where": "section 4.1 C to E",
+    "criterion": "For each of these functions and each network, they are in that "
+    "order on the median sample. We divide each σ* by the next smaller one.",
+}
 
 
 # %%
@@ -323,25 +351,8 @@ def as_stated(sigmas):
     )
 
 
-page.claim(
-    "thesis-faster-smaller",
-    kind="main",
-    statement="The faster the output changes along an input, the smaller that "
-    "input's σ*.",
-    where="close of section 4.1",
-    criterion="For each function and network, σ* ranks opposite to the "
-    "function's own a, over pairs of inputs whose a differ by 25 % or more.",
-    verdict=verdict_of(faster_gets_less, "sigmas"),
-)
-page.claim(
-    "thesis-g345-order",
-    statement="σ* is larger for the first input of g3, larger for the second of "
-    "g4, and falls from first to third for g5.",
-    where="section 4.1 C to E",
-    criterion="For each of these functions and each network, they are in that "
-    "order on the median sample. We divide each σ* by the next smaller one.",
-    verdict=verdict_of(as_stated, "sigmas"),
-)
+page.claim(**FASTER_SMALLER, verdict=verdict_of(faster_gets_less, "sigmas"))
+page.claim(**G345_ORDER, verdict=verdict_of(as_stated, "sigmas"))
 
 # %% [markdown]
 # ## The disturbed optimum, and the tangent plane
@@ -355,6 +366,26 @@ page.claim(
 # The second statement is an assumption: that the first-order variance
 # [(3.3)](derivation.py#eq-3-3), on which the whole method rests, is close to the variance that real
 # noise causes.
+
+
+# %% tags=["claims", "hide-input"]
+PERTURBATION = {
+    "name": "thesis-perturbation",
+    "statement": "The mean objective rises steadily as σ* is disturbed more. (The "
+    "thesis expects that of an optimum; we ask whether it is evidence of one.)",
+    "where": "section 4.1, task 1",
+    "criterion": "For each function and network, it rises at every step of d on "
+    "the first sample.",
+}
+SYNTHETIC_LINEARISATION = {
+    "name": "thesis-synthetic-linearisation",
+    "statement": "The first-order variance can stand in for the true one, on the "
+    "functions.",
+    "where": "(3.3), assumed throughout",
+    "criterion": "At the thesis's ε, on 100 rows of the first repeat, each "
+    "network's Monte Carlo variance is within 10 % of it for all three "
+    "distributions.",
+}
 
 
 # %%
@@ -376,24 +407,9 @@ def first_order_holds(ratios):
     )
 
 
+page.claim(**PERTURBATION, verdict=verdict_of(rises, "perturbed"))
 page.claim(
-    "thesis-perturbation",
-    statement="The mean objective rises steadily as σ* is disturbed more. (The "
-    "thesis expects that of an optimum; we ask whether it is evidence of one.)",
-    where="section 4.1, task 1",
-    criterion="For each function and network, it rises at every step of d on "
-    "the first sample.",
-    verdict=verdict_of(rises, "perturbed"),
-)
-page.claim(
-    "thesis-synthetic-linearisation",
-    statement="The first-order variance can stand in for the true one, on the "
-    "functions.",
-    where="(3.3), assumed throughout",
-    criterion="At the thesis's ε, on 100 rows of the first repeat, each "
-    "network's Monte Carlo variance is within 10 % of it for all three "
-    "distributions.",
-    verdict=verdict_of(first_order_holds, "ratios"),
+    **SYNTHETIC_LINEARISATION, verdict=verdict_of(first_order_holds, "ratios")
 )
 
 # %% [markdown]
@@ -413,6 +429,16 @@ exhibits.refinement(
 )
 
 
+# %% tags=["claims", "hide-input"]
+SYNTHETIC_FIT = {
+    "name": "thesis-synthetic-fit",
+    "statement": "The networks fit the five functions as closely as tabulated.",
+    "where": "Tables 4.1 to 4.5",
+    "criterion": "For each function and network, our median test R² is at most "
+    "0.001 below the published one.",
+}
+
+
 # %%
 def fits_as_closely(r2):
     r2 = r2.set_index(["dataset", "network", "repeat"])
@@ -420,14 +446,7 @@ def fits_as_closely(r2):
     return weigh("The published R² less ours", shortfall, at_most=0.001)
 
 
-page.claim(
-    "thesis-synthetic-fit",
-    statement="The networks fit the five functions as closely as tabulated.",
-    where="Tables 4.1 to 4.5",
-    criterion="For each function and network, our median test R² is at most "
-    "0.001 below the published one.",
-    verdict=verdict_of(fits_as_closely, "r2"),
-)
+page.claim(**SYNTHETIC_FIT, verdict=verdict_of(fits_as_closely, "r2"))
 
 # %% [markdown]
 # With picked centres an RBF network has no random start, but its test R² can vary with the sample,

@@ -41,7 +41,7 @@ def run_chapter(chapters, monkeypatch):
             if "parameters" in tags:
                 scope |= chapter.values(quick=True, given=given)
                 assigned()
-            elif number == 0 or "hide-input" not in tags:
+            elif number == 0 or "claims" in tags or "hide-input" not in tags:
                 for statement in ast.parse(cell.source).body:
                     exec(compile(ast.Module([statement], []), name, "exec"), scope)
                     assigned()
@@ -55,11 +55,12 @@ def run_chapter(chapters, monkeypatch):
 def read_page(chapters, monkeypatch):
     """Run a whole chapter in this process, at --quick size, and return what its page says.
 
-    That is its `text` (sentences, captions and tables), its `verdicts` and its `results`.
+    That is its `text` (sentences, captions and tables), its `verdicts`, its `results`, and the
+    findings that are `unfit` for the run.
     """
 
     def read(name, **given):
-        said, verdicts, results = [], {}, {}
+        said, unfit, verdicts, results = [], [], {}, {}
 
         def display(data, metadata, raw):
             said.append(data.get("text/markdown", ""))
@@ -68,6 +69,8 @@ def read_page(chapters, monkeypatch):
                     verdicts[row["id"]] = row["verdict"]
                 case {"kind": "result", "name": key, "value": value}:
                     results[key] = value
+                case {"kind": "finding", "holds": False, "text": text}:
+                    unfit.append(text)
 
         monkeypatch.setattr(page, "display", display)
         monkeypatch.setattr(style, "save", lambda figure, file, form: None)
@@ -78,7 +81,7 @@ def read_page(chapters, monkeypatch):
             else:
                 exec(compile(cell.source, name, "exec"), scope)
         text = re.sub(r"\\(.)", r"\1", "\n".join(said)).replace("\N{NO-BREAK SPACE}", " ")
-        return SimpleNamespace(text=text, verdicts=verdicts, results=results)
+        return SimpleNamespace(text=text, verdicts=verdicts, results=results, unfit=unfit)
 
     return read
 

@@ -1,5 +1,6 @@
 from html.parser import HTMLParser
 
+import numpy as np
 import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -36,7 +37,15 @@ def test_exhibits_are_standard_outputs_with_the_originals_number(monkeypatch):
     page.table("mine", pd.DataFrame({"a|b": [0.12345]}), "One cell.")
     page.claims({"paper-x": judge(True, "It did")})
     caption, image, table, claim, _ = shown
-    assert '<a id="thesis-fig-4-26"></a>**Compare Thesis, Figure 4.26.' in caption["text/markdown"]
+    assert '<a id="thesis-fig-4-26"></a>**Thesis, Figure 4.26' in caption["text/markdown"]
     assert set(image) == {"image/png", "text/plain"}
     assert table["text/markdown"].endswith("| a\\|b |\n| --: |\n| 0.123 |")
     assert "**Holds.** paper-x" in claim["text/markdown"]
+
+
+def test_a_finding_is_shown_only_where_its_condition_holds():
+    with page.recording() as outputs:
+        page.finding("It rose to 3*.", holds=np.float64(3) > 2)
+        page.finding("It rose to 1.", holds=np.float64(1) > 2)
+    assert [one["data"]["text/markdown"] for one in outputs] == ["It rose to 3\\*.", page.UNFIT]
+    assert [one["metadata"]["gran"]["holds"] for one in outputs] == [True, False]
