@@ -24,6 +24,11 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{100 * share:.{decimals}f}\N{NO-BREAK SPACE}%".replace("-", "−")
 
 
+def per_cent(share: float) -> str:
+    """Two significant digits, so that a small share does not read as none."""
+    return f"{number(100 * share, 2)}\N{NO-BREAK SPACE}%"
+
+
 def shown(value: object) -> str:
     """Any value as one line, with no character that could steer a terminal."""
     if isinstance(value, bool):
