@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 __version__ = "1.1.0"
 
-_HOMES = {
+HOMES = {
     "LMRegressor": "gran.networks.lm_regressor",
     "RBFRegressor": "gran.networks.rbf",
     "SCGClassifier": "gran.networks.scg_classifier",
@@ -49,13 +49,13 @@ if TYPE_CHECKING:  # editors and mypy see only these, and so report a misspelt n
     from gran.networks.rbf import RBFRegressor as RBFRegressor
     from gran.networks.scg_classifier import SCGClassifier as SCGClassifier
 else:
-    __all__ = list(_HOMES)
+    __all__ = list(HOMES)
 
     def __getattr__(name: str) -> object:
         # Loaded on first use, so that `gran --help` does not wait for scikit-learn.
-        if name not in _HOMES:
+        if name not in HOMES:
             raise AttributeError(f"module 'gran' has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name]), name)
+        return getattr(import_module(HOMES[name]), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -5,10 +5,12 @@ papermill's own reading loses types, so the cell is parsed here and values are c
 
 import ast
 import json
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
@@ -85,13 +87,29 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def file_named_by(value: Any) -> Path | None:
+    """The file that a value such as data.csv or my.py:f names, if there is one."""
+    texts = (value, value.rpartition(":")[0]) if isinstance(value, str) else ()
+    return next((Path(text) for text in texts if os.path.isfile(text)), None)  # noqa: PTH113
+
+
+def without_folder(value: Any) -> Any:
+    """The value as a page may show it. Pages get sent on, and a folder's name may be private."""
+    is_path = isinstance(value, str) and (Path(value).is_absolute() or file_named_by(value))
+    return Path(value).name if is_path else value
+
+
 def command_line(
-    chapter: str, given: Mapping[str, Any], varied: Mapping[str, Sequence[Any]] | None = None
+    chapter: str,
+    given: Mapping[str, Any],
+    varied: Mapping[str, Sequence[Any]] | None = None,
+    *,
+    quick: bool = False,
 ) -> str:
-    """What to type to run a chapter with these values."""
-    words = ["gran", "run", chapter]
+    """What to type to run a chapter with these values, in a folder that holds their files."""
+    words = ["gran", "run", chapter, "--quick"] if quick else ["gran", "run", chapter]
     for name, value in given.items():
-        words += ["-p", name, as_text(value)]
+        words += ["-p", name, as_text(without_folder(value))]
     for name, values in (varied or {}).items():
-        words += ["--vary", name, *map(as_text, values)]
+        words += ["--vary", name, *(as_text(without_folder(value)) for value in values)]
     return shlex.join(words)

@@ -6,49 +6,48 @@
 # %% [markdown]
 # # Runs compared
 #
-# This notebook compares the runs that `gran run CHAPTER --vary …` has left in a folder.
+# This notebook compares the runs of `gran run CHAPTER --vary …`, whose numbers it holds.
 
 # %% tags=["hide-input"]
-import json
 from math import ceil
-from pathlib import Path
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
 
 from gran.parameter_cell import as_text
-from gran.parameters import Names
 from gran.report import page, style
-from gran.text import escaped, listed
+from gran.text import escaped
 
-# %% tags=["parameters", "hide-input"]
-folder: str = ".."  # the one that holds runs.csv
-varied: Names = ["seed"]  # the parameters that differ between the runs
+# %% tags=["parameters", "hide-input", "remove-input"]
+runs: list = []  # each run's parameters, results and claims, or its failure
 
 # %% tags=["hide-input"]
-names = pd.read_csv(Path(folder, "runs.csv"))["folder"]
-records = {n: json.loads(Path(folder, n, "run.json").read_bytes()) for n in names}
+done = {run["name"]: run for run in runs if "failure" not in run}
+varied = list(runs[0]["parameters"])
 
 
-def gather(key):
-    """One part of run.json, with a row for each run that did not fail."""
-    done = [name for name in records if not records[name]["failure"]]
-    return pd.DataFrame([records[name][key] for name in done], done, dtype=object)
+def gather(part):
+    """A row for each run that did not fail."""
+    return pd.DataFrame([run[part] for run in done.values()], done, dtype=object)
+
+
+def of_claims(part):
+    rows = [{c["id"]: c[part] for c in run["claims"]} for run in done.values()]
+    return pd.DataFrame(rows, list(done))
 
 
 parameters = gather("parameters").reindex(columns=varied)
-results, verdicts = gather("results").infer_objects(), gather("verdicts")
-texts = parameters.map(as_text)
-files = [Path(folder, name, "results", "claims.csv") for name in verdicts.index]
-claims = {f.parents[1].name: pd.read_csv(f) for f in files if f.exists()}
+settings = parameters.map(as_text)
 
-for name, record in records.items():
-    if record["failure"]:
-        cause = record["failure"].partition("\n")[0]
-        page.say(f"The run {name} failed: {cause}", box="warning")
+for run in runs:
+    if "failure" in run:
+        page.say(f"The run {run['name']} failed: {run['failure']}", box="warning")
 
 # %% [markdown]
 # ## The results
+#
+# A result is plotted against each parameter that moves it by more than rounding does.
 
 
 # %% tags=["hide-input"]
@@ -57,7 +56,7 @@ def positions(parameter):
     values = parameters[parameter]
     if all(type(value) in (int, float) for value in values):
         return values.astype(float), None
-    places, labels = texts[parameter].factorize()
+    places, labels = settings[parameter].factorize()
     return pd.Series(places, values.index), labels
 
 
@@ -69,50 +68,46 @@ def use_log_if_wide(axes, which, values):
 def draw(axes, parameter, y):
     """A line for each setting of the other parameters, unless there are too many."""
     x, labels = positions(parameter)
-    others = [name for name in varied if name != parameter]
-    settings = [
-        ", ".join(f"{k} = {texts.loc[run, k]}" for k in others) for run in x.index
+    others = settings.drop(columns=parameter)
+    rest = [
+        ", ".join(f"{k} = {v}" for k, v in others.loc[run].items())
+        for run in x.index
     ]
-    lines = y.set_axis(x).groupby(settings, sort=False)
+    lines = y.set_axis(x).groupby(rest, sort=False)
     dash = "-" if labels is None else ""
     if lines.ngroups <= len(style.SERIES):
-        for (setting, line), colour, marker in zip(
-            lines, style.SERIES, style.MARKERS, strict=False
-        ):
-            label = style.plain(setting, 48)
+        for k, (setting, line) in enumerate(lines):
             axes.plot(
                 line.sort_index(),
-                marker + dash,
-                color=colour,
-                label=label,
+                style.MARKERS[k] + dash,
+                color=style.SERIES[k],
+                label=style.plain(setting, 48),
                 markersize=6,
                 fillstyle="none",
             )
     else:
         axes.plot(x, y, ".", color=style.GREY, label="each run")
-        axes.plot(
-            y.groupby(x).median(), "o" + dash, color=style.INK, label="median"
-        )
+        median = y.groupby(x).median()
+        axes.plot(median, "o" + dash, color=style.INK, label="median")
     use_log_if_wide(axes, "y", y)
     if labels is None:
         axes.locator_params("x", nbins=5, integer=all(x % 1 == 0))
         use_log_if_wide(axes, "x", x)
     else:
-        axes.set_xticks(
-            range(len(labels)), map(style.plain, labels), rotation=30, ha="right"
-        )
+        names = map(style.plain, labels)
+        axes.set_xticks(range(len(labels)), names, rotation=30, ha="right")
         axes.margins(x=0.2)
 
 
-def against(parameter, table, what):
+def against(parameter, table, titles):
     """A panel for each column of the table."""
     columns = min(2, table.shape[1])
     rows = ceil(table.shape[1] / columns)
-    alt = f"{what} against {parameter}, a panel for each"
-    figure, panels = style.panels(alt, rows, columns, 0.7 + 2.1 * rows)
+    alt = f"A panel for each quantity that changes with {parameter}"
+    figure, panels = style.panels(alt, rows, columns, 0.7 + 2.2 * rows)
     for axes, name in zip(panels, table, strict=False):
         draw(axes, parameter, table[name])
-        axes.set(title=style.plain(name, 44), xlabel=parameter)
+        axes.set(title=fill(style.plain(titles[name], 120), 42), xlabel=parameter)
     for axes in panels[table.shape[1] :]:
         axes.set_visible(False)
     if len(varied) > 1:
@@ -122,42 +117,30 @@ def against(parameter, table, what):
 
 def moved_by(parameter, table):
     """The columns that change when only this parameter does."""
-    others = [texts[name] for name in varied if name != parameter]
-    counts = table.groupby(others or np.zeros(len(table))).nunique(dropna=False)
-    return table.loc[:, counts.max() > 1]
+    others = [settings[name] for name in varied if name != parameter]
+    groups = table.astype(float).groupby(others or np.zeros(len(table)))
+    alike = np.isclose(groups.min(), groups.max(), 1e-9, 1e-14, equal_nan=True)
+    return table.loc[:, ~alike.all(axis=0)].astype(float)
 
 
-numbers = results.select_dtypes("number").dropna(axis=1, how="all")
-moving = numbers.loc[:, numbers.nunique(dropna=False) > 1]
-for parameter in varied if len(moving.columns) else ():
-    if (moved := moved_by(parameter, moving)).empty:
-        page.say(f"No result changes with {parameter}.")
-    else:
-        figure = against(parameter, moved, "The chapter's main results")
+labels, texts = gather("labels"), gather("texts")
+labels = {name: labels[name].dropna().iloc[0] for name in labels}
+headings = {"run": "run"} | {f"result {k}": words for k, words in labels.items()}
+numbers = gather("values").infer_objects().select_dtypes("number")
+for name in numbers:
+    if texts[name].str.endswith("%").any():
+        numbers[name] *= 100
+        labels[name] += " (%)"
+
+for parameter in varied if done else ():
+    if not (moved := moved_by(parameter, numbers)).empty:
+        figure = against(parameter, moved, labels)
         caption = f"The main results that change with {escaped(parameter)}."
         page.figure(f"by-{parameter}", figure, None, caption)
-if steady := [
-    f"{name} ({listed(numbers[name][:1])})"
-    for name in numbers
-    if name not in moving
-]:
-    page.say(f"These results are the same in every run: {listed(steady)}.")
-if numbers.empty:
-    page.say("No run gave a numeric result.")
-else:
-    table = pd.concat([texts, numbers], axis=1)
-    table.columns = [
-        *varied,
-        *(
-            f"{name} (result)" if name in varied else name.replace("_", " ")
-            for name in numbers
-        ),
-    ]
-    page.table(
-        "results",
-        table,
-        "A row for each run. The file runs.csv has all the digits.",
-    )
+if not texts.empty:
+    table = texts.add_prefix("result ").rename_axis("run")
+    caption = "A row for each run. The file runs.csv has all the digits."
+    page.table("results", table, caption, headings=headings)
 
 # %% [markdown]
 # ## The verdicts
@@ -165,51 +148,35 @@ else:
 # Verdicts near a threshold also change with chance. To see how much, vary the seed too.
 
 # %% tags=["hide-input"]
-if claims:
-    judged = pd.concat(claims, names=["run", "row"]).reset_index()
-    about = judged.groupby("id", sort=False)[["claim", "criterion"]].first()
-    changing = [
-        name for name in verdicts if verdicts[name].nunique(dropna=False) > 1
-    ]
-    if not changing:
-        page.say("No verdict changes between these runs.")
-    else:
-        for name in changing:
-            page.say(f"The verdict changes on {name}: {about.loc[name, 'claim']}")
-        table = pd.concat([texts, verdicts[changing]], axis=1)
-        page.table("changing", table, "The verdicts that change.")
-    if len(changing) < len(about):
-        table = about[["claim"]].assign(verdict=verdicts.iloc[0]).drop(changing)
-        page.table(
-            "steady", table, "The verdicts that are the same in every run."
-        )
-else:
-    page.say("No run judged a claim.")
+verdicts, statements = of_claims("verdict"), of_claims("claim")
+statements = {name: statements[name].dropna().iloc[0] for name in statements}
+changing = verdicts.loc[:, verdicts.nunique(dropna=False) > 1]
+steady = verdicts.drop(columns=changing.columns)
 
-# %% tags=["hide-input"]
-if claims:
-    values, thresholds = (
-        judged.pivot(index="run", columns="id", values=column).reindex(
-            index=texts.index, columns=about.index
-        )
-        for column in ("value", "threshold")
+page.say(
+    f"Claims judged: {len(statements)}. Verdicts that change: {changing.shape[1]}."
+)
+if not changing.empty:
+    table = changing.rename_axis("run")
+    headings = {"run": "run"} | {name: statements[name] for name in changing}
+    page.table("changing", table, "The verdicts that change.", headings=headings)
+if not steady.empty:
+    table = steady.iloc[0].rename(statements).rename_axis("claim")
+    caption = "The verdicts that are the same in every run."
+    page.table("steady", table.to_frame("verdict"), caption)
+
+for parameter in varied if statements else ():
+    if (moved := moved_by(parameter, of_claims("value"))).empty:
+        continue
+    figure = against(parameter, moved, statements)
+    for axes, name in zip(figure.axes, moved, strict=False):
+        for threshold in np.unique(of_claims("threshold")[name].dropna()):
+            axes.axhline(threshold, color=style.RED, linestyle="--", linewidth=1)
+    page.figure(
+        f"claims-by-{parameter}",
+        figure,
+        None,
+        f"The value behind each verdict, against {escaped(parameter)}. It belongs "
+        "to the claim's least favourable case, and the dashed line is the claim's "
+        "threshold. Each run's page has the criterion, the interval and the control.",
     )
-    values = values.loc[:, values.nunique() > 1]
-    for parameter in varied if len(values.columns) else ():
-        if (moved := moved_by(parameter, values)).empty:
-            continue
-        figure = against(parameter, moved, "The value behind each verdict")
-        for axes, name in zip(figure.axes, moved, strict=False):
-            for threshold in np.unique(thresholds[name].dropna()):
-                axes.axhline(
-                    threshold, color=style.RED, linestyle="--", linewidth=1
-                )
-        caption = (
-            f"The value behind each verdict, against {escaped(parameter)}. It "
-            "belongs "
-            "to the claim's least favourable case, and the dashed line is the "
-            "claim's "
-            "threshold. Each run's page has the criterion, the interval and the "
-            "control."
-        )
-        page.figure(f"claims-by-{parameter}", figure, None, caption)

@@ -1,10 +1,9 @@
-"""What the book adds around its notebooks: downloads, redirects, and the book-wide lists."""
+"""What the book adds around its notebooks: downloads and the book-wide lists."""
 
 import atexit
 import base64
 import hashlib
 import html
-import posixpath
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,8 +17,8 @@ from myst_nb.ext.glue.utils import PendingGlueReference
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
-from gran.parameter_cell import command_line
-from gran.pipeline import outcome, publish, render
+from gran.files import write
+from gran.pipeline import outcome, publish
 
 
 def is_notebook(app: Sphinx, page: str) -> bool:
@@ -100,10 +99,10 @@ def add_downloads(app: Sphinx, page: str, template: str, context: dict, tree: An
     if notebook is None or not outcome.was_run(notebook):
         return
     about = notebook.metadata.gran
-    command = about.get("command") or command_line(about["chapter"], about.get("changed", {}))
+    command = about.get("command", f"gran run {about['chapter']}")
     files = {f"{about['chapter']}.ipynb": outcome.download(notebook)} | outcome.tables(notebook)
     downloads = f"downloads/{page}" if about.get("in_grid") else "downloads"
-    render.write(files, Path(app.outdir, downloads))
+    write(files, Path(app.outdir, downloads))
     folder = context["pathto"](downloads, resource=True)
     links = (f'<a download href="{folder}/{file}">{file}</a>' for file in map(html.escape, files))
     context["body"] += (
@@ -124,18 +123,11 @@ def adjust_theme(app: Sphinx, page: str, template: str, context: dict, tree: Any
         ]
 
 
-def finish(app: Sphinx, error: Exception | None) -> None:
+def offer_claims(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
-    files = {}
     if claims := outcome.result_files(list(notebooks(app).values())).get("claims.csv"):
-        files["downloads/claims.csv"] = claims
-    # A page also answers without its first folder, which is its address in gran 1.0.
-    for page in app.env.found_docs:
-        if (short := page.partition("/")[2]) and short not in app.env.found_docs:
-            url = posixpath.relpath(f"{page}.html", posixpath.dirname(short) or ".")
-            files[f"{short}.html"] = render.redirect(url)
-    render.write(files, Path(app.outdir))
+        write({"claims.csv": claims}, Path(app.outdir, "downloads"))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
@@ -149,7 +141,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-resolved", gran_links.keep_equation_numbers)
     app.connect("html-page-context", add_downloads)
     app.connect("html-page-context", adjust_theme, priority=900)
-    app.connect("build-finished", finish, priority=900)
+    app.connect("build-finished", offer_claims, priority=900)
     # A plain `jupyter-book build` writes among the published pages. Those files are not a user's.
     # Ctrl-C skips Sphinx's last event, but not the interpreter's.
     atexit.register(publish.adopt, Path(app.outdir), publish.file_hashes(Path(app.outdir)))

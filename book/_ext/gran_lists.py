@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
+import yaml
 from nbformat import NotebookNode
 
 from gran.datasets.registry import DATA_SETS
@@ -27,7 +28,7 @@ def substitutions(
     return {
         **_verdicts(chapters, addresses, downloads),
         **_originals(sources, chapters, addresses, downloads),
-        "absences": _absences(chapters, addresses),
+        "cautions": _cautions(sources, page, chapters, addresses),
         "times": _times(chapters, addresses),
         "credits": _credits(),
         "outside_credits": _outside_credits(),
@@ -56,7 +57,6 @@ def _verdicts(
                 if claim["source"] == study
             )
     for study in ("thesis", "paper"):
-        found[f"verdicts_on_{study}"] = "\n\n".join(found[f"{kind}_of_{study}"] for kind in KINDS)
         rows = [
             _in_brief(claim, addresses, downloads)
             for claim in claims
@@ -124,16 +124,24 @@ def _originals(
     }
 
 
-def _absences(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> str:
-    """What this build lacks, for the pages that sum it up."""
+def _cautions(
+    sources: Path, page: str, chapters: dict[str, NotebookNode], addresses: dict[str, str]
+) -> str:
+    """How this build differs from the one for which a summary page was written."""
     advice = (line for one in chapters.values() for line in one.metadata.gran.get("missing", ()))
     lines = [escaped(line) for line in dict.fromkeys(advice)]
     if absent := [name for name, notebook in chapters.items() if not outcome.was_run(notebook)]:
         links = ", ".join(f"[{escaped(name)}]({addresses[name]}.py)" for name in absent)
         lines.append(f"Chapters not run: {links}.")
+    if any(notebook.metadata.gran.get("quick") for notebook in chapters.values()):
+        lines.append("The experiments ran at a small size.")
+    conditions = yaml.safe_load((sources / "book/rests_on.yml").read_bytes()).get(f"{page}.md", {})
+    if not lines and (unmet := outcome.unmet(conditions, chapters.values())):
+        lines.append(f"These results differ from it: {escaped(listed(unmet))}.")
     if not lines:
         return ""
-    return "\n\n".join(["```{admonition} Totals count only what ran", *lines, "```"])
+    lead = "The words on this page were written for that run, and totals count only what ran here."
+    return "\n\n".join(["```{admonition} This is not the book's own run", lead, *lines, "```"])
 
 
 def _times(chapters: dict[str, NotebookNode], addresses: dict[str, str]) -> str:

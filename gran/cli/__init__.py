@@ -2,12 +2,13 @@
 
 import gc
 import os
+import re
 import signal
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from gran import __version__
 from gran.cli import allocate, build, complexity, data, listing, run, terminal
@@ -15,6 +16,7 @@ from gran.errors import InputError, RunError
 from gran.installation import GC_THRESHOLD
 from gran.text import shown
 
+NEGATIVE = r"(?=-[\d.])"
 COMMANDS = {
     "build": build,
     "run": run,
@@ -29,11 +31,6 @@ class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see '{self.prog} --help')")
 
-    def _parse_optional(self, word: str) -> Any:
-        # argparse takes -1e-3 for an option, though not -0.001.
-        is_number = word[:1] == "-" and word[1:2] in tuple("0123456789.")
-        return None if is_number else super()._parse_optional(word)
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 a run failed, 2 bad usage or input."""
@@ -43,12 +40,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         redirect_stdout(terminal.Outlet(sys.stdout, vital=True)),
         redirect_stderr(terminal.Outlet(sys.stderr, vital=False)),
     ):
-        return _run(argv)
+        return _run(sys.argv[1:] if argv is None else argv)
 
 
-def _run(argv: Sequence[str] | None) -> int:
+def _run(argv: Sequence[str]) -> int:
     try:
-        args = parser().parse_args(argv)
+        # argparse takes -1e-3 for an option, though not -0.001, unless a space comes first.
+        words = [re.sub(f"^{NEGATIVE}", " ", word) for word in argv]
+        args = parser().parse_args(words)
         if address := getattr(args, "scheduler", None):
             _use_scheduler(address)
         args.command(args)
@@ -73,6 +72,7 @@ def parser() -> ArgumentParser:
     for name, module in COMMANDS.items():
         summary = module.__doc__
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.register("type", None, lambda word: re.sub(f"^ {NEGATIVE}", "", word))
         sub.set_defaults(command=module.main)
         module.add_arguments(sub)
     return top

@@ -10,7 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("chapters", nargs="*", metavar="CHAPTER", help="run only these")
     add("--out", type=Path, default=Path("_build"), metavar="DIR", help="default: _build")
-    add("--force", action="store_true", help="run and train again, whatever is cached")
     options.add_execution(parser)
 
 

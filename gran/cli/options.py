@@ -8,6 +8,7 @@ from pathlib import Path
 def add_execution(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--quick", action="store_true", help="small sizes, to test the machinery")
+    add("--force", action="store_true", help="run and train again, whatever is cached")
     add("--jobs", type=at_least(1), metavar="N", help="processes (default: every core)")
     add_scheduler(parser)
 

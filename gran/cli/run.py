@@ -34,9 +34,10 @@ def main(args: Namespace) -> None:
     from gran.pipeline.reruns import rerun
 
     given = dict(args.parameters)
+    settings = {"quick": args.quick, "jobs": args.jobs, "force": args.force}
     if args.vary:
         varied = [(name, values) for name, *values in args.vary]
-        page = run_grid(args.chapter, given, varied, args.out, quick=args.quick, jobs=args.jobs)
+        page = run_grid(args.chapter, given, varied, args.out, **settings)
     else:
-        page = rerun(args.chapter, given, args.out, quick=args.quick, jobs=args.jobs)
+        page = rerun(args.chapter, given, args.out, **settings)
     print(f"The page is at {page}")

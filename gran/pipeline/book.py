@@ -1,6 +1,5 @@
 """Build the book: execute what is out of date, render, publish."""
 
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -49,9 +48,7 @@ def build(
             else:
                 excuses[name] = f"This build left the chapter out. Run 'gran build {name}'."
         jobs = jobs or cpu_count()
-        environment = kernel_environment(1 if quick else jobs, [work / "trainings"])
-        if force:
-            environment["GRAN_NOT_BEFORE"] = str(time.time())
+        environment = kernel_environment(1 if quick else jobs, [work / "trainings"], force=force)
         say(f"{len(todo)} of {len(chapters)} chapters to run")
         runs |= run_jobs(sorted(todo, key=lambda job: not job.chapter.first), jobs, environment)
 
@@ -60,7 +57,7 @@ def build(
             if name in excuses:
                 notebook = outcome.not_run(chapter, excuses[name], outcome.read_catalogue(sources))
             else:
-                notebook = outcome.executed(chapter, values[name], runs[name])
+                notebook = outcome.executed(chapter, values[name], runs[name], quick=quick)
             notebook.metadata.gran.update(quick=quick, missing=list(missing.values()))
             notebooks[f"{chapter.path}.py"] = notebook
         results = outcome.result_files(list(notebooks.values()))

@@ -16,7 +16,6 @@ from gran.errors import InputError
 from gran.parameter_cell import Parameter, declared, typed
 
 Found = TypeVar("Found")
-CARRY_OVER = "the manual's page on extending says how to carry over a page of gran 1.0"
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,11 @@ class Chapter:
                 raise InputError(f"{self.name} has no parameter {name!r}{_hint(name, values)}")
             values[name] = typed(name, self.parameters[name], value)
         return values
+
+    def changed(self, values: Mapping[str, Any], quick: bool = False) -> dict[str, Any]:
+        """Those of the values that differ from the book's, or from the quick book's."""
+        usual = self.values(quick)
+        return {name: value for name, value in values.items() if value != usual[name]}
 
 
 def read_chapters(sources: Path, *, unlisted: bool = False) -> dict[str, Chapter]:
@@ -84,7 +88,7 @@ def _listed(sources: Path) -> dict[str, str]:
             if (first := paths.setdefault(Path(entry).name, entry)) != entry:
                 raise InputError(f"{first} and {entry} need different names")
         elif not (sources / f"{entry.removesuffix('.md')}.md").is_file():
-            raise InputError(f"_toc.yml lists {entry}, but there is no such file; {CARRY_OVER}")
+            raise InputError(f"_toc.yml lists {entry}, but there is no such file")
     return paths
 
 
@@ -104,11 +108,9 @@ def read_notebook(sources: Path, path: str) -> Chapter:
     prose = [cell.source for cell in source.cells if cell.cell_type == "markdown"]
     if not prose or len(prose) == len(source.cells):
         raise InputError(f"{path}.py needs a Markdown cell with its title, and a code cell")
-    if any("{result}`" in text for text in prose):
-        raise InputError(f"{path}.py quotes a {{result}}; {CARRY_OVER}")
     settings = source.metadata.pop("gran", {})
     if unknown := settings.keys() - {"quick", "needs", "after", "first"}:
-        raise InputError(f"{path}.py has the unknown setting {min(unknown)!r}; {CARRY_OVER}")
+        raise InputError(f"{path}.py has the unknown setting {min(unknown)!r}")
     try:
         return Chapter(path, source, declared(source), **settings)
     except InputError as error:

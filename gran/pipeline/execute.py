@@ -3,10 +3,12 @@
 import ast
 import json
 import logging
+import multiprocessing
 import os
 import re
 import signal
 import tempfile
+import threading
 import time
 import zlib
 from collections.abc import Container
@@ -23,10 +25,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 from papermill.exceptions import PapermillExecutionError
 
+from gran import code_key
 from gran.errors import InputError, RunError
 from gran.files import write_atomically
 from gran.installation import GC_THRESHOLD, PACKAGE
-from gran.pipeline import forking
+from gran.pipeline import keys
 from gran.pipeline.chapters import Chapter
 
 ONE_THREAD = dict.fromkeys(
@@ -66,8 +69,9 @@ def read_run(path: Path, missing: Container[str]) -> NotebookNode | None:
     return ran if same_data else None
 
 
-def kernel_environment(jobs: int, trainings: list[Path]) -> dict[str, str]:
+def kernel_environment(jobs: int, trainings: list[Path], *, force: bool = False) -> dict[str, str]:
     return {
+        "GRAN_NOT_BEFORE": str(time.time() if force else 0),
         "GRAN_JOBS": str(jobs),
         "GRAN_TRAININGS": os.pathsep.join(map(str, trainings)),
         "GRAN_OFFLINE": "1",  # downloads were tried once already
@@ -81,12 +85,16 @@ def start_worker(environment: dict[str, str]) -> None:
     os.environ.pop("MPLBACKEND", None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the build hears Ctrl-C and ends its workers
     logging.disable()
-    forking.die_with_parent()
+    threading.Thread(target=_die_with_parent, daemon=True).start()
 
 
-def execute(
-    job: Job, status_file: Path, sockets: Path, *, cores: str = "1", fork: bool = False
-) -> NotebookNode:
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def execute(job: Job, status_file: Path, sockets: Path, cores: str = "1") -> NotebookNode:
     """The executed code cells, which are also saved in `job.output`."""
 
     class OwnKernel(AsyncKernelManager):
@@ -96,9 +104,6 @@ def execute(
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
             if os.name != "nt":
                 self.transport, self.ip = "ipc", str(Path(tempfile.mkdtemp(dir=sockets), "k"))
-            if fork:
-                spec = self.kernel_spec
-                self.provisioner = forking.ForkingProvisioner(parent=self, kernel_spec=spec)
 
     def clear_status(**_: Any) -> None:
         with suppress(OSError):  # Windows cannot delete a file that is being read
@@ -133,7 +138,8 @@ def execute(
     found = ast.literal_eval(last.outputs[-1].data["text/plain"])
     facts = {"seconds": time.monotonic() - started, "found": found}
     notebook = nbformat.from_dict({"cells": cells, "metadata": facts})
-    write_atomically(job.output, zlib.compress(json.dumps(notebook).encode()))  # with a checksum
+    if not code_key.edited(keys.sources(job.chapter, job.values)):  # or its key is of other code
+        write_atomically(job.output, zlib.compress(json.dumps(notebook).encode()))  # checksummed
     return notebook
 
 

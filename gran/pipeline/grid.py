@@ -1,9 +1,8 @@
 """Run one chapter for every combination of some parameters' values, and compare the runs."""
 
 import re
-import tempfile
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -13,10 +12,11 @@ from joblib import cpu_count
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from gran import code_key
 from gran.errors import InputError, RunError
 from gran.installation import BOOK_SOURCES
-from gran.parameter_cell import as_text, command_line
-from gran.pipeline import keys, outcome, publish, render, reruns
+from gran.parameter_cell import as_text, command_line, without_folder
+from gran.pipeline import keys, outcome, publish, reruns
 from gran.pipeline.chapters import Chapter, read_chapter, read_chapters, read_notebook, title_of
 from gran.pipeline.execute import Job, read_run
 from gran.pipeline.schedule import run_jobs, say
@@ -37,6 +37,7 @@ def run_grid(
     *,
     quick: bool = False,
     jobs: int | None = None,
+    force: bool = False,
     sources: Path = BOOK_SOURCES,
 ) -> Path:
     """Return the page that compares the runs. Those that `out` already holds are not run again."""
@@ -44,9 +45,10 @@ def run_grid(
     grid = _checked(chapter, given, varied)
     shared = {k: value for k, value in chapter.values(quick, given).items() if k not in grid}
     missing = reruns.fetch_data(chapter)
-    default = f"{chapter.name}-by-{'-'.join(grid)[:LONGEST_FOLDER]}-{keys.digest(shared)[:6]}"
-    out = (out or reruns.RUNS / default).resolve()
+    default = f"{chapter.name}-by-{'-'.join(grid)[:LONGEST_FOLDER]}"
+    out = (out or reruns.RUNS / f"{default}-{code_key.digest(shared)[:6]}").resolve()
     with publish.claim(out, "grid") as work:
+        publish.refuse_to_replace(out.glob("*=*"), chapter.name)
         every = read_chapters(sources, unlisted=True)
         planned = []
         for folder, point in _folders(grid).items():
@@ -57,26 +59,26 @@ def run_grid(
 
         def keep(job: Job, ended: Ended) -> None:
             if not isinstance(ended, Exception):
-                ended = outcome.executed(chapter, job.values, ended)
-                ended.metadata.gran.update(quick=quick, in_grid=True)
-                reruns.introduce(ended, chapter)
+                ended = outcome.executed(chapter, job.values, ended, quick=quick)
+                ended.metadata.gran.in_grid = True
+                reruns.introduce(ended, chapter, subtitle=job.name)
             ends[job.name] = ended
             _publish_run(out, job, ended)
 
         for job in planned:
-            if (ran := read_run(job.output, missing)) is not None:
+            if not force and (ran := read_run(job.output, missing)) is not None:
                 keep(job, ran)
         todo = [job for job in planned if job.name not in ends]
         say(f"{len(todo)} of {len(planned)} runs to do")
         cores = jobs or cpu_count()
         workers = max(1, min(cores, len(todo)))
-        run_jobs(todo, workers, reruns.environment(cores // workers), keep)
+        run_jobs(todo, workers, reruns.environment(cores // workers, force=force), keep)
 
         publish.publish_file(out / "runs.csv", _table(planned, ends, list(grid)))
         in_order = {job.name: ends[job.name] for job in planned}
         done = {k: ended for k, ended in in_order.items() if not isinstance(ended, Exception)}
-        index = _comparison(out, chapter, shared, grid)
-        index.metadata.gran.update(quick=quick)
+        index = _comparison([_summary(job, ends[job.name], grid) for job in planned], work)
+        _introduce(index, chapter, shared, grid, quick=quick)
         folders = {"notebook": {"runs.ipynb": outcome.download(index)}}
         pages = {k: outcome.standalone(one) for k, one in ({"index": index} | done).items()}
         links = "\n".join(f"- [{escaped(folder)}]({folder}.ipynb)" for folder in done)
@@ -110,7 +112,7 @@ def _folders(grid: Mapping[str, Sequence[Any]]) -> dict[str, dict[str, Any]]:
 
     def readable(value: Any) -> str:
         # A dot stays only in a number: Sphinx would take a.md for a page called a.
-        return re.sub(r"(?:[^A-Za-z0-9.-]|\.(?!\d))+", "_", as_text(value)).strip("_")
+        return re.sub(r"(?:[^A-Za-z0-9.-]|\.(?!\d))+", "_", _text(value)).strip("_")
 
     points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     names = ["+".join(f"{key}={readable(v)}" for key, v in point.items()) for point in points]
@@ -118,7 +120,7 @@ def _folders(grid: Mapping[str, Sequence[Any]]) -> dict[str, dict[str, Any]]:
     folders = {}
     for name, point in zip(names, points, strict=True):
         if uses[name.lower()] > 1 or len(name) > LONGEST_FOLDER:
-            name = f"{name[:LONGEST_FOLDER]}-{keys.digest(point)[:8]}"
+            name = f"{name[:LONGEST_FOLDER]}-{code_key.digest(point)[:8]}"
         folders[name] = point
     return folders
 
@@ -126,13 +128,9 @@ def _folders(grid: Mapping[str, Sequence[Any]]) -> dict[str, dict[str, Any]]:
 def _publish_run(out: Path, job: Job, ended: Ended) -> None:
     files = {"run.json": reruns.as_json(reruns.record_of(job, ended))}
     if not isinstance(ended, Exception):
-        files[f"notebook/{job.chapter.name}.ipynb"] = outcome.download(ended)
+        files[f"notebook/{job.chapter.name}.ipynb"] = outcome.download(ended, job.values)
         files |= {f"results/{name}": rows for name, rows in outcome.result_files([ended]).items()}
-        # The runs share one site, because each copy of its fonts and scripts takes 30 MB.
-        files["html/index.html"] = render.redirect(f"../../html/{job.name}.html")
-    with tempfile.TemporaryDirectory(prefix="draft-", dir=out / publish.WORK) as drafts:
-        render.write(files, draft := Path(drafts, "run"))
-        publish.publish({draft: out / job.name}, job.output.name)
+    publish.publish({job.name: files}, out, key=job.output.name)
 
 
 def _table(planned: Sequence[Job], ends: Mapping[str, Ended], varied: list[str]) -> bytes:
@@ -151,26 +149,47 @@ def _table(planned: Sequence[Job], ends: Mapping[str, Ended], varied: list[str])
     return outcome.as_csv([*columns, "failure"], rows)
 
 
-def _comparison(
-    out: Path, chapter: Chapter, shared: Mapping[str, Any], grid: Mapping[str, Sequence[Any]]
-) -> NotebookNode:
-    """The executed notebook that compares the runs, under the chapter's title."""
-    comparison = read_notebook(BOOK_SOURCES, COMPARISON)
-    values = comparison.values() | {"varied": list(grid)}
-    job = Job(comparison, values | {"folder": str(out)}, out / publish.WORK / "comparison")
-    ran = run_jobs([job], 1, reruns.environment(1))[job.name]
-    notebook = outcome.executed(comparison, values, ran)
+def _summary(job: Job, ended: Ended, varied: Iterable[str]) -> dict[str, Any]:
+    """What the comparison needs of one run. Its notebook holds this, and so runs anywhere."""
+    parameters = {name: without_folder(job.values[name]) for name in varied}
+    summary: dict[str, Any] = {"name": job.name, "parameters": parameters}
+    if isinstance(ended, Exception):
+        cause = str(ended).partition("\n")[0]
+        for path in (value for value in job.values.values() if without_folder(value) != value):
+            cause = cause.replace(path.removesuffix(without_folder(path)), "")
+        return summary | {"failure": cause}
+    summary |= {f"{part}s": outcome.results(ended, part) for part in ("value", "label", "text")}
+    wanted = ("id", "claim", "verdict", "value", "threshold")
+    return summary | {"claims": [{k: one[k] for k in wanted} for one in outcome.claims(ended)]}
 
-    fixed = {k: value for k, value in shared.items() if value != chapter.parameters[k].default}
-    changed = {name: ", ".join(map(as_text, tried)) for name, tried in grid.items()}
-    changed |= {name: as_text(value) for name, value in fixed.items()}
-    notebook.cells[0].source = (
+
+def _comparison(runs: list[dict[str, Any]], work: Path) -> NotebookNode:
+    comparison, values = read_notebook(BOOK_SOURCES, COMPARISON), {"runs": runs}
+    ran = run_jobs([Job(comparison, values, work / "comparison")], 1, reruns.environment(1))
+    return outcome.executed(comparison, values, ran[comparison.name])
+
+
+def _introduce(
+    comparison: NotebookNode,
+    chapter: Chapter,
+    shared: Mapping[str, Any],
+    grid: Mapping[str, Sequence[Any]],
+    *,
+    quick: bool,
+) -> None:
+    changed = {name: ", ".join(map(_text, tried)) for name, tried in grid.items()}
+    changed |= {name: _text(value) for name, value in chapter.changed(shared).items()}
+    comparison.cells[0].source = (
         f"# {title_of(chapter.source)}\n\n"
         f"**These are reruns**, with several values of {escaped(listed(grid))}.\n\n"
         f"{reruns.beside_defaults(chapter, changed, 'these runs')}"
     )
-    notebook.metadata.gran.command = command_line(chapter.name, fixed, grid)
-    return notebook
+    command = command_line(chapter.name, chapter.changed(shared, quick), grid, quick=quick)
+    comparison.metadata.gran.update(command=command, quick=quick)
+
+
+def _text(value: Any) -> str:
+    return as_text(without_folder(value))
 
 
 def _raise_failures(ends: Mapping[str, Ended], page: Path) -> None:

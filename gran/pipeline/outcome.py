@@ -6,7 +6,7 @@ Its `gran` metadata says which chapter it is and how it was run, or the `excuse`
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
 import gran
-from gran.parameter_cell import declared, is_parameter_cell, written
+from gran.parameter_cell import command_line, declared, is_parameter_cell, without_folder, written
 from gran.pipeline.chapters import Chapter
 from gran.pipeline.execute import KERNEL
 from gran.text import escaped, inert, original_label
@@ -35,7 +35,9 @@ def read_catalogue(sources: Path) -> list[dict[str, str]]:
     return list(csv.DictReader(path.read_text("utf-8").splitlines())) if path.exists() else []
 
 
-def executed(chapter: Chapter, values: Mapping[str, Any], ran: NotebookNode) -> NotebookNode:
+def executed(
+    chapter: Chapter, values: Mapping[str, Any], ran: NotebookNode, *, quick: bool = False
+) -> NotebookNode:
     """Today's source, with the outputs of a run of the same code."""
     notebook = _without_outputs(chapter)
     code_cells = (cell for cell in notebook.cells if cell.cell_type == "code")
@@ -44,9 +46,12 @@ def executed(chapter: Chapter, values: Mapping[str, Any], ran: NotebookNode) -> 
         cell.outputs = [output for output in done.outputs if output.get("name") != "stderr"]
         cell.execution_count = count
     _glue_each_name_once(notebook)
-    defaults = chapter.values()
-    changed = {name: value for name, value in values.items() if value != defaults[name]}
-    notebook.metadata.gran.update(changed=changed, seconds=ran.metadata.seconds)
+    notebook.metadata.gran.update(
+        changed={name: without_folder(value) for name, value in chapter.changed(values).items()},
+        command=command_line(chapter.name, chapter.changed(values, quick), quick=quick),
+        quick=quick,
+        seconds=ran.metadata.seconds,
+    )
     return notebook
 
 
@@ -64,23 +69,23 @@ def not_run(chapter: Chapter, excuse: str, catalogue: list[dict[str, str]]) -> N
     return notebook
 
 
-def standalone(notebook: NotebookNode) -> NotebookNode:
+def standalone(notebook: NotebookNode, values: dict[str, Any] | None = None) -> NotebookNode:
     """A copy for use outside the book: the run's values as its defaults, and no dead links."""
     copy = deepcopy(notebook)
     copy.metadata.kernelspec = KERNEL
-    known = declared(copy)
+    known, changed = declared(copy), values or copy.metadata.gran.get("changed")
     for cell in copy.cells:
         if cell.cell_type == "markdown":
             link_to_a_page = r"\[([^\]]+)\]\([\w./-]+\.(?:py|md)(?:#[\w-]+)?\)"
             cell.source = re.sub(link_to_a_page, r"\1", cell.source)
-        elif is_parameter_cell(cell) and (changed := copy.metadata.gran.get("changed")):
+        elif is_parameter_cell(cell) and changed:
             cell.source = written(known, {name: p.default for name, p in known.items()} | changed)
     return copy
 
 
-def download(notebook: NotebookNode) -> bytes:
-    """The .ipynb file that a reader gets."""
-    copy = standalone(notebook)
+def download(notebook: NotebookNode, values: dict[str, Any] | None = None) -> bytes:
+    """The .ipynb file that a reader gets. With the run's `values`, its paths are whole."""
+    copy = standalone(notebook, values)
     about = copy.metadata.gran
     copy.metadata.gran = {"chapter": about["chapter"], "version": gran.__version__}
     note = f"*This is the chapter `{about['chapter']}` of gran {gran.__version__}."
@@ -118,14 +123,30 @@ def claims(notebook: NotebookNode) -> list[dict[str, str]]:
     ]
 
 
-def results(notebook: NotebookNode) -> dict[str, Any]:
-    """What the chapter gave to `page.results`."""
-    return {record["name"]: record["value"] for record in _records(notebook, "result")}
+def results(notebook: NotebookNode, part: str = "value") -> dict[str, Any]:
+    """What the chapter gave to `page.results`: each one's "value", its "label" or its "text"."""
+    return {record["name"]: record[part] for record in _records(notebook, "result")}
 
 
 def unfit_findings(notebook: NotebookNode) -> list[str]:
     """What the book says of its own run, and this run does not bear out."""
     return [record["text"] for record in _records(notebook, "finding") if not record["holds"]]
+
+
+def unmet(conditions: Mapping[str, Any], notebooks: Iterable[NotebookNode]) -> dict[str, Any]:
+    """The values that break what a summary page rests on, as book/rests_on.yml lists it."""
+    found = {}
+    for notebook in notebooks:
+        chapter = notebook.metadata.gran["chapter"]
+        found |= {claim["id"]: claim["verdict"] for claim in claims(notebook)}
+        found |= {f"{chapter}.{name}": value for name, value in results(notebook).items()}
+
+    def meets(value: Any, needed: str | list[float]) -> bool:
+        if isinstance(needed, str):
+            return value == needed
+        return value is not None and needed[0] <= value <= needed[1]
+
+    return {k: found.get(k) for k, needed in conditions.items() if not meets(found.get(k), needed)}
 
 
 def result_files(notebooks: Sequence[NotebookNode]) -> dict[str, bytes]:

@@ -5,22 +5,24 @@ is carried over into the new folder, and so is, under another name, a file that 
 OUT/.gran holds caches and drafts, and is gran's alone.
 """
 
-import ctypes
 import hashlib
 import json
 import os
 import shutil
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
 from gran.errors import InputError
-from gran.files import write_atomically
+from gran.files import Files, write, write_atomically
 
-REPORTS = {"your_tolerances": "gran allocate", "your_complexity": "gran complexity"}
+REPORTS = {
+    "your_tolerances": "a report of gran allocate",
+    "your_complexity": "a report of gran complexity",
+}
 WORK, MANIFEST = ".gran", ".gran-manifest"
 
 
@@ -44,17 +46,14 @@ def claim(out: Path, kind: str) -> Iterator[Path]:
     except Timeout as error:
         raise InputError(f"another build is writing to {out}") from error
     try:
-        for old in work.glob("old-*"):  # left by a kill, on a system that cannot swap folders
+        for old in work.glob("old-*"):  # left by a kill in the middle of `publish`
             if not (target := out / old.name.removeprefix("old-")).exists():
                 old.rename(target)
+        for draft in work.glob("draft-*"):
+            shutil.rmtree(draft, ignore_errors=True)
         yield work
     finally:
         lock.release()
-
-
-def written_files(folder: Path) -> list[str]:
-    """Those that gran last wrote there."""
-    return list(_manifest(folder)["files"])
 
 
 def is_current(folder: Path, key: str) -> bool:
@@ -65,22 +64,23 @@ def is_current(folder: Path, key: str) -> bool:
     )
 
 
-def publish(drafts: dict[Path, Path], key: str) -> None:
-    """Put each draft in the place of its target; afterwards the draft holds what was there."""
-    for draft, target in drafts.items():
-        draft.mkdir(parents=True, exist_ok=True)
-        files = file_hashes(draft)
-        _carry_over(target, draft)
-        record(draft, key, files)
-    for draft, target in drafts.items():
-        if not target.exists():
-            draft.rename(target)
-        elif not _exchange(draft, target):
-            old = target.parent / WORK / f"old-{target.name}"
+def publish(folders: Mapping[str, Files], out: Path, key: str) -> None:
+    """Put these folders in a claimed `out`, each in the place of the one with its name."""
+    with TemporaryDirectory(prefix="draft-", dir=out / WORK) as name:
+        drafts = Path(name)
+        for folder, files in folders.items():
+            (drafts / folder).mkdir()
+            write(files, drafts / folder)
+            hashes = file_hashes(drafts / folder)
+            _carry_over(out / folder, drafts / folder)
+            record(drafts / folder, key, hashes)
+        for folder in folders:
+            old = out / WORK / f"old-{folder}"
             shutil.rmtree(old, ignore_errors=True)
-            target.rename(old)
-            draft.rename(target)
-            old.rename(draft)
+            if (out / folder).exists():
+                (out / folder).rename(old)
+            (drafts / folder).rename(out / folder)
+            shutil.rmtree(old, ignore_errors=True)
 
 
 def publish_file(path: Path, content: bytes) -> None:
@@ -151,18 +151,10 @@ def _carry_over(target: Path, draft: Path) -> None:
             shutil.copy2(path, copy, follow_symlinks=False)
 
 
-def _exchange(first: Path, second: Path) -> bool:
-    """Swap two folders in one step, where the system can."""
-    if sys.platform != "linux" or not hasattr(libc := ctypes.CDLL(None), "renameat2"):
-        return False
-    here, exchange = -100, 2  # AT_FDCWD and RENAME_EXCHANGE
-    return libc.renameat2(here, bytes(first), here, bytes(second), exchange) == 0
-
-
-def refuse_to_replace(out: Path, name: str) -> None:
-    """A report gives way only to one of its kind, and takes the place of nothing else."""
-    notebooks = (Path(file) for file in written_files(out / "notebook"))
-    for held in {path.stem for path in notebooks if path.name == str(path)} - {name}:
-        if held in REPORTS or name in REPORTS:
-            what = f"a report of {REPORTS[held]}" if held in REPORTS else f"a rerun of {held}"
-            raise InputError(f"{out} holds {what}; choose another folder")
+def refuse_to_replace(folders: Iterable[Path], chapter: str) -> None:
+    """A run or a report gives way only to one of the same chapter."""
+    for folder in folders:
+        for held in map(Path, _manifest(folder / "notebook")["files"]):
+            if held.suffix == ".ipynb" and not held.parent.name and held.stem != chapter:
+                what = REPORTS.get(held.stem, f"a rerun of {held.stem}")
+                raise InputError(f"{folder} holds {what}; choose another folder")

@@ -12,23 +12,16 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from gran import code_key
 from gran.errors import RunError
+from gran.files import Files, write
 from gran.installation import BOOK_LIBRARIES, package_digest, versions
-from gran.pipeline import keys, publish
+from gran.pipeline import publish
 from gran.pipeline.execute import OWN_GRAN
 from gran.pipeline.schedule import say
 
-Files = dict[str, bytes]
 JUPYTER_CACHE = ".jupyter_cache"  # where Jupyter Book looks, beside its html folder
 FULL_DISK = "No space left on device|Disk quota exceeded|File too large|disk is full|disk I/O error"
-REDIRECT = """<!DOCTYPE html>
-<meta charset="utf-8">
-<title>This page has moved</title>
-<script>location.replace("{url}" + location.search + location.hash)</script>
-<noscript><meta http-equiv="refresh" content="0; url={url}"></noscript>
-<link rel="canonical" href="{url}">
-<p>This page is now <a href="{url}">here</a>.</p>
-"""
 
 
 def source_files(sources: Path) -> Files:
@@ -66,38 +59,27 @@ def render(
     """
     hashes = [(name, hashlib.sha256(content).digest()) for name, content in files.items()]
     # The manual's API page is made from docstrings, which no chapter's key covers.
-    key = keys.digest(hashes, notebooks, package_digest(), versions(BOOK_LIBRARIES))
+    key = code_key.digest(hashes, notebooks, package_digest(), versions(BOOK_LIBRARIES))
     published = ["html", *folders]
     watched = [*published, JUPYTER_CACHE] if keep_cache else published
     if all(publish.is_current(out / folder, key) for folder in watched):
         return
     say("Rendering the pages")
-    for leftover in (out / publish.WORK).glob("draft-*"):
-        shutil.rmtree(leftover, ignore_errors=True)
-    # A new folder each time: a killed build's Sphinx may still be writing to its own.
-    with tempfile.TemporaryDirectory(prefix="draft-", dir=out / publish.WORK) as name:
+    # Not inside `out`, whose name may hold a % or a ?, which jupyter-cache would read as in a URL.
+    with tempfile.TemporaryDirectory(prefix="gran-") as name:
         draft = Path(name)
         built = draft / "_build"
         write(files, draft)
         _fill_cache(built / JUPYTER_CACHE, notebooks)
         jupyter_book(draft)
-        for folder, content in folders.items():
-            write(content, built / folder)
-        publish.publish({built / folder: out / folder for folder in published}, key)
+        paths = (path for path in (built / "html").rglob("*") if path.is_file())
+        html = {path.relative_to(built / "html").as_posix(): path.read_bytes() for path in paths}
+        html.pop(publish.MANIFEST, None)
+        publish.publish({"html": html, **folders}, out, key)
         if keep_cache:  # Jupyter Book writes there too, so it is overwritten and not published
             shutil.rmtree(out / JUPYTER_CACHE / "executed", ignore_errors=True)
             shutil.copytree(built / JUPYTER_CACHE, out / JUPYTER_CACHE, dirs_exist_ok=True)
             publish.record(out / JUPYTER_CACHE, key, publish.file_hashes(built / JUPYTER_CACHE))
-
-
-def redirect(url: str) -> bytes:
-    return REDIRECT.format(url=url).encode()
-
-
-def write(files: Files, folder: Path) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
 
 
 def jupyter_book(folder: Path) -> None:
@@ -119,14 +101,14 @@ def jupyter_book(folder: Path) -> None:
 def _fill_cache(folder: Path, notebooks: Mapping[str, NotebookNode]) -> None:
     from jupyter_cache import get_cache  # slow to load, and an unchanged book does without
     from jupyter_cache.base import CacheBundleIn
-    from sqlalchemy.exc import OperationalError
 
     cache = get_cache(folder)
     try:
         for path, notebook in notebooks.items():
             bundle = CacheBundleIn(notebook, path)
             cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
-    except (OperationalError, RuntimeError) as error:  # the second wraps the first
-        cause = getattr(error.__cause__, "orig", error.__cause__) or error
-        raise RunError(f"the pages cannot be written: {cause}") from error
+    except Exception as error:  # its database wraps the cause in several ways
+        if full := re.search(FULL_DISK, f"{error} {error.__cause__}"):
+            raise RunError(f"the pages cannot be written: {full[0]}") from error
+        raise
     cache.db.dispose()  # Windows cannot delete a database that is open

@@ -5,7 +5,6 @@ shows, and waits neither for a kernel nor for Sphinx.
 """
 
 import hashlib
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from nbformat import NotebookNode
 
 from gran.installation import BOOK_SOURCES
 from gran.parameter_cell import is_parameter_cell
-from gran.pipeline import outcome, publish, render
+from gran.pipeline import outcome, publish
 from gran.pipeline.chapters import Chapter, read_chapter, title_of
 from gran.report import mailable, page
 
@@ -34,23 +33,19 @@ def write_report(
     """
     chapter = read_chapter(BOOK_SOURCES, name)
     values, out = chapter.values() | dict(given), out.resolve()
-    with publish.claim(out, "run") as work:
-        publish.refuse_to_replace(out, name)
+    with publish.claim(out, "run"):
+        publish.refuse_to_replace([out], name)
         ran, answer = _run_here(chapter, values)
-        notebook = outcome.executed(chapter, values | dict(stored), ran)
+        values |= stored
+        notebook = outcome.executed(chapter, values, ran)
         hashes = [(Path(k).name, hashlib.sha256(v).hexdigest()) for k, v in copies.items()]
         html = mailable.as_html(outcome.standalone(notebook), title_of(notebook), hashes)
         folders = {
             "html": {"index.html": html.encode()},
             "results": outcome.result_files([notebook]),
-            "notebook": {f"{name}.ipynb": outcome.download(notebook), **copies},
+            "notebook": {f"{name}.ipynb": outcome.download(notebook, values), **copies},
         }
-        draft = work / "draft-report"
-        shutil.rmtree(draft, ignore_errors=True)
-        for folder, files in folders.items():
-            render.write(files, draft / folder)
-        publish.publish({draft / folder: out / folder for folder in folders}, key=name)
-        shutil.rmtree(draft)
+        publish.publish(folders, out, key=name)
     return out / "html" / "index.html", answer
 
 

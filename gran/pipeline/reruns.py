@@ -9,11 +9,13 @@ import nbformat
 from joblib import cpu_count
 from nbformat import NotebookNode
 
+from gran import code_key
 from gran.datasets.registry import missing_sets, user_cache
 from gran.errors import MissingDataError
+from gran.files import Files
 from gran.installation import BOOK_LIBRARIES, BOOK_SOURCES, versions
 from gran.parameter_cell import as_text
-from gran.pipeline import keys, outcome, publish, render
+from gran.pipeline import outcome, publish, render
 from gran.pipeline.book import BOOK
 from gran.pipeline.chapters import Chapter, read_chapter
 from gran.pipeline.execute import Job, kernel_environment
@@ -30,23 +32,23 @@ def rerun(
     *,
     quick: bool = False,
     jobs: int | None = None,
+    force: bool = False,
     sources: Path = BOOK_SOURCES,
 ) -> Path:
     """Return the run's page."""
     chapter = read_chapter(sources, name)
     values = chapter.values(quick, given)
     fetch_data(chapter)
-    out = (out or RUNS / f"{chapter.name}-{keys.digest(values)[:6]}").resolve()
+    out = (out or RUNS / f"{chapter.name}-{code_key.digest(values)[:6]}").resolve()
     with publish.claim(out, "run") as work:
-        publish.refuse_to_replace(out, chapter.name)
+        publish.refuse_to_replace([out], chapter.name)
         job = Job(chapter, values, work / "executed")
-        ran = run_jobs([job], 1, environment(jobs or cpu_count()))[job.name]
-        notebook = outcome.executed(chapter, values, ran)
-        notebook.metadata.gran.update(quick=quick)
+        ran = run_jobs([job], 1, environment(jobs or cpu_count(), force=force))[job.name]
+        notebook = outcome.executed(chapter, values, ran, quick=quick)
         introduce(notebook, chapter)
         folders = {
             "results": outcome.result_files([notebook]),
-            "notebook": {f"{chapter.name}.ipynb": outcome.download(notebook)},
+            "notebook": {f"{chapter.name}.ipynb": outcome.download(notebook, values)},
         }
         render_pages(out, {"index": outcome.standalone(notebook)}, folders, chapter, sources)
         publish.publish_file(out / "run.json", as_json(record_of(job, notebook)))
@@ -61,15 +63,15 @@ def fetch_data(chapter: Chapter) -> dict[str, str]:
     return missing
 
 
-def environment(jobs: int) -> dict[str, str]:
+def environment(jobs: int, *, force: bool = False) -> dict[str, str]:
     """Trainings are saved in the user's cache, and also sought in a book that lies here."""
     trainings = [user_cache() / "trainings"]
     if (of_book := BOOK.resolve() / publish.WORK / "trainings").is_dir():
         trainings.append(of_book)
-    return kernel_environment(jobs, trainings)
+    return kernel_environment(jobs, trainings, force=force)
 
 
-def introduce(notebook: NotebookNode, chapter: Chapter) -> None:
+def introduce(notebook: NotebookNode, chapter: Chapter, subtitle: str = "") -> None:
     """Say under the title that this is a rerun, and what was changed for it."""
     changed = {name: as_text(value) for name, value in notebook.metadata.gran.changed.items()}
     if changed:
@@ -79,6 +81,8 @@ def introduce(notebook: NotebookNode, chapter: Chapter) -> None:
         lead = "**This is a rerun**, made with the book's own parameters."
     first = next(cell for cell in notebook.cells if cell.cell_type == "markdown")
     title, _, opening = first.source.partition("\n")
+    if subtitle:
+        title += f" ({escaped(subtitle)})"
     first.source = f"{title}\n\n{lead}\n\n{opening.lstrip()}"
 
 
@@ -110,7 +114,7 @@ def as_json(record: Mapping[str, Any]) -> bytes:
 def render_pages(
     out: Path,
     pages: Mapping[str, NotebookNode],
-    folders: Mapping[str, render.Files],
+    folders: Mapping[str, Files],
     chapter: Chapter,
     sources: Path,
 ) -> None:

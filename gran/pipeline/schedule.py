@@ -13,7 +13,6 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from gran.errors import InputError, RunError
-from gran.pipeline import forking
 from gran.pipeline.execute import Job, execute, start_worker
 from gran.text import shown
 
@@ -42,7 +41,6 @@ def run_jobs(
     spawn = multiprocessing.get_context("spawn")
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, spawn, start_worker, (environment,))
-    fork = forking.pays(len(jobs), workers)
     # Sockets need a short path, which neither the output folder nor TMPDIR may have.
     too_long = sys.platform != "win32" and len(tempfile.gettempdirb()) > LONGEST_TMPDIR
     base = "/tmp" if too_long else None
@@ -61,8 +59,7 @@ def run_jobs(
                     # While chapters queue for the cores, more processes would gain nothing.
                     alone = len(ready) > free and not job.chapter.first
                     cores = "1" if alone else environment["GRAN_JOBS"]
-                    place = folder / job.name, folder
-                    running[pool.submit(execute, job, *place, cores=cores, fork=fork)] = job
+                    running[pool.submit(execute, job, folder / job.name, folder, cores)] = job
                 for future in wait(running, 0.5, FIRST_COMPLETED).done:
                     failure = future.exception()
                     ended: NotebookNode | Exception

@@ -35,9 +35,8 @@ def run(
     parallel: bool = False,
 ) -> list[Result]:
     """Results in the order of `pieces`. Only `parallel` work is worth starting processes for."""
-    saved = store.Store()
     keys = store.keys(function, pieces)
-    results = saved.load(keys)
+    results = store.load(keys)
     address = os.environ.get("GRAN_SCHEDULER")
     expected = installation.package_digest() if address else None
 
@@ -55,7 +54,8 @@ def run(
             finished = _run_here(calls, int(os.environ.get("GRAN_JOBS", -1)) if parallel else 1)
         for index, result in progress(finished, label, len(calls)):
             results[index] = result
-            saved.save(keys[index], result)
+            if keys:
+                store.save(keys[index], result)
     return [results[index] for index in range(len(pieces))]
 
 

@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import jupytext
@@ -15,10 +14,10 @@ import nbformat
 import pytest
 from jupyter_cache import get_cache
 
-from gran.datasets.registry import missing_sets
 from gran.errors import InputError, RunError
+from gran.files import write
 from gran.installation import BOOK_SOURCES
-from gran.pipeline import book, forking, render
+from gran.pipeline import book, render
 from gran.pipeline.chapters import read_chapter, read_chapters
 from gran.pipeline.execute import Job, execute
 from gran.pipeline.reruns import rerun
@@ -59,9 +58,7 @@ class Toy:
             "notebooks/two.py": NOTEBOOK.format(n=21, log=str(self.log)),
         }
         own = {name: text.encode() for name, text in files.items()}
-        render.write(
-            render.one_page_files(BOOK_SOURCES, Path("notebooks/complexity")) | own, self.sources
-        )
+        write(render.one_page_files(BOOK_SOURCES, Path("notebooks/complexity")) | own, self.sources)
 
     def edit(self, name, old, new):
         path = self.sources / name
@@ -100,9 +97,7 @@ def toy(tmp_path, monkeypatch):
     """Without Sphinx, which is slow."""
 
     def no_pages(folder):
-        render.write(
-            {"index.html": (folder / "notebooks/one.py").read_bytes()}, folder / "_build/html"
-        )
+        write({"index.html": (folder / "notebooks/one.py").read_bytes()}, folder / "_build/html")
 
     monkeypatch.setattr(render, "jupyter_book", no_pages)
     return Toy(tmp_path)
@@ -139,7 +134,7 @@ def test_damaged_caches_are_made_again(toy):
 
 def test_a_draft_among_the_notebooks_is_in_nobodys_way(toy):
     drafts = {"notebooks/a/__init__.py": b"", "notebooks/a/one.py": b"x = 1"}
-    render.write(drafts, toy.sources)
+    write(drafts, toy.sources)
     assert list(read_chapters(toy.sources, unlisted=True)) == ["one", "two"]
     assert read_chapter(toy.sources, "one").path == "notebooks/one"
     with pytest.raises(InputError, match="needs a Markdown cell"):
@@ -168,16 +163,15 @@ def test_a_failure_names_chapter_cell_and_error_and_keeps_the_book(toy):
 
 
 @pytest.mark.parametrize(
-    ("file", "old", "new"),
+    ("file", "old", "new", "cause"),
     [
-        ("_toc.yml", "notebooks/two", "two"),
-        ("notebooks/two.py", "a number, as", "{result}`n`, as"),
-        ("notebooks/two.py", "gran: {", "gran: {fold: [rows], "),
+        ("_toc.yml", "notebooks/two", "two", "lists two"),
+        ("notebooks/two.py", "gran: {", "gran: {fold: [rows], ", "two.*'fold'"),
     ],
 )
-def test_a_page_in_the_old_way_is_sent_to_the_manual(toy, file, old, new):
+def test_a_wrong_entry_or_setting_is_named(toy, file, old, new, cause):
     toy.edit(file, old, new)
-    with pytest.raises(InputError, match=r"two.*carry over"):
+    with pytest.raises(InputError, match=cause):
         toy.build()
 
 
@@ -191,7 +185,7 @@ def test_a_misspelt_quote_and_a_broken_link_fail_the_build(tmp_path):
 def test_plain_jupyter_book_and_gran_take_turns(tmp_path):
     toy = Toy(tmp_path)
     (toy.sources / "notebooks/one.ipynb").write_text("{}")  # as Jupytext leaves beside a source
-    render.write({".venv/library.py": b"raise RuntimeError"}, toy.sources)  # and no chapter
+    write({".venv/library.py": b"raise RuntimeError"}, toy.sources)  # and no chapter
     toy.build("one")
     ours = toy.pages()
     assert "Twice is 2." in ours["book/index.html"]
@@ -236,45 +230,33 @@ def test_a_rerun_is_a_notebook_that_stands_alone(tmp_path):
     assert "Twice is 100." in subprocess.check_output(papermill, text=True, env=environment)
 
 
-STATE = """
-import multiprocessing, pathlib, sys
-import matplotlib.pyplot as plt
-import numpy as np
-assert not hasattr(np, "seen") and "gran.networks" not in sys.modules
-np.seen = True
-assert multiprocessing.get_start_method() == multiprocessing.get_all_start_methods()[0]
-plt.plot([1, 2])
-plt.show()
-print("draw", np.random.random(), pathlib.Path(os.environ["GRAN_STATUS_FILE"]).name)
-text = """
+def test_a_users_module_is_watched_and_an_edit_during_the_run_is_not_saved(toy, monkeypatch):
+    monkeypatch.chdir(toy.sources)
+    (mine := toy.sources / "mine.py").write_text("STEP = 1")
+    toy.edit("notebooks/one.py", "import os", "import os, sys\nsys.path.append('.')\nimport mine")
+    toy.edit("notebooks/one.py", "2 * n", "mine.STEP")
+    assert [toy.build("one"), toy.build("one")] == [["1 1"], []]
+    mine.write_text("import os, time; time.sleep(1); os.utime(__file__); STEP = 22")
+    assert [toy.build("one"), toy.build("one")] == [["1 1"], ["1 1"]]
+    assert "Twice is 22." in toy.cached("one")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="kernels are copied only on Linux")
-def test_copied_kernels_are_like_new_ones(toy, monkeypatch, tmp_path, capfd):
-    monkeypatch.setattr(forking, "WORTH_IT", 1)
-    (long := tmp_path / ("d" * 120)).mkdir()
-    monkeypatch.setenv("TMPDIR", str(long))
-    monkeypatch.setattr(tempfile, "tempdir", None)
-    for name in ("one", "two"):
-        toy.edit(f"notebooks/{name}.py", "\ntext = ", STATE)
-    book.build((), toy.out, jobs=1, sources=toy.sources)
-    draws = [re.search(rf"draw (\S+) {name}", toy.cached(name))[1] for name in ("one", "two")]
-    assert draws[0] != draws[1]
-    assert "image/png" in toy.cached("two")
-    out, err = capfd.readouterr()
-    assert not out
-    said = set(err.splitlines()) - set(missing_sets().values())
-    assert all(re.match(r"\[./2\]|2 of 2|Rendering|    ", line) for line in said)
-
-    toy.edit("notebooks/one.py", "np.seen = True", "os._exit(1)")
+def test_a_kernel_that_dies_is_named(toy):
+    toy.edit("notebooks/one.py", "import os", "import os; os._exit(1)")
     with pytest.raises(RunError, match="one: the kernel died"):
-        book.build((), toy.out, jobs=1, sources=toy.sources)
+        toy.build("one")
 
 
-@pytest.mark.parametrize(
-    ("stop", "worth_it"), [(signal.SIGINT, 9), (signal.SIGKILL, 9), (signal.SIGKILL, 0)]
-)
-def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop, worth_it):
+def test_a_rerun_does_not_replace_that_of_another_chapter(toy, tmp_path, monkeypatch):
+    monkeypatch.setattr(render, "jupyter_book", lambda folder: None)
+    rerun("one", {}, tmp_path / "mine", sources=toy.sources)
+    with pytest.raises(InputError, match="holds a rerun of one"):
+        rerun("two", {}, tmp_path / "mine", sources=toy.sources)
+    assert [path.name for path in tmp_path.glob("mine/notebook/*.ipynb")] == ["one.ipynb"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop):
     psutil = pytest.importorskip("psutil")
     toy.build("one")
     before = toy.pages()
@@ -283,7 +265,6 @@ def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop
     script = (
         "import signal, sys; from pathlib import Path; from gran.pipeline.book import build;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        f"from gran.pipeline import forking; forking.WORTH_IT = {worth_it};"
         "build(['one'], Path(sys.argv[1]), sources=Path(sys.argv[2]))"
     )
     with subprocess.Popen(
@@ -303,14 +284,14 @@ def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop
     assert toy.pages() == before
 
 
-def test_a_long_tmpdir_and_a_cp1252_pipe_with_accents_in_the_folder(command, tmp_path):
+def test_a_long_tmpdir_and_a_cp1252_pipe_with_odd_signs_in_the_folder(command, tmp_path):
     (long := tmp_path / ("d" * 120)).mkdir()
     environment = os.environ | {"TMPDIR": str(long), "PYTHONIOENCODING": "cp1252"}
-    out = tmp_path / "Dvořák"
+    out = tmp_path / "Dvořák a%20b?"
     done = command("run", "background", "--quick", "--out", out, env=environment, encoding="cp1252")
     assert done.returncode == 0, done.stderr
     assert all(re.match(r"\[1/1\]|Rendering|    back", s) for s in done.stderr.splitlines())
-    assert (out / "html/index.html").is_file()
+    assert "<pre>gran run background --quick</pre>" in (out / "html/index.html").read_text("utf-8")
 
 
 def test_a_progress_file_that_is_locked_fails_no_chapter(toy, tmp_path, monkeypatch):

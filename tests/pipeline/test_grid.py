@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -13,9 +14,11 @@ import pandas as pd
 import pytest
 
 from gran.errors import InputError, RunError
+from gran.files import write
 from gran.installation import BOOK_SOURCES
 from gran.pipeline import render
 from gran.pipeline.grid import _folders, run_grid
+from gran.report import page as report
 
 NOTEBOOK = """# ---
 # jupyter:
@@ -32,14 +35,19 @@ word: str = "cake"  # what they eat
 # %%
 import os, time
 import pandas as pd
+from gran import user_code
 from gran.report import page
 from gran.report.verdicts import weigh
+from gran.text import percent
 
 with open("log", "a") as log:
     print(n, file=log)
 if n == 7 and os.path.exists("hang"):
     time.sleep(300)
-page.results(share=1 / n, word=word)
+page.results(percent, share=(1 / n, "Each one's part"))
+page.results(word=word[-10:], whole=sum([1 / n] * n))
+if word.endswith(".py:f"):
+    page.results(size=user_code.load(word)())
 page.table("thesis-table-1", pd.DataFrame({"share": [1 / n]}), "The share.")
 big = weigh("The share", 1 / n, above=0.3)
 page.claim("thesis-big", statement="It is big.", where="", criterion="", verdict=big)
@@ -53,13 +61,13 @@ def toy(tmp_path, monkeypatch):
         "_toc.yml": b"format: jb-book\nroot: notebooks/a/share",
         "notebooks/a/share.py": NOTEBOOK.encode(),
     }
-    render.write(render.one_page_files(BOOK_SOURCES, Path("none")) | own, tmp_path / "sources")
+    write(render.one_page_files(BOOK_SOURCES, Path("none")) | own, tmp_path / "sources")
     out, log = tmp_path / "out", tmp_path / "log"
 
-    def run(*varied, **given):
+    def run(*varied, force=False, **given):
         """The values of n that were really run."""
         log.write_text("")
-        run_grid("share", given, varied, out, jobs=2, sources=tmp_path / "sources")
+        run_grid("share", given, varied, out, jobs=2, force=force, sources=tmp_path / "sources")
         return sorted(log.read_text().split())
 
     def without_sphinx():
@@ -69,11 +77,11 @@ def toy(tmp_path, monkeypatch):
 
 
 def test_a_grid_is_compared_and_a_failure_loses_no_other_run(toy):
-    with pytest.raises(RunError, match="1 of the 3 runs failed, first n=0"):
-        toy.run(("n", ["2", "0", "4", "4"]), word="<b>pie</b>")
+    with pytest.raises(RunError, match="1 of the 4 runs failed, first n=0"):
+        toy.run(("n", ["2", "0", "4", "4", "10"]), word="<b>pie</b>")
     runs = pd.read_csv(toy.out / "runs.csv", index_col="folder")
-    assert list(runs) == ["n", "share", "word", "thesis-big", "failure"]
-    assert runs["share"].dropna().to_dict() == {"n=2": 0.5, "n=4": 0.25}
+    assert list(runs) == ["n", "share", "word", "whole", "thesis-big", "failure"]
+    assert runs["share"].dropna().to_dict() == {"n=2": 0.5, "n=4": 0.25, "n=10": 0.1}
     assert "ZeroDivisionError" in runs.loc["n=0", "failure"]
     record = json.loads((toy.out / "n=4/run.json").read_text())
     assert record["parameters"] == {"n": 4, "word": "<b>pie</b>"}
@@ -84,22 +92,47 @@ def test_a_grid_is_compared_and_a_failure_loses_no_other_run(toy):
     assert {"gran", "numpy", "Python"} <= record["versions"].keys()
 
     page = (toy.out / "html/index.html").read_text("utf-8")
-    for words in (
-        "verdict changes on thesis-big",
-        "The run n=0 failed",
-        "results that change with n",
-        "--vary n 2 0 4",
-    ):
-        assert words in page
+    assert "ZeroDivisionError" in page
+    assert "--vary n 2 0 4 10" in page
     assert "<b>pie" not in page
     assert str(toy.out) not in page
-    own = (toy.out / "html/n=4.html").read_text("utf-8")
-    assert "Compare Thesis, Table 1." in own
-    assert "regenerated" not in own
-    assert "../../html/n=4.html" in (toy.out / "n=4/html/index.html").read_text()
+    titles = {re.search("<title>(.*)</title>", p.read_text())[1] for p in toy.out.glob("html/n=*")}
+    assert len(titles) == 3
     for n in (2, 4):
         table = toy.out / f"html/downloads/n={n}/thesis-table-1.csv"
         assert pd.read_csv(table)["share"].item() == 1 / n
+
+    scope = {}  # the downloaded notebook needs no file
+    with report.recording():
+        for cell in nbformat.read(toy.out / "html/downloads/runs.ipynb", 4).cells:
+            exec(cell.source if cell.cell_type == "code" else "", scope)
+    plotted = scope["moved_by"]("n", scope["numbers"])
+    assert plotted.to_dict("list") == {"share": [50, 25, 10]}
+    assert scope["labels"]["share"] == "Each one's part (%)"
+    assert list(scope["changing"]) == ["thesis-big"]
+
+
+def test_a_users_module_is_watched_and_its_folder_is_on_no_page(toy, tmp_path):
+    code = {"my.py": b"from sizes import SIZE\ndef f(): return SIZE", "sizes.py": b"SIZE = 1"}
+    write(code, folder := tmp_path / "secret_client")
+    words = ("word", [f"{folder}/my.py:f", f"{folder}/absent.py:f"])
+    with pytest.raises(RunError, match="1 of the 2"):
+        toy.run(words)
+    for path in (path for path in toy.out.glob("html/**/*") if path.is_file()):
+        assert b"secret_client" not in path.read_bytes() + bytes(path), path
+    assert str(folder) in next(toy.out.glob("word=my*/notebook/share.ipynb")).read_text()
+
+    toy.without_sphinx()
+    words[1].pop()
+    assert toy.run(words) == []
+    (folder / "sizes.py").write_text("SIZE = 22")
+    assert toy.run(words) == ["2"]
+    assert pd.read_csv(toy.out / "runs.csv")["size"].item() == 22
+    assert toy.run(words, force=True) == ["2"]
+
+    (toy.out.parent / "sources/notebooks/a/other.py").write_text(NOTEBOOK)
+    with pytest.raises(InputError, match="holds a rerun of share"):
+        run_grid("other", {}, [("n", ["1"])], toy.out, sources=tmp_path / "sources")
 
 
 def test_a_killed_grid_resumes_and_keeps_what_was_edited(toy, wait_for):
@@ -121,7 +154,6 @@ def test_a_killed_grid_resumes_and_keeps_what_was_edited(toy, wait_for):
     assert (toy.out / "n=2/notes.txt").exists()
     unchanged = nbformat.read(toy.out / "n=2+word=cake/notebook/share.ipynb", 4)
     assert "the book's own parameters" in unchanged.cells[0].source
-    assert "Thesis, Table 1, regenerated." in str(unchanged)
 
 
 @pytest.mark.parametrize(

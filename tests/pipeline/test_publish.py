@@ -1,14 +1,13 @@
 import pytest
 
 from gran.errors import InputError
-from gran.pipeline import publish, render
+from gran.files import write
+from gran.pipeline import publish
 
 
 def put(out, files):
-    with publish.claim(out, "book") as work:
-        draft = work / f"draft-{len(list(work.iterdir()))}"
-        render.write(files, draft)
-        publish.publish({draft: out / "html"}, "key")
+    with publish.claim(out, "book"):
+        publish.publish({"html": files}, out, "key")
 
 
 def listing(folder):
@@ -17,12 +16,9 @@ def listing(folder):
     }
 
 
-@pytest.mark.parametrize("can_swap", [True, False])
-def test_own_files_are_replaced_and_others_kept(tmp_path, monkeypatch, can_swap):
-    if not can_swap:
-        monkeypatch.setattr(publish, "_exchange", lambda *_: False)
+def test_own_files_are_replaced_and_others_kept(tmp_path):
     put(tmp_path, {"index.html": b"1", "old/page.html": b"1"})
-    render.write({"notes.txt": b"mine", "old/mine.txt": b"too"}, tmp_path / "html")
+    write({"notes.txt": b"mine", "old/mine.txt": b"too"}, tmp_path / "html")
     (tmp_path / "html/link").symlink_to("nowhere")
     put(tmp_path, {"index.html": b"2"})
     assert listing(tmp_path / "html") == {
@@ -34,7 +30,7 @@ def test_own_files_are_replaced_and_others_kept(tmp_path, monkeypatch, can_swap)
 
 
 def test_a_strangers_file_is_never_overwritten(tmp_path):
-    render.write({"index.html": b"mine"}, tmp_path / "html")
+    write({"index.html": b"mine"}, tmp_path / "html")
     with pytest.raises(InputError, match="not written by gran"):
         put(tmp_path, {"index.html": b"1"})
     assert listing(tmp_path / "html") == {"index.html": b"mine"}
@@ -69,3 +65,11 @@ def test_an_edited_output_is_kept_under_another_name(tmp_path):
     for _ in range(2):
         put(tmp_path, {"page.html": b"2"})
     assert sorted(listing(tmp_path / "html").values()) == [b"2", b"mine"]
+
+
+def test_a_kill_between_the_two_renamings_loses_nothing(tmp_path):
+    put(tmp_path, {"page.html": b"1"})
+    (tmp_path / "html/notes.txt").write_bytes(b"mine")
+    (tmp_path / "html").rename(tmp_path / publish.WORK / "old-html")
+    put(tmp_path, {"page.html": b"2"})
+    assert listing(tmp_path / "html") == {"page.html": b"2", "notes.txt": b"mine"}

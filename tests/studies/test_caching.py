@@ -1,16 +1,17 @@
 """Saved work is reused exactly when it would come out the same."""
 
 import multiprocessing
+import os
 import shutil
 import subprocess
 import sys
 from collections import OrderedDict
 
-import joblib
 import numpy as np
 import pytest
 
 import gran
+from gran.files import write
 from gran.installation import PACKAGE
 from gran.studies import tasks
 from gran.studies.thesis.fits import trained
@@ -21,22 +22,15 @@ import numpy as np
 SCALE = 2
 UNUSED = 0
 
-class Shift:
-    amount = 100
-    @property
-    def twice(self):
-        return 2 * self.amount
-
 @functools.cache
 def helper(x):
     return x + 1 if x < 5 else helper(x - 5)
 
 def make(power):
     def work(data, by=10, *, first=sorted):
-        "Says what it does."
         print("ran")  # a comment
         total = sum(helper(x) for x in first(data, reverse=False)[:1])
-        return SCALE * total**power * by + Shift().twice + len([d for d in data if d in {1, 7}])
+        return SCALE * total**power * by + len([d for d in data if d in {1, 7}])
     return work
 
 work = make(1)
@@ -49,7 +43,6 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("GRAN_TRAININGS", str(tmp_path / "saved"))
 
     def run(script, data=(1, 3), **scope):
-        joblib.memory._FUNCTION_HASHES.clear()  # as in a new process
         exec(script, scope := {"__name__": "__main__", **scope})
         (result,) = tasks.run(scope["work"], [(data,)], "work")
         direct = scope["work"](data)
@@ -66,8 +59,6 @@ def run(tmp_path, monkeypatch, capsys):
         ("SCALE * total", "SCALE + total"),
         ("SCALE = 2", "SCALE = 3"),
         ("x + 1", "x + 2"),
-        ("amount = 100", "amount = 101"),
-        ("2 * self", "3 * self"),
         ("by=10", "by=11"),
         ("make(1)", "make(2)"),
         ("reverse=False", "reverse=True"),
@@ -84,7 +75,7 @@ def test_an_edit_to_anything_in_reach_is_noticed(run, old, new):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("UNUSED = 0", "UNUSED = 1\n\n"), ("a comment", "another"), ("Says", "Tells"), ("", "")],
+    [("UNUSED = 0", "UNUSED = 1\n\n"), ("a comment", "another"), ("", "")],
 )
 def test_other_edits_run_nothing(run, old, new):
     assert run(SCRIPT)[1]
@@ -119,6 +110,7 @@ def test_the_order_of_a_mapping_matters(kind):
     [
         "def g(d, k): return k\nwork = functools.update_wrapper(functools.partial(g, k={}), g)",
         "@functools.singledispatch\ndef work(d): pass\nwork.register(tuple, lambda d: {})",
+        "class S:\n k = {}\ndef work(d): return S().k",
         "def work(d): return work.k\nwork.k = {}",
         "class W:\n def f(self, d, k): return k\n __call__ = functools.partialmethod(f, k={})\n"
         "work = W()",
@@ -135,12 +127,33 @@ def test_an_edit_behind_a_wrapper_is_noticed(run, script):
 
 def test_a_key_is_the_same_in_another_process():
     script = (
-        "import os; from scipy.stats import norm; from gran.studies.store import keys;"
+        "import os; from scipy.special import ndtr; from gran.studies.store import keys;"
         "NAMES = frozenset('abcdef'); cdf = os.getpid();"
-        "print(*keys(lambda x: (norm.cdf(x), NAMES), [(0,)]))"
+        "print(*keys(lambda x: (ndtr(x), NAMES, x in {'g', 'h', 'i'}), [(0,)]))"
     )
     found = {subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)}
-    assert len(found - {"None\n"}) == len(found) == 1
+    assert len(found - {"\n"}) == len(found) == 1
+
+
+@pytest.fixture
+def own_modules(tmp_path, monkeypatch):
+    """Write a user's package, as if long ago, whose `factor` is a value from another file."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def put(value):
+        files = {
+            "mine/__init__.py": "def factor():\n from .values import VALUE\n return SIGN * VALUE\n"
+            "SIGN = 1",
+            "mine/values.py": f"VALUE = {value}",
+        }
+        write({name: text.encode() for name, text in files.items()}, tmp_path)
+        for name in files:
+            os.utime(tmp_path / name, (0, 0))
+        for name in ("mine", "mine.values"):
+            sys.modules.pop(name, None)
+
+    return put
 
 
 @pytest.mark.parametrize(
@@ -152,12 +165,28 @@ def test_a_key_is_the_same_in_another_process():
         "import mine\ndef use(module): return module.factor()\ndef work(data): return use(mine)",
     ],
 )
-def test_a_users_own_module_is_followed(run, tmp_path, monkeypatch, script):
-    monkeypatch.syspath_prepend(tmp_path)
+@pytest.mark.filterwarnings("error")
+def test_a_users_own_module_is_followed(run, own_modules, script):
     for value in (1, 22):
-        (tmp_path / "mine.py").write_text(f"VALUE = {value}\ndef factor(): return VALUE")
-        monkeypatch.delitem(sys.modules, "mine", raising=False)
+        own_modules(value)
         assert run(script)[0] == value
+
+
+def test_a_value_put_into_a_module_is_noticed(run, own_modules):
+    own_modules(3)
+    script = "import mine, mine.values\nmine.SIGN = {}\ndef work(data): return mine.factor()"
+    assert [run(script.format(sign))[0] for sign in (1, -1)] == [3, -3]
+
+
+def test_old_code_in_memory_is_not_saved_as_the_new(run, own_modules, tmp_path):
+    own_modules(1)
+    script = "import mine.values\ndef work(data): return mine.factor()"
+    run(script)
+    saved = list(tmp_path.glob("saved/*"))
+    (tmp_path / "mine/values.py").write_text("VALUE = 2")
+    with pytest.warns(UserWarning, match="values.py has changed"):
+        run(script)
+    assert list(tmp_path.glob("saved/*")) == saved
 
 
 def test_what_cannot_be_hashed_or_saved_is_just_run(run, tmp_path, monkeypatch):
@@ -169,10 +198,9 @@ def test_what_cannot_be_hashed_or_saved_is_just_run(run, tmp_path, monkeypatch):
     assert [run(SCRIPT)[1] for _ in range(2)] == [True, True]
 
 
-@pytest.mark.parametrize("file", ["output.pkl", "metadata.json", "func_code.py"])
-def test_a_damaged_file_costs_one_run_at_most(run, tmp_path, file):
+def test_a_damaged_file_costs_one_run_at_most(run, tmp_path):
     run(SCRIPT)
-    (path,) = tmp_path.rglob(file)
+    (path,) = tmp_path.glob("saved/*")
     whole = path.read_bytes()
     flipped = [
         whole[:k] + bytes([whole[k] ^ 4]) + whole[k + 1 :] for k in range(min(40, len(whole)))
@@ -188,12 +216,13 @@ def test_a_damaged_file_costs_one_run_at_most(run, tmp_path, file):
     [
         ({"networks/kernels.py": ("-8.25", "-8.0")}, [True, False]),
         ({"networks/lm.py": ("1e-3", "1e-2")}, [False, True]),
+        ({"datasets/sets.yml": ("lb", "kg")}, [True, True]),
         ({"jit.py": ('"nsz"', '"arcp"')}, [True, True]),
         (
             {
-                "studies/progress.py": ("bar:12", "bar:20"),
-                "studies/tasks.py": ("sleep(0.5)", "sleep(1)"),
-                "studies/paper/sweep.py": ("trainings, in batches", "networks"),
+                "report/style.py": ("150", "100"),
+                "report/page.py": ("our version", "ours"),
+                "datasets/shipped/ORIGINS.txt": ("Set", "set"),
                 "networks/scg.py": ("Iterates that", "Steps that"),
             },
             [False, False],
@@ -218,4 +247,3 @@ def test_the_studies_trainings_follow_the_code_that_they_run(tmp_path, edits, ch
     )
     pairs = list(zip(before.communicate()[0].split(), after.communicate()[0].split(), strict=True))
     assert [one != other for one, other in pairs] == changes
-    assert b"None" not in {key for pair in pairs for key in pair}

@@ -36,7 +36,7 @@ def start_sweep(folder, **settings):
 
 
 def saved(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.rglob("output.pkl")}
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("[!.]*") if path.is_file()}
 
 
 def free_address():

@@ -1,0 +1,178 @@
+"""The one rule by which a saved chapter, run or training is known to be out of date.
+
+Code counts by its source, without comments and docstrings, and by the source of every module that
+it imports, directly or not. The search stops at installed libraries, which count by when they were
+installed. A function of a notebook has no file, so it counts as cloudpickle would send it.
+"""
+
+import ast
+import hashlib
+import io
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from importlib.machinery import all_suffixes
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+import cloudpickle
+import psutil
+
+from gran import HOMES
+from gran.installation import PACKAGE
+
+DATA_SUFFIXES = (".csv", ".gz", ".json", ".yml")
+Sources = dict[Path, str]  # files, with the name of the module that each is
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+@cache
+def read(source: str | bytes, package: str = "") -> tuple[str, frozenset[str]]:
+    """A digest of some code, and the dotted names that it imports. Not all are modules."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):  # such as IPython's magics: any word may name a module
+        paths = (path.relative_to(PACKAGE.parent) for path in PACKAGE.rglob("*.py"))
+        modules = (".".join(path.with_suffix("").parts) for path in paths)
+        return digest(source), frozenset([*modules, *re.findall(r"\w[\w.]*", str(source))])
+    names: set[str] = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(names=aliases):
+                names.update(alias.name for alias in aliases)
+                # `import a.b` gives the use of all of a.
+                names.update(a.name.partition(".")[0] for a in aliases if not a.asname)
+            case ast.ImportFrom(module=module, names=aliases, level=level):
+                with suppress(ImportError):
+                    home = resolve_name("." * level + (module or ""), package)
+                    names.update(f"{home}.{alias.name}".removesuffix(".*") for alias in aliases)
+            case ast.FunctionDef() | ast.ClassDef() if ast.get_docstring(node):
+                del node.body[0]
+    if package and ast.get_docstring(tree):  # in a cell, a lone string is an output
+        del tree.body[0]
+    return digest(ast.dump(tree)), frozenset(names)
+
+
+def sources(names: Iterable[str], folders: Sequence[Path] = ()) -> Sources:
+    """The files that importing these names leads to. Modules are also sought in `folders`."""
+    waiting, seen, found = set(names), set(), {}
+    while waiting:
+        seen.add(name := waiting.pop())
+        for path, module in _files(name, folders):
+            if path not in found and module != "gran" and not _is_library(path, module):
+                waiting |= _read_file(path, module)[1]
+            found[path] = module
+        # gran's public names load on first use, so `import gran` may lead to any of them.
+        waiting |= {home for one, home in HOMES.items() if name in ("gran", f"gran.{one}")}
+        waiting -= seen
+    return found
+
+
+def of_sources(found: Sources) -> str:
+    code = [
+        (module, path.stat().st_mtime if _is_library(path, module) else _read_file(path, module)[0])
+        for path, module in found.items()
+    ]
+    folders = {path.parent for path in found if PACKAGE in path.parent.parents}
+    data = [(file.name, of_file(file)) for folder in folders for file in _data_files(folder)]
+    return digest(sorted(map(repr, code)), sorted(data))
+
+
+def of_file(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def edited(found: Sources) -> list[Path]:
+    """The files that have changed since this process began, so that it may hold other code."""
+    began = psutil.Process().create_time() + 1  # which is known to a second
+    own = (path for path, module in found.items() if not _is_library(path, module))
+    return [path for path in own if began < path.stat().st_mtime <= time.time()]
+
+
+def of_value(value: object) -> tuple[str, set[str]]:
+    """A digest of any object, and the modules that hold the code which it only names."""
+    pickler = _Pickler(file := io.BytesIO(), protocol=4)
+    pickler.names = set()
+    pickler.dump(value)
+    return hashlib.sha256(file.getbuffer()).hexdigest(), pickler.names
+
+
+def of_globals(found: Sources) -> str:
+    """What the user's modules hold now, since a notebook can assign to their variables."""
+    own = {name for path, name in found.items() if not _is_library(path, name)}
+    loaded = sorted(name for name in own & sys.modules.keys() if name.split(".")[0] != "gran")
+    held = [item for name in loaded for item in vars(sys.modules[name]).items()]
+    return of_value([(name, value) for name, value in held if not name.startswith("__")])[0]
+
+
+class _Pickler(cloudpickle.Pickler):
+    """Leaves out what differs from one process to the next. Its pickles are never loaded."""
+
+    names: set[str]
+
+    def persistent_id(self, value: Any) -> Any:
+        if type(value) is str:  # or the pickle would tell which equal strings are one object
+            return value.encode(errors="surrogatepass")
+        if type(value) in (set, frozenset) and all(type(item) is str for item in value):
+            return [type(value), *sorted(value)]
+        return None
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            if {"query", "eval"} & set(value.co_names) and re.search(r"@\w", str(value.co_consts)):
+                raise ValueError(f"{value.co_name} names a variable inside a string")
+            self.names.update(value.co_names)  # among which are the modules that it imports
+            placeless = value.replace(co_filename="", co_firstlineno=1, co_linetable=b"")
+            return self.dispatch_table[CodeType](placeless)
+        home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+        if home != "__main__":
+            self.names.add(str(home))
+        elif isinstance(value, type):
+            raise ValueError(f"the class {value.__name__} is not in a module of its own")
+        elif hasattr(value, "cache_info"):  # functools.cache would be pickled by its name
+            return list, ([value.__wrapped__],)
+        return super().reducer_override(value)
+
+
+def _files(name: str, folders: Sequence[Path]) -> Iterator[tuple[Path, str]]:
+    """The module of this name and the packages above it, found without importing any."""
+    top, *below = name.split(".")
+    places = [folder / top for folder in folders]
+    with suppress(ImportError, ValueError):
+        if spec := find_spec(top):
+            places += map(Path, spec.submodule_search_locations or ())
+            if spec.has_location and spec.origin:
+                yield Path(spec.origin), top
+    for place in (place for place in places if not _is_library(place, top)):
+        for depth in range(len(below) + 1):
+            base = place.joinpath(*below[:depth])
+            for file in (base / "__init__.py", *(Path(f"{base}{end}") for end in all_suffixes())):
+                if file.is_file():
+                    yield file, ".".join([top, *below[:depth]])
+
+
+def _is_library(path: Path, module: str) -> bool:
+    if module.partition(".")[0] == "gran":  # it may be edited, wherever it is installed
+        return False
+    installed = {"site-packages", "dist-packages"} & set(path.parts)
+    return bool(installed) or path.is_relative_to(Path(ast.__file__).parent)
+
+
+def _read_file(path: Path, module: str) -> tuple[str, frozenset[str]]:
+    if path.suffix != ".py":
+        return of_file(path), frozenset()
+    return read(path.read_bytes(), module if path.stem == "__init__" else module.rpartition(".")[0])
+
+
+def _data_files(folder: Path) -> list[Path]:
+    """Those in a folder of gran, and in the folders below it that are not packages."""
+    below = (file for file in folder.glob("*/*") if not (file.parent / "__init__.py").exists())
+    return [file for file in (*folder.glob("*"), *below) if file.suffix in DATA_SUFFIXES]
