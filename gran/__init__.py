@@ -6,7 +6,7 @@ The names in `__all__` are the public surface.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 HOMES = {
     "LMRegressor": "gran.networks.lm_regressor",

@@ -1,12 +1,14 @@
 """The manual's examples run, and its tables keep up with the commands."""
 
 import gzip
+import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from argparse import ArgumentParser
 from pathlib import Path
 
 import nbformat
@@ -60,17 +62,18 @@ def checkout(root, tmp_path):
 
 
 def test_a_data_set_takes_one_entry(root, checkout, command):
-    (_, entry), (_, alone), (_, summary) = blocks(root, "extending", "yaml", "sh")
+    (_, entry), (_, alone), (_, summary) = blocks(root, "extending", "yaml", "sh")[:3]
     with (checkout / "gran/datasets/sets.yml").open("a") as sets:
         sets.write(entry)
     rows = "".join(f"{i % 7},{i},{i % 7 + i / 50}\n" for i in range(60))
     (checkout / "gran/datasets/shipped/concrete.csv.gz").write_bytes(
         gzip.compress(f"sand,age,strength\n{rows}".encode())
     )
-    for line, expected in ((alone, "needs most care is sand."), (summary, "<p>concrete</p>")):
-        done = command(*shlex.split(line)[1:], "--quick", "--out", "out", cwd=checkout)
+    for line, out in ((alone, "alone"), (summary, "summary")):
+        done = command(*shlex.split(line)[1:], "--quick", "--out", out, cwd=checkout)
         assert done.returncode == 0, done.stderr
-        assert expected in (checkout / "out/html/index.html").read_text("utf-8")
+    assert json.loads((checkout / "alone/run.json").read_bytes())["results"]["most_care"] == "sand"
+    assert "<p>concrete</p>" in (checkout / "summary/html/index.html").read_text("utf-8")
 
 
 def test_the_example_chapter_runs(root, checkout, command):
@@ -78,7 +81,10 @@ def test_the_example_chapter_runs(root, checkout, command):
     (checkout / "notebooks/granularity/halving.py").write_text(notebook, "utf-8")
     done = command("run", "halving", "-p", "slope", "9", "--out", "out", cwd=checkout)
     assert done.returncode == 0, done.stderr
-    assert "gets 9.00 times" in (checkout / "out/html/index.html").read_text("utf-8")
+    assert json.loads((checkout / "out/run.json").read_bytes())["results"] == {
+        "ratio": pytest.approx(9)
+    }
+    assert "does not fit this run" in (checkout / "out/html/index.html").read_text("utf-8")
     assert ",does not hold," in (checkout / "out/results/claims.csv").read_text("utf-8")
 
 
@@ -86,10 +92,6 @@ def test_every_option_is_in_the_manual(root):
     manual = "".join(
         (root / "book/manual" / name).read_text("utf-8") for name in ("commands.md", "files.md")
     )
-    commands = cli.parser()._subparsers._group_actions[0].choices.values()
-    assert {
-        flag
-        for c in commands
-        for flag in re.findall(r"--[a-z-]+", c.format_usage())
-        if flag not in manual
-    } == set()
+    for name, module in cli.COMMANDS.items():
+        module.add_arguments(parser := ArgumentParser(add_help=False))
+        assert all(flag in manual for flag in re.findall(r"--[a-z-]+", parser.format_usage())), name

@@ -80,6 +80,7 @@ def surface(book, folder):
         *(verdicts.weigh, verdicts.judge, verdicts.under_each, tasks.run),
     )
     functions = {f"gran.{name}": getattr(gran, name) for name in gran.__all__}
+    del functions["gran.InputError"]  # an exception has no signature
     functions |= {f"{f.__module__}.{f.__name__}": f for f in for_authors}
     for name in gran.__all__:
         members = inspect.getmembers(getattr(gran, name), inspect.isfunction)
@@ -91,7 +92,7 @@ def surface(book, folder):
     results += sorted(book.glob("results/claim-*.csv"))
     sources = [*book.glob("html/book/**/*.html"), *book.glob("html/notebooks/**/*.html")]
     X, y, labels = table()
-    answers = gran.tolerances(X=X, y=y, within=0.5), gran.difficulty(X, labels)
+    answers = gran.tolerances(None, X, y, within=0.5), gran.difficulty(X, labels)
     helps = {name: command(name, "--help", folder=folder) for name in cli.COMMANDS}
     allocate = ("allocate", "table.csv", "--target", "y", "--ignore", "label", "--current", "u=1")
     complexity = ("complexity", "table.csv", "--target", "label", "--ignore", "y", "--sweep")

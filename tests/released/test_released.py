@@ -73,7 +73,10 @@ def test_chapters_keep_their_parameters_and_defaults(release):
 def test_answers_keep_their_attributes(release, folders):
     table = pd.read_csv(folders / "table.csv")
     X = table[["u", "v"]]
-    for one in (gran.tolerances(X=X, y=table["y"], within=0.5), gran.difficulty(X, table["label"])):
+    for one in (
+        gran.tolerances(None, X, table["y"], within=0.5),
+        gran.difficulty(X, table["label"]),
+    ):
         assert set(SURFACES[release]["attributes"][type(one).__name__]) <= set(dir(one))
 
 
