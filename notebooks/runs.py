@@ -145,7 +145,8 @@ if not texts.empty:
 # %% [markdown]
 # ## The verdicts
 #
-# Verdicts near a threshold also change with chance. To see how much, vary the seed too.
+# Any claims that the chapter judges are listed here. Verdicts near a threshold also change with
+# chance. To see how much, vary the seed too.
 
 # %% tags=["hide-input"]
 verdicts, statements = of_claims("verdict"), of_claims("claim")
@@ -153,9 +154,6 @@ statements = {name: statements[name].dropna().iloc[0] for name in statements}
 changing = verdicts.loc[:, verdicts.nunique(dropna=False) > 1]
 steady = verdicts.drop(columns=changing.columns)
 
-page.say(
-    f"Claims judged: {len(statements)}. Verdicts that change: {changing.shape[1]}."
-)
 if not changing.empty:
     table = changing.rename_axis("run")
     headings = {"run": "run"} | {name: statements[name] for name in changing}

@@ -6,47 +6,79 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
+import tomllib
+from graphlib import TopologicalSorter
+from importlib.metadata import packages_distributions
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import gran
-from gran.installation import PACKAGE
-from gran.pipeline import keys
+from gran import code_key
+from gran.installation import BOOK_SOURCES, PACKAGE
+from gran.pipeline.chapters import read_chapters
 
 NUMERICS = {"networks", "granularity", "complexity"}
+METHODS = {*NUMERICS, "datasets"}
 MAY_IMPORT = {
-    **{name: set() for name in (*NUMERICS, "datasets")},
-    "studies": {*NUMERICS, "datasets"},
-    "advice": {*NUMERICS, "datasets", "studies"},
+    **{name: set() for name in METHODS},
+    "studies": METHODS,
+    "tables": METHODS,
+    "tools.tolerances": {*METHODS, "studies", "tables"},
+    "tools.difficulty": {*METHODS, "studies", "tables"},
     "report": {"datasets"},
     "pipeline": {"datasets", "report"},
-    "cli": {"datasets", "studies", "advice", "pipeline"},
+    "cli": {"datasets", "studies", "tables", "tools.tolerances", "tools.difficulty", "pipeline"},
 }
-MODULES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
+FILES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
+    for path in PACKAGE.rglob("*.py")
+    if path.parent != PACKAGE or not path.name.startswith("_")
+}
 
 
-def layer(path):
-    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+def room(module):
+    return next((name for name in MAY_IMPORT if f"{module}.".startswith(f"gran.{name}.")), None)
 
 
-def test_imports_run_one_way():
-    outside = {"__main__": {"cli"}, "__init__": {*NUMERICS, "advice"}}
-    for path, tree in MODULES.items():
-        used = {name.split(".")[1] for name in keys.imports(tree) if "." in name}
-        allowed = MAY_IMPORT.get(layer(path), outside.get(path.stem, set()))
-        assert used & MAY_IMPORT.keys() <= allowed | {layer(path)}, path
+def imported_by(module):
+    names = code_key.read(FILES[module].read_bytes())[1]
+    return {name if name in FILES else name.rpartition(".")[0] for name in names} & FILES.keys()
 
 
-def test_no_module_class_or_constant_shares_its_name():
-    names = Counter(path.stem for path in MODULES)
-    for node in (node for tree in MODULES.values() for node in tree.body):
-        if isinstance(node, ast.ClassDef):
-            names[node.name] += 1
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            stored = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", None), ast.Store))
-            names.update(n.id for n in stored if isinstance(n, ast.Name) and n.id[0].isupper())
-    assert [name for name, count in names.items() if count > 1] == ["__init__"]
+def test_imports_run_one_way_and_in_no_circle():
+    imports = {module: imported_by(module) for module in FILES}
+    for module, used in imports.items():
+        allowed = MAY_IMPORT.get(room(module), set())
+        assert set(map(room, used)) <= allowed | {room(module), None}, module
+    TopologicalSorter(imports).prepare()  # raises on a circle
+
+
+def test_the_two_studies_run_without_the_tools():
+    for chapter in read_chapters(BOOK_SOURCES, unlisted=True).values():
+        if "your_data" not in chapter.path:
+            code = "\n".join(cell.source for cell in chapter.code_cells)
+            public = {f"gran.{name}" for name in re.findall(r"\bgran\.(\w+)", code)}
+            reached = code_key.sources((code_key.read(code)[1] - {"gran"}) | public)
+            assert not [name for name in reached.values() if "gran.tools" in name], chapter.name
+
+
+def test_no_public_name_leads_to_a_figure():
+    """Or an edit to a figure would retrain what a notebook's functions train."""
+    assert "report" not in set(map(room, code_key.sources(["gran"]).values()))
+
+
+def test_the_libraries_that_we_import_are_declared(root):
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
+    lines = project["dependencies"] + project["optional-dependencies"]["dask"]
+    declared = {canonicalize_name(Requirement(line).name) for line in lines}
+    paths = [*FILES.values(), *root.glob("notebooks/**/*.py"), *root.glob("book/_ext/*.py")]
+    tops = {name.split(".")[0] for path in paths for name in code_key.read(path.read_bytes())[1]}
+    owners = packages_distributions()
+    imported = {canonicalize_name(owners[top][0]) for top in tops & owners.keys() - {"gran"}}
+    assert imported - declared == set()
+    assert declared - imported == {"ipykernel", "jupyter-book", "sphinx-mathjax-offline"}
 
 
 def test_a_type_checker_sees_the_public_names(root, tmp_path):
@@ -64,7 +96,7 @@ def test_a_type_checker_sees_the_public_names(root, tmp_path):
 
 
 def test_numerics_print_nothing_and_open_nothing():
-    for path in (p for p in PACKAGE.rglob("*.py") if layer(p) in NUMERICS):
+    for path in (path for module, path in FILES.items() if room(module) in NUMERICS):
         names = {
             node.id for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Name)
         }

@@ -27,7 +27,10 @@ from gran.text import escaped, inert, markdown_table, original_label, shown
 
 GLUE_PREFIX = "application/papermill.record/"  # of the outputs that MyST-NB keeps but does not show
 NOTHING = {"text/html": "<span></span>"}  # some editors complain of an output they cannot show
-UNFIT = "*The book's reading does not fit this run, so the numbers must speak for themselves here.*"
+UNFIT = (
+    '<p class="unfit"><em>The book’s reading does not fit this run, so the numbers must speak for '
+    "themselves here.</em></p>"
+)
 _recordings: list[list[dict[str, Any]]] = []
 
 

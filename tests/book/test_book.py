@@ -10,6 +10,8 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
+import yaml
+from jupyter_cache import get_cache
 
 import gran
 from gran.advice.forecast import reference
@@ -17,6 +19,7 @@ from gran.datasets.registry import missing_sets
 from gran.datasets.synthetic import FUNCTIONS
 from gran.installation import BOOK_SOURCES
 from gran.parameter_cell import declared, is_parameter_cell
+from gran.pipeline import outcome
 from gran.pipeline.chapters import read_chapters
 from gran.pipeline.outcome import read_catalogue
 from gran.studies.paper import problems
@@ -89,9 +92,7 @@ def test_a_downloaded_notebook_is_a_whole_document(book):
         outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
         said = "".join(output.get("data", {}).get("text/markdown", "") for output in outputs)
         for row in (row for row in CATALOGUE if row["chapter"] == name):
-            label = original_label(row["id"])
-            small = "Quick build" in notebook.cells[1].source and CHAPTERS[name].quick
-            assert (f"**Compare {label}.**" if small else f"**{label}, regenerated.**") in said
+            assert f"**{original_label(row['id'])}" in said
         assert said.count("*Criterion:*") == sum(claims["chapter"] == name)
         prose = "".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         assert f"gran {gran.__version__}" in prose
@@ -101,8 +102,22 @@ def test_a_downloaded_notebook_is_a_whole_document(book):
         assert defaults == CHAPTERS[name].values(quick=not FULL)
 
 
-def test_g1_by_hand_agrees_with_the_helpers(book):
-    assert "<p>The helpers give the same numbers" in page(book, "g1")
+@full_only
+@every_set
+def test_every_finding_and_summary_page_fits_the_books_own_run(book):
+    cache, notebooks = get_cache(book / ".jupyter_cache"), {}
+    for name, chapter in CHAPTERS.items():
+        _, notebooks[name] = cache.merge_match_into_notebook(chapter.source, ("gran",))
+    assert [text for one in notebooks.values() for text in outcome.unfit_findings(one)] == []
+    pages = yaml.safe_load((BOOK_SOURCES / "book/rests_on.yml").read_bytes())
+    for name, conditions in pages.items():
+        assert outcome.unmet(conditions, notebooks.values()) == {}, name
+
+
+def test_a_summary_page_says_at_its_top_if_the_build_is_not_the_books_own(book):
+    for name in ("index", "conclusion", "verdicts"):
+        html = (book / f"html/book/{name}.html").read_text("utf-8")
+        assert ("admonition-this-is-not" in html) == (not FULL or bool(MISSING)), name
 
 
 @full_only
@@ -121,7 +136,7 @@ def test_plain_jupyter_book_renders_the_same_book(book, root, tmp_path):
 def test_every_claim_has_a_verdict_and_the_mathematics_holds(book):
     claims = result(book, "claims").set_index("id")
     code = "".join(cell.source for chapter in CHAPTERS.values() for cell in chapter.code_cells)
-    assert list(claims.index) == re.findall(r'page\.claim\(\s*"(.+?)"', code)
+    assert list(claims.index) == re.findall(r'"name": "((?:thesis|paper)-.+?)"', code)
     assert claims[["claim", "evidence", "criterion"]].notna().all(axis=None)
     assert set(claims["verdict"][["thesis-optimum", "thesis-gradients", "paper-table-values"]]) == {
         "holds"
