@@ -154,7 +154,8 @@ def _carry_over(target: Path, draft: Path) -> None:
 def refuse_to_replace(folders: Iterable[Path], chapter: str) -> None:
     """A run or a report gives way only to one of the same chapter."""
     for folder in folders:
-        for held in map(Path, _manifest(folder / "notebook")["files"]):
+        written = [*_manifest(folder / "notebook")["files"], *_manifest(folder)["files"]]
+        for held in (Path(name.removeprefix("notebook/")) for name in written):
             if held.suffix == ".ipynb" and not held.parent.name and held.stem != chapter:
                 what = REPORTS.get(held.stem, f"a rerun of {held.stem}")
                 raise InputError(f"{folder} holds {what}; choose another folder")
