@@ -1,75 +1,51 @@
-"""A function or model that a command names as file.py:name."""
+"""What a command names as file.py:name."""
 
-import json
-import runpy
 import sys
-from collections.abc import Sequence
+from contextlib import suppress
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
-import numpy as np
-import pandas as pd
-
-from gran.datasets.synthetic import Function
 from gran.errors import InputError
-from gran.granularity.black_box import BlackBox
-from gran.granularity.formula import arguments
-from gran.granularity.sensitivity import gradients
 from gran.text import listed
 
 
 def load(address: str) -> Any:
-    """Run the file, as Python would import it, and return what it calls by that name."""
+    """The function or fitted model at `address`."""
+    found = value_at(address)
+    if not callable(found) and not hasattr(found, "predict"):
+        raise InputError(f"{address} is neither a function nor a fitted model")
+    return found
+
+
+def value_at(address: str) -> Any:
+    """Run the file as a module, and return what it calls by that name."""
     file, _, name = address.rpartition(":")
     if not file or not name.isidentifier():
         raise InputError(f"{address!r} is not like my.py:f, a file and a name that it defines")
-    if not (path := Path(file)).is_file():
+    if not (path := Path(file).resolve()).is_file():
         raise InputError(f"there is no file {file!r}")
-    sys.path.append(str(path.resolve().parent))  # for the modules beside it
+    sys.path.append(str(path.parent))  # for the modules beside it
+    if not (spec := spec_from_file_location(_module_name(path), path)):
+        raise InputError(f"{path.name} is not a Python file; its name must end in .py")
+    module = sys.modules[spec.name] = module_from_spec(spec)  # where pickle looks for its classes
     try:
-        defined = runpy.run_path(file)
+        # Not through the loader, whose bytecode can miss an edit made within the same second.
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
+        del sys.modules[spec.name]
         raise InputError(f"{path.name} fails to run: {type(error).__name__}: {error}") from error
-    if name not in defined:
-        public = [key for key in defined if not key.startswith("_")]
+    if name not in vars(module):
+        public = [key for key in vars(module) if not key.startswith("_")]
         raise InputError(f"{path.name} does not define {name!r}; it has {listed(public)}")
-    if not callable(defined[name]) and not hasattr(defined[name], "predict"):
-        raise InputError(f"{name} in {path.name} is neither a function nor a fitted model")
-    return defined[name]
+    return vars(module)[name]
 
 
-def function_on_box(address: str, box: Sequence[Sequence[float]] | str) -> Function:
-    """The function at `address`, with slopes by finite differences."""
-    try:
-        # papermill's -p hands a list over as text.
-        ends = np.array(json.loads(box) if isinstance(box, str) else box, float)
-    except (TypeError, ValueError):
-        ends = np.empty(0)
-    if ends.shape[1:] != (2,) or not (ends[:, 0] < ends[:, 1]).all():
-        raise InputError("box needs a lower and a higher end for each input, as [[0, 1], [2, 5]]")
-    model = load(address)
-    names = list(getattr(model, "feature_names_in_", ())) or arguments(
-        getattr(model, "predict", model)
-    )
-    if len(names) < 2:
-        names = [f"x{i + 1}" for i in range(len(ends))]
-    if len(names) != len(ends):
-        raise InputError(f"the function takes {listed(names)}, but box has {len(ends)} ranges")
-
-    def bound(columns: Sequence[np.ndarray]) -> BlackBox:
-        return BlackBox.of(model, pd.DataFrame(dict(zip(names, columns, strict=True))))
-
-    def value(*columns: np.ndarray) -> np.ndarray:
-        try:
-            with np.errstate(all="ignore"):
-                return bound(columns).predict(np.column_stack(columns))
-        except Exception as error:
-            raise InputError(f"{address} fails: {type(error).__name__}: {error}") from error
-
-    def slopes(*columns: np.ndarray) -> Sequence[np.ndarray]:
-        found = gradients(bound(columns)).T
-        if unused := [name for name, along in zip(names, found, strict=True) if not along.any()]:
-            raise InputError(f"{address} ignores {listed(unused)}, so σ* is infinite; leave it out")
-        return list(found)
-
-    return Function(address.rpartition(":")[2], [*map(tuple, ends)], value, slopes, names)
+def _module_name(path: Path) -> str:
+    """The file's own, by which workers can import it, unless that leads to another module."""
+    with suppress(ValueError):  # a loaded module with no spec, such as __main__
+        found = find_spec(path.stem) if path.stem.isidentifier() else None
+        if found and found.origin == str(path):
+            return path.stem
+    return f"user_code_{crc32(bytes(path)):08x}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,13 +23,14 @@ def dots(
     """For each `row` and `series`, a mark at the median of `value` and a bar over its range."""
     rows = table[row].unique()
     groups = list(table.groupby(series, sort=False)) if series else [("", table)]
+    colours = style.colours(key for key, _ in groups)
     step = min(0.2, 0.75 / len(groups))
     for k, (key, group) in enumerate(groups):
         values = group.groupby(row)[value].agg(["min", "median", "max"]).reindex(rows)
         y = np.arange(len(rows)) + step * (k - (len(groups) - 1) / 2)
-        ink = colour or style.COLOURS.get(key, style.SERIES[k % 5])
+        ink = colour or colours[key]
         axes.hlines(y, values["min"], values["max"], ink, linewidth=1)
-        axes.plot(values["median"], y, style.MARKERS[k % 5], color=ink, label=style.name(key))
+        axes.plot(values["median"], y, style.MARKERS[k % 5], color=ink, label=_label(series, key))
     axes.set_yticks(range(len(rows)), [style.plain(name) for name in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     for band in range(0, len(rows), 2):
@@ -93,15 +95,13 @@ def curves(
     alt = f"Curves of {y[1]} against {x[1]}" + (f", a panel for each {panel}" if panel else "")
     height = 3.2 if rows == 1 else 0.8 + rows * 5.7 / columns
     figure, panels = style.panels(alt, rows, columns, height, sharey=True)
+    colours = style.colours(table[series])
     for axes, (title, group) in zip(panels, groups, strict=False):
         for k, (key, curve) in enumerate(group.groupby(series, sort=False)):
             points = curve.groupby(x[0])[y[0]].median()
-            look = {
-                "color": style.COLOURS.get(key, style.SERIES[k % 5]),
-                "linestyle": style.DASHES[k % 4],
-            }
+            look = {"color": colours[key], "linestyle": style.DASHES[k % 4]}
             marker = style.MARKERS[k % 5] if len(points) < 16 else ""
-            axes.plot(points, marker=marker, markersize=3.5, label=style.name(key), **look)
+            axes.plot(points, marker=marker, markersize=3.5, label=_label(series, key), **look)
         for mark in marks:
             axes.axhline(mark, color=style.PALE, zorder=0)
         axes.set_title(style.name(title))
@@ -115,3 +115,8 @@ def curves(
     figure.supylabel(y[1], fontsize="medium")
     style.legend(figure, panels[0])
     return figure
+
+
+def _label(series: str | None, key: Any) -> str:
+    """A network's name may be a user's text."""
+    return style.plain(style.network(key)) if series == "network" else style.name(key)

@@ -1,7 +1,9 @@
 """One look for every figure: Okabe and Ito's colour-blind-safe colours, a shape for each too."""
 
+import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import cycle
 from typing import IO, Any
 
 import matplotlib as mpl
@@ -18,15 +20,18 @@ INK, GREY, PALE = "#222222", "#808080", "#DDDDDD"
 # Blue, red and green are kept for the architectures wherever those are compared.
 COLOURS = {"mlp1": BLUE, "mlp2": RED, "rbf": GREEN, "true": INK}
 SERIES = (INK, ORANGE, PURPLE, SKY, GREY)
+ADDED = (ORANGE, PURPLE, SKY, "#8C510A", GREY)  # for a user's models, beside the architectures
 MARKERS = "os^Dv"
 DASHES = ("-", "--", ":", "-.")
 WIDTH = 7.0  # inches
 
-NAMES = {
+NETWORKS = {
     "mlp1": "one hidden layer",
     "mlp2": "two hidden layers",
     "rbf": "RBF network",
     "true": "the function itself",
+}
+NAMES = NETWORKS | {
     "auto_mpg": "Auto MPG",
     "boston": "Boston",
     "bodyfat": "Body fat",
@@ -70,6 +75,18 @@ def name(key: Any) -> str:
     return NAMES.get(key.removeprefix("gc_"), key)
 
 
+def network(key: str) -> str:
+    """As `name`, but a user's model keeps its own, even one such as "servo"."""
+    return NETWORKS.get(key, key)
+
+
+def colours(keys: Iterable[Any]) -> dict[Any, str]:
+    """A colour for each series. The architectures keep theirs."""
+    keys = list(dict.fromkeys(keys))
+    spare = cycle(ADDED if COLOURS.keys() & keys else SERIES)
+    return {key: COLOURS.get(key) or next(spare) for key in keys}
+
+
 def each(values: Mapping[Any, Any]) -> str:
     """Values with the names of their keys: 0.5 (CAIM) and 0.7 (EW-3)."""
     return listed(f"{shown(value)} ({name(key)})" for key, value in values.items())
@@ -77,7 +94,7 @@ def each(values: Mapping[Any, Any]) -> str:
 
 def plain(text: Any, longest: int = 32) -> str:
     """A user's text as a label: a dollar sign must not start a formula."""
-    label = shown(text)
+    label = re.sub("^_", " _", shown(text))  # a legend leaves out what starts with an underscore
     return (label if len(label) <= longest else f"{label[: longest - 1]}…").replace("$", r"\$")
 
 

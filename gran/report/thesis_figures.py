@@ -1,7 +1,8 @@
 """The figures of the thesis's chapter 4."""
 
-from collections.abc import Callable, Sequence
-from itertools import product
+from collections.abc import Callable
+from math import ceil
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -37,18 +38,18 @@ def surface(g: Surface, box: ArrayLike, sample: Dataset) -> Figure:
 def scatter(predictions: pd.DataFrame, data: Dataset, *, errors: bool) -> Figure:
     """With `errors`, predicted less observed: a close fit would hide on the diagonal."""
     what = "Errors" if errors else "Predicted"
-    alt = f"{what} against observed values for three networks, on training and on test rows"
-    figure, panels = style.panels(alt, 2, 3, 4.8, sharex=True, sharey=True)
+    alt = f"{what} against observed values for each network, on training and on test rows"
+    colours = style.colours(predictions["network"])
+    figure, columns = _by_network(alt, len(colours), 2, 4.8)
     ends = predictions["observed"].agg(["min", "max"])
-    groups = predictions.groupby(["part", "network"])
-    order = product(predictions["part"].unique(), predictions["network"].unique())
-    for axes, (part, network) in zip(panels, order, strict=True):
-        rows = groups.get_group((part, network))
-        heights = rows["predicted"] - rows["observed"] if errors else rows["predicted"]
-        axes.plot(ends, [0, 0] if errors else ends, color=style.GREY, linewidth=0.8)
-        axes.scatter(rows["observed"], heights, 7, style.COLOURS[network], alpha=0.6, lw=0)
-        axes.set_title(f"{style.name(network)}, {part}")
-        axes.locator_params(nbins=4)
+    for column, (network, colour) in zip(columns, colours.items(), strict=True):
+        parts = predictions[predictions["network"] == network].groupby("part", sort=False)
+        for axes, (part, rows) in zip(column, parts, strict=True):
+            heights = rows["predicted"] - rows["observed"] if errors else rows["predicted"]
+            axes.plot(ends, [0, 0] if errors else ends, color=style.GREY, linewidth=0.8)
+            axes.scatter(rows["observed"], heights, 7, colour, alpha=0.6, lw=0)
+            axes.set_title(f"{_label(network)}, {part}")
+            axes.locator_params(nbins=4)
     target = style.plain(data.label(data.y.name), 60)
     figure.supxlabel(f"observed {target}", fontsize="medium")
     figure.supylabel("predicted − observed" if errors else f"predicted {target}", fontsize="medium")
@@ -56,17 +57,20 @@ def scatter(predictions: pd.DataFrame, data: Dataset, *, errors: bool) -> Figure
 
 
 def fit_range(scores: pd.DataFrame) -> Figure:
-    """Test R² of every repeat; as 1 − R² on a log axis where all fits are close."""
-    alt = "Test R² of each repeat for the three networks"
-    figure, (axes,) = style.panels(alt, 1, 1, 2.1)
-    close = scores["test"].min() > 0.95
+    """Test R² of every repeat; as 1 − R² on a log axis where the thesis's networks fit closely."""
+    colours = style.colours(scores["network"])
+    alt = "Test R² of each repeat for each network"
+    figure, (axes,) = style.panels(alt, 1, 1, 0.6 + 0.5 * len(colours))
+    close = scores.loc[scores["network"].isin(style.NETWORKS), "test"].min() > 0.95
     for y, (network, rows) in enumerate(scores.groupby("network", sort=False)):
         ours, theirs = (1 - rows[c] if close else rows[c] for c in ("test", "thesis_test"))
-        axes.plot(ours, [y] * len(ours), "o", color=style.COLOURS[network], alpha=0.6)
-        if theirs.iloc[0] > 0:  # a printed R² of 1 has no place on a log axis
+        ours = ours.replace(0, np.finfo(float).eps)  # an exact fit has no place on a log axis
+        axes.plot(ours, [y] * len(ours), "o", color=colours[network], alpha=0.6)
+        if theirs.iloc[0] > 0:  # nor has a printed R² of 1
             axes.plot(theirs.iloc[0], y, "|", color=style.INK, markersize=18, markeredgewidth=2)
-    axes.set_yticks(range(3), map(style.name, scores["network"].unique()))
-    axes.set(ylim=(2.6, -0.6), xlabel="1 − test R² (left is better)" if close else "test R²")
+    axes.set_yticks(range(len(colours)), map(_label, colours))
+    axes.set_ylim(len(colours) - 0.4, -0.6)
+    axes.set_xlabel("1 − test R² (left is better)" if close else "test R²")
     if close:
         style.log_axis(axes)
     return figure
@@ -98,33 +102,34 @@ def sigma(table: pd.DataFrame, data: Dataset) -> Figure:
     return figure
 
 
-def changes(moves: pd.DataFrame, networks: Sequence[str], data: Dataset, what: str) -> Figure:
+def changes(task: SimpleNamespace, what: str) -> Figure:
     """Tasks 2 and 3: how far each variant, and a later repeat, moves the first one's σ*."""
-    moves = moves.assign(change=(100 * moves["change"]).clip(lower=LEAST_CHANGE))
-    variants, inputs = moves[~moves["luck"]], list(data.X.columns)
-    by_luck = moves[moves["luck"]].groupby(["network", "input"])["change"].median()
+    moves, by_luck = (
+        table.assign(change=(100 * table["change"]).clip(lower=LEAST_CHANGE))
+        for table in (task.moves, task.by_luck)
+    )
+    inputs, networks = list(task.data.X.columns), task.variants["network"].unique()
+    by_luck = by_luck[by_luck["network"].isin(networks)].set_index(["network", "input"])["change"]
+    colours = style.colours(task.networks)
 
-    alt = f"How far different {what} move each input's σ*, a panel for each architecture"
-    figure, panels = style.panels(alt, 1, 3, 1.9 + 0.3 * len(inputs), sharex=True, sharey=True)
-    for axes, network in zip(panels, networks, strict=True):
+    alt = f"How far different {what} move each input's σ*, a panel for each network"
+    figure, columns = _by_network(alt, len(networks), 1, 1.9 + 0.3 * len(inputs))
+    for (axes,), network in zip(columns, networks, strict=True):
         bars = [by_luck.get((network, name), np.nan) for name in inputs]
         axes.barh(range(len(inputs)), bars, 0.7, color=style.PALE, label="a new repeat")
-        own = variants[variants["network"] == network].groupby("variant", sort=False)
+        own = moves[moves["network"] == network].groupby("variant", sort=False)
         for k, (variant, rows) in enumerate(own):
             label = f"{variant} units" if str(variant)[0].isdigit() else variant
-            look = {"color": style.COLOURS[network], "mfc": "none" if k % 2 else None, "ms": 5.5}
+            look = {"color": colours[network], "mfc": "none" if k % 2 else None, "ms": 5.5}
             y = rows["input"].map(inputs.index)
             axes.plot(rows["change"], y, style.MARKERS[k % 5], label=label, clip_on=False, **look)
         axes.legend(
-            title=style.name(network),
-            loc="lower center",
-            bbox_to_anchor=(0.5, 1),
-            labelspacing=0.15,
+            title=_label(network), loc="lower center", bbox_to_anchor=(0.5, 1), labelspacing=0.15
         )
         axes.grid(axis="x")
-    _change_axis(panels[0], np.concatenate([variants["change"], by_luck]))
-    panels[0].set_yticks(range(len(inputs)), [style.plain(data.label(name)) for name in inputs])
-    panels[0].set_ylim(len(inputs) - 0.5, -0.5)
+    _change_axis(axes, np.concatenate([moves["change"], by_luck]))  # the panels share both axes
+    axes.set_yticks(range(len(inputs)), [style.plain(task.data.label(name)) for name in inputs])
+    axes.set_ylim(len(inputs) - 0.5, -0.5)
     figure.supxlabel("change in σ* (%); 100 % is a doubling or a halving", fontsize="medium")
     return figure
 
@@ -162,6 +167,22 @@ def linearisation(ratios: pd.DataFrame, tolerance: float) -> Figure:
         style.log_axis(axes, "y")
         axes.set_yticks([0.25, 0.5, 1, 2, 4])
     return figure
+
+
+def _by_network(alt: str, networks: int, rows: int, height: float) -> tuple[Figure, np.ndarray]:
+    """For each network a column of `rows` panels. Three columns fit across the page."""
+    bands = ceil(networks / 3)
+    figure, panels = style.panels(alt, bands * rows, 3, bands * height, sharex=True, sharey=True)
+    columns = panels.reshape(bands, rows, 3).swapaxes(1, 2).reshape(-1, rows)
+    for axes in columns[networks:].flat:
+        axes.set_visible(False)
+    for column in columns:
+        column[-1].tick_params(labelbottom=True)
+    return figure, columns[:networks]
+
+
+def _label(network: str) -> str:
+    return style.plain(style.network(network), 20)
 
 
 def _change_axis(axes: Axes, changes: np.ndarray) -> None:

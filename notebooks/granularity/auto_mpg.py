@@ -41,14 +41,15 @@ from gran.parameters import (
 )
 from gran.report import exhibits, page
 from gran.report.verdicts import under_each, weigh
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
+from gran.studies.thesis import allocations
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
-from gran.text import number
+from gran.text import number, per_cent
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["auto_mpg"] = "auto_mpg"  # experiment.py takes others
@@ -87,33 +88,20 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-7", summary, r2, scores.doubtful(r2))
-exhibits.scatter("thesis-fig-4-25", scores.predictions(fits), r2, data)
+exhibits.fit("thesis-table-4-7", found.fit)
+exhibits.scatter("thesis-fig-4-25", found.fit)
 
 # %% [markdown]
 # The score of one split is partly luck, and we do not know the thesis's split. So we cannot expect
 # to match its R². We can ask whether it lies within the range of ours.
 
-# %%
-inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
-one_layer = summary.loc[dataset, "mlp1"]
-
 # %% tags=["hide-input"]
-exhibits.range_over_splits(one_layer, inside, repeats)
+exhibits.range_over_splits(found.fit)
 
 # %% [markdown]
 # ## The allocation, in two views
@@ -124,14 +112,8 @@ exhibits.range_over_splits(one_layer, inside, repeats)
 # inputs in the same order. Where the RBF network stands far from the perceptrons, the cause may be
 # that it sees the inputs in their raw units, which [the next chapter](boston.py) looks into.
 
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
-
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-26", sigmas, data)
-exhibits.gains(gains)
+exhibits.allocation("thesis-fig-4-26", found.allocation)
 
 # %% [markdown]
 # ## Weighing the cars in tons
@@ -142,15 +124,14 @@ exhibits.gains(gains)
 # their own standard deviation, a ratio that has no unit.
 
 # %%
-a = allocations.medians(sigmas, "a").loc["mlp1"]
-relative = allocations.medians(sigmas, "relative").loc["mlp1"]
+a = allocations.medians(found.allocation.sigmas, "a").loc["mlp1"]
 in_tons = a.copy()
 in_tons["weight"] *= 2000**2
 ranks = pd.DataFrame(
     {
         "weight in pounds": gran.allocate(a, epsilon).sigma,
         "weight in tons": gran.allocate(in_tons, epsilon).sigma,
-        "σ* / standard deviation": relative,
+        "σ* / standard deviation": found.allocation.relative.loc["mlp1"],
     }
 ).rank(ascending=False)
 
@@ -161,18 +142,20 @@ page.table(
     "The inputs' ranks for one hidden layer. Rank 1 has the largest σ\\*.",
 )
 pounds, tons, unitless = ranks.loc["weight"].astype(int)
-page.results(rank_in_pounds=pounds, rank_in_tons=tons)
-gain = gains.loc[dataset, "mlp1"]
-if pounds == tons:
-    finding = "In this run the change of unit leaves its rank as it was."
-else:
-    finding = "So a change of unit alone moves it in the ranking."
+page.results(
+    rank_in_pounds=(pounds, "Rank of weight's σ*, in pounds"),
+    rank_in_tons=(tons, "Rank of weight's σ*, in tons"),
+)
+page.finding(
+    f"A change of unit alone moves weight from rank {pounds} to rank {tons} of "
+    f"the seven inputs. Once units are removed, it has rank {unitless}.",
+    holds=pounds != tons,
+)
+gain = found.allocation.gains.loc["mlp1"]
 page.say(
-    f"Of the seven inputs, weight has rank {pounds} in pounds, rank {tons} in "
-    f"tons, and rank {unitless} once units are removed. {finding} The gain of "
-    f"{number(gain['equal'])} over equal σ depends on the units too, since it "
-    "takes one pound to be as large an error as one cylinder. The gain that is "
-    "free of units, over σ in proportion to each standard deviation, is "
+    f"The gain of {number(gain['equal'])} over equal σ depends on the units too, "
+    "since it takes one pound to be as large an error as one cylinder. The gain "
+    "that is free of units, over σ in proportion to each standard deviation, is "
     f"{number(gain['proportional'])}."
 )
 
@@ -191,20 +174,8 @@ page.say(
 # two rankings we use their *rank correlation*, which is 1 if the order is the same, near 0 if the
 # two are unrelated, and −1 if one is the reverse of the other.
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
+exhibits.refinement(found.readings.r2, found.readings.gaps)
 
 
 # %% tags=["claims", "hide-input"]
@@ -243,13 +214,16 @@ def ranked_alike(sigmas):
         (one, other): sigma.loc[one].corrwith(
             sigma.loc[other], axis=1, method="spearman"
         )
-        for one, other in combinations(networks, 2)
+        for one, other in combinations(["mlp1", "mlp2", "rbf"], 2)
     }
     alike = pd.concat(alike, names=["one", "other"])
     return weigh("The rank correlation", over_repeats(alike), at_least=0.8)
 
 
-page.claim(**AUTO_MPG_RANKING, verdict=in_the_stated_order(sigmas))
+sigmas_with = found.readings.sigmas
+page.claim(
+    **AUTO_MPG_RANKING, verdict=in_the_stated_order(found.allocation.sigmas)
+)
 page.claim(
     **AUTO_MPG_ALIKE,
     verdict=under_each({k: ranked_alike(one) for k, one in sigmas_with.items()}),
@@ -264,18 +238,15 @@ page.claim(
 # read the scale and the grey bars: a change of size can only be blamed for what a mere repeat would
 # not have done.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-27", perturbed)
-exhibits.rows(
-    "thesis-fig-4-28", by_rows, allocations.changes(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-29", by_size, allocations.changes(by_size, sigmas), data
+exhibits.perturbation("thesis-fig-4-27", found.perturbed)
+exhibits.rows("thesis-fig-4-28", found.rows)
+exhibits.sizes("thesis-fig-4-29", found.sizes)
+page.finding(
+    "The rows matter little. Another size moves σ* much further, but that is "
+    "no fault of size, since luck alone moves it about as far.",
+    holds=2 * found.rows.move < found.sizes.move < 2 * found.sizes.luck
+    and found.sizes.luck < 3 * found.sizes.move,
 )
 
 # %% [markdown]
@@ -284,26 +255,21 @@ exhibits.sizes(
 # The formula rests on the first-order variance [(3.3)](derivation.py#eq-3-3), which we test by
 # passing real noise through the networks.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # The approximation is safest when the noise is small beside the range of the data, so it is worth
-# knowing how large the thesis's budget makes it.
-
-# %%
-widest = sigmas.loc[sigmas["relative"].idxmax()]
+# knowing how large the budget makes it.
 
 # %% tags=["hide-input"]
-exhibits.widest_granule(widest)
+widest = found.allocation.widest
+page.finding(
+    "The noise is small, and the tangent plane is good enough. Relative to its "
+    f"input, the largest σ* is that of {widest['input']}, at only "
+    f"{per_cent(widest['relative'])} of its standard deviation in the data.",
+    holds=widest["relative"] < 0.2 and found.noise.error < found.noise.tolerance,
+)
 
 # %% [markdown]
 # Units decide how σ\* reads. [The next data set](boston.py) shows that for one kind of network they

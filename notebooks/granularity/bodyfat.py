@@ -27,7 +27,6 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.stats import spearmanr
 
 import gran
 from gran.parameters import (
@@ -42,14 +41,15 @@ from gran.parameters import (
 )
 from gran.report import exhibits, page, style
 from gran.report.verdicts import under_each, weigh
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
+from gran.studies.thesis import allocations
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import number
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["bodyfat"] = "bodyfat"  # experiment.py takes others
@@ -87,45 +87,24 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-9", summary, r2, scores.doubtful(r2))
-exhibits.scatter("thesis-fig-4-35", scores.predictions(fits), r2, data)
-
-# %%
-inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
-one_layer = summary.loc[dataset, "mlp1"]
-
-# %% tags=["hide-input"]
-exhibits.range_over_splits(one_layer, inside, repeats)
+exhibits.fit("thesis-table-4-9", found.fit)
+exhibits.scatter("thesis-fig-4-35", found.fit)
+exhibits.range_over_splits(found.fit)
 
 # %% [markdown]
 # ## How far does σ\* move from split to split?
 #
 # Each network's slopes give an allocation of the budget $\sum_i \ln\sigma_i = \varepsilon$. In this
 # figure the bars matter more than the marks. Each spans the σ\* that one input got over the
-# repeats, and the axis is logarithmic.
-
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
+# repeats. Mind the scale, which is logarithmic if the values are far apart.
 
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-36", sigmas, data)
-exhibits.gains(gains)
+exhibits.allocation("thesis-fig-4-36", found.allocation)
 
 # %% [markdown]
 # ## Is correlation to blame?
@@ -137,15 +116,15 @@ exhibits.gains(gains)
 # of its σ\*.
 
 # %%
-inflation = np.diag(np.linalg.inv(data.X.corr()))
+inflation = np.diag(np.linalg.inv(fits[0].data.X.corr()))
 explained = 1 - 1 / inflation  # each input's R² on the others
-of_one_layer = sigmas.query("network == 'mlp1'")
+of_one_layer = found.allocation.sigmas.query("network == 'mlp1'")
 over_splits = of_one_layer.groupby("input", sort=False)["sigma"]
 movement = over_splits.max() / over_splits.min()
-relative = allocations.medians(sigmas, "relative").loc["mlp1"]
+link = movement.corr(pd.Series(explained, movement.index), method="spearman")
 
 # %% tags=["hide-input"]
-table = sigma.rename(style.name).T
+table = found.allocation.sigma.rename(style.network).T
 table["R² on the others"] = explained
 table["largest / smallest over splits"] = movement
 page.table(
@@ -155,36 +134,18 @@ page.table(
 )
 page.say(
     "Relative to its standard deviation, the input that needs most care is "
-    f"{relative.idxmin()}."
+    f"{found.allocation.relative.loc['mlp1'].idxmin()}."
 )
-
-
-def cause_of_movement():
-    link = spearmanr(explained, movement).statistic
-    if link > 0.5:
-        finding = "The inputs that others can stand in for do move the most"
-    else:
-        finding = (
-            "We find no clear sign that the inputs which others can stand in for "
-            "move more than the rest, so this run does not show that correlation "
-            "is the cause; a slope that is simply small is hard to pin down too"
-        )
-    return f"{finding}. The two columns' rank correlation is {number(round(link, 2), 2)}."
-
-
-typical = movement.median()
-moves = (
+page.finding(
     "Between the two splits that differ most, the median input's σ* changes by "
-    f"a factor of {number(typical, 2)}."
+    f"a factor of {number(movement.median(), 2)}. So one split's σ* is not to be "
+    "relied on.",
+    "But we find no clear sign that the inputs which others can stand in for "
+    "move more than the rest: the rank correlation of the last two columns is "
+    f"{number(round(link, 2), 2)}. So we have not shown that correlation is the "
+    "cause. A slope that is simply small is hard to pin down too.",
+    holds=movement.median() > 1.5 and link < 0.5,
 )
-if repeats == 1:
-    page.say("With a single split, we cannot tell how far σ* moves.")
-elif typical < 1.5:
-    page.say(f"{moves} So in this run most inputs' σ* are fairly steady.")
-else:
-    page.say(
-        f"{moves} So one split's σ* is not to be relied on.", cause_of_movement()
-    )
 
 # %% [markdown]
 # Where σ\* swings from split to split, there is a case for putting [bounds](bounded.py) on it, and
@@ -198,20 +159,8 @@ else:
 # centres both *picked* among the rows, as above, and [*refined* by
 # training](g1.py#two-ways-to-train-the-rbf-network).
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
+exhibits.refinement(found.readings.r2, found.readings.gaps)
 
 
 # %% tags=["claims", "hide-input"]
@@ -236,6 +185,7 @@ def two_are_large(sigmas):
     )
 
 
+sigmas_with = found.readings.sigmas
 page.claim(
     **BODYFAT_RANKING,
     verdict=under_each({k: two_are_large(one) for k, one in sigmas_with.items()}),
@@ -299,34 +249,24 @@ page.claim(
 # which its slopes are averaged. The third trains a new network of another size. If the trouble lies
 # in which slopes a network happens to learn, the second should change little and the third much.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-37", perturbed)
-exhibits.rows(
-    "thesis-fig-4-38", by_rows, allocations.changes(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-39", by_size, allocations.changes(by_size, sigmas), data
+exhibits.perturbation("thesis-fig-4-37", found.perturbed)
+exhibits.rows("thesis-fig-4-38", found.rows)
+exhibits.sizes("thesis-fig-4-39", found.sizes)
+page.finding(
+    "That is what we find. A network keeps its σ* on other rows, and it is a new "
+    "network, of another size or from a new repeat, that moves it.",
+    holds=found.rows.move < 0.1
+    and found.sizes.move > 2 * found.rows.move
+    and found.sizes.luck > 2 * found.rows.move,
 )
 
 # %% [markdown]
 # An input that a network neglects gets a wide σ\*, and wide noise is what breaks the first-order
 # variance [(3.3)](derivation.py#eq-3-3). So we also pass real noise through the networks.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # These inputs were at least true measurements. In [the next data set](servo.py), some are only

@@ -44,14 +44,15 @@ from gran.parameters import (
 )
 from gran.report import exhibits, page, style
 from gran.report.verdicts import under_each, weigh
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
+from gran.studies.thesis import allocations
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import number
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["boston"] = "boston"  # experiment.py takes others
@@ -90,50 +91,31 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-8", summary, r2, scores.doubtful(r2))
-exhibits.scatter("thesis-fig-4-30", scores.predictions(fits), r2, data)
+exhibits.fit("thesis-table-4-8", found.fit)
+exhibits.scatter("thesis-fig-4-30", found.fit)
 
 # %% [markdown]
 # The thesis's two-layer network has more weights than the data has rows. It avoids learning the
 # noise only because training stops when the error on some held-back rows no longer falls. We do not
 # know the thesis's split, so we ask whether its scores lie within the range of ours.
 
-# %%
-inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
-one_layer = summary.loc[dataset, "mlp1"]
-
 # %% tags=["hide-input"]
-exhibits.range_over_splits(one_layer, inside, repeats)
+exhibits.range_over_splits(found.fit)
 
 # %% [markdown]
 # ## Do they allocate alike?
 #
 # We take each network's slopes and share out the budget $\sum_i \ln\sigma_i = \varepsilon$. In the
-# right panel, look for inputs on which the RBF network's triangle lies far to the right of the
-# perceptrons' marks.
-
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
+# right panel, look for inputs on which the RBF network's mark lies far to the right of the
+# perceptrons'.
 
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-31", sigmas, data)
-exhibits.gains(gains)
+exhibits.allocation("thesis-fig-4-31", found.allocation)
 
 # %% [markdown]
 # If blindness is the cause, those should be inputs whose whole range is small beside the network's
@@ -143,11 +125,12 @@ exhibits.gains(gains)
 # To remove the cause, rerun this chapter with `scale_inputs` set and a spread near 1.
 
 # %%
-visible = (data.X.max() - data.X.min()) / spread
+X, sigma = fits[0].data.X, found.allocation.sigma
+visible = (X.max() - X.min()) / spread
 disagreement = sigma.loc["rbf"] / sigma.loc["mlp1"]
 
 # %% tags=["hide-input"]
-table = sigma.rename(style.name).T.assign(**{"range / RBF spread": visible})
+table = sigma.rename(style.network).T.assign(**{"range / RBF spread": visible})
 page.table(
     "medians",
     table.rename_axis("input"),
@@ -155,26 +138,11 @@ page.table(
     "the RBF network's spread.",
 )
 most = disagreement.idxmax()
-if disagreement[most] < 2:
-    finding = "That is less than twice, so no input stands out as unseen."
-elif scale_inputs:
-    finding = (
-        "Raw units are not the cause: in this run the network sees scaled "
-        "inputs, so the table's last column does not apply."
-    )
-elif visible[most] < 0.1:
-    finding = (
-        f"That input's range is only {number(visible[most], 2)} spreads, so the "
-        "network can hardly see it."
-    )
-else:
-    finding = (
-        f"That input's range is {number(visible[most], 2)} spreads, which is "
-        "enough to be seen, so the cause lies elsewhere."
-    )
-page.say(
+page.finding(
     "Beside the one-layer perceptron, the RBF network is most generous to "
-    f"{most}, with {number(disagreement[most])} times the σ*. {finding}"
+    f"{most}, with {number(disagreement[most])} times the σ*. That input's range "
+    f"is only {number(visible[most], 2)} spreads, so the network can hardly see it.",
+    holds=disagreement[most] > 2 and visible[most] < 0.1 and not scale_inputs,
 )
 
 # %% [markdown]
@@ -182,19 +150,12 @@ page.say(
 # [*Refining* it](g1.py#two-ways-to-train-the-rbf-network) moves the centres and changes the widths,
 # but each unit still has one width for all inputs.
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
+exhibits.refinement(found.readings.r2, found.readings.gaps)
+page.finding(
+    "So training is no cure. Either way, some input's σ* is off by more than a "
+    "factor of five.",
+    holds=all(1 + gap.item() > 5 for gap in found.readings.gaps.values()),
 )
 
 # %% [markdown]
@@ -250,6 +211,7 @@ def almost_nothing(sigmas):
     )
 
 
+sigmas_with = found.readings.sigmas
 page.claim(
     **BOSTON_RANKING,
     verdict=under_each(
@@ -271,18 +233,14 @@ page.claim(
 # change the networks' sizes. Compare what the last two do with the differences between
 # architectures above.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-32", perturbed)
-exhibits.rows(
-    "thesis-fig-4-33", by_rows, allocations.changes(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-34", by_size, allocations.changes(by_size, sigmas), data
+exhibits.perturbation("thesis-fig-4-32", found.perturbed)
+exhibits.rows("thesis-fig-4-33", found.rows)
+exhibits.sizes("thesis-fig-4-34", found.sizes)
+page.finding(
+    "Both typically move σ* far less than the choice of architecture does, which "
+    f"changes the worst input's by a factor of {number(1 + found.allocation.gap, 2)}.",
+    holds=found.allocation.gap > 10 * (found.rows.move + found.sizes.move),
 )
 
 # %% [markdown]
@@ -290,16 +248,8 @@ exhibits.sizes(
 # noise is small enough for a tangent plane. We make sure by passing real noise through the
 # networks.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # Scaling the inputs would let every network see them all. [The next data set](bodyfat.py) has a

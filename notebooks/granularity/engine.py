@@ -38,14 +38,15 @@ from gran.parameters import (
 )
 from gran.report import exhibits, page
 from gran.report.verdicts import under_each, weigh
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
+from gran.studies.thesis import allocations
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import number
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["engine"] = "engine"  # experiment.py takes others
@@ -84,38 +85,22 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-11", summary, r2, scores.doubtful(r2))
-exhibits.scatter("thesis-fig-4-45", scores.predictions(fits), r2, data)
+exhibits.fit("thesis-table-4-11", found.fit)
+exhibits.scatter("thesis-fig-4-45", found.fit)
 
 # %% [markdown]
 # ## How close are the allocations?
 #
 # Now each network shares the budget $\ln\sigma_1 + \ln\sigma_2 = \varepsilon$ between the two
-# inputs. If equal fits meant equal slopes, the three marks in each row of the figure would
-# coincide.
-
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
+# inputs. If equal fits meant equal slopes, the marks in each row of the figure would coincide.
 
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-46", sigmas, data)
-exhibits.gains(gains)
+exhibits.allocation("thesis-fig-4-46", found.allocation)
 
 # %% [markdown]
 # To put a number on it, we take the largest ratio between two networks' σ\* for one input, first
@@ -123,27 +108,16 @@ exhibits.gains(gains)
 # is 0.99 or more, and allocations alike if they differ by 10 % at most.
 
 # %%
-all_three = 1 + allocations.gaps(sigmas, "network")[dataset]
-perceptrons = 1 + allocations.gaps_from(sigmas, "mlp1").loc[dataset, "mlp2"]
+all_three = 1 + found.allocation.gap
+perceptrons = 1 + found.allocation.gaps_to_one_layer["mlp2"]
 
 # %% tags=["hide-input"]
-worst_fit = summary["test"].min()
-if worst_fit < 0.99:
-    fit = f"The worst network's median test R² is {number(worst_fit, 4)}."
-    answer = (
-        "Not every fit is almost exact, so this run cannot say whether such a "
-        "fit settles the slopes."
-    )
-else:
-    fit = f"Every network has a median test R² of {number(worst_fit, 4)} or more."
-    if all_three <= 1.1:
-        answer = "So here the almost exact fits do settle the slopes."
-    else:
-        answer = "So an almost exact fit does not settle the slopes."
-page.say(
-    f"{fit} On the median split, with picked centres, the networks' σ* differ by "
-    f"a factor of {number(all_three)}, and those of the two perceptrons by a "
-    f"factor of {number(perceptrons)}. {answer}"
+page.finding(
+    f"All three networks have a median test R² of {number(found.fit.worst, 4)} or "
+    "more. Yet on the median split, with picked centres, their σ* differ by a "
+    f"factor of {number(all_three)}, and those of the two perceptrons by a factor "
+    f"of {number(perceptrons)}. So an almost exact fit does not settle the slopes.",
+    holds=found.fit.worst >= 0.99 and all_three > 1.1,
 )
 
 # %% [markdown]
@@ -155,19 +129,12 @@ page.say(
 # training](g1.py#two-ways-to-train-the-rbf-network), as the thesis may have done, lets the units
 # widen, and should then bring its slopes nearer to the perceptrons'.
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
+exhibits.refinement(found.readings.r2, found.readings.gaps)
+refined, picked = (gap.item() for gap in found.readings.gaps.values())
+page.finding(
+    "So refining closes most of the gap, as it should if ripples are the cause.",
+    holds=refined < picked / 2,
 )
 
 # %% [markdown]
@@ -194,6 +161,7 @@ def speed_gets_more(sigmas):
     )
 
 
+sigmas_with = found.readings.sigmas
 page.claim(
     **ENGINE_RANKING,
     verdict=under_each(
@@ -208,18 +176,13 @@ page.claim(
 # can. The thesis's [three tasks](g1.py#task-1-disturb-the-optimum) try both, after first disturbing
 # σ\* at random.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-47", perturbed)
-exhibits.rows(
-    "thesis-fig-4-48", by_rows, allocations.changes(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-49", by_size, allocations.changes(by_size, sigmas), data
+exhibits.perturbation("thesis-fig-4-47", found.perturbed)
+exhibits.rows("thesis-fig-4-48", found.rows)
+exhibits.sizes("thesis-fig-4-49", found.sizes)
+page.finding(
+    "As we expected, the rows hardly matter, and the choice of network does.",
+    holds=found.rows.move < 0.03 and found.sizes.move > 3 * found.rows.move,
 )
 
 # %% [markdown]
@@ -227,16 +190,8 @@ exhibits.sizes(
 # As we pass wider and wider noise through the networks, one that ripples should leave the grey band
 # first.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # [The last data set](mackey_glass.py) is also fitted closely, and has no noise at all.

@@ -15,12 +15,12 @@
 # robust that is. [The chapter on g1](g1.py) explains every step.
 
 # %% tags=["hide-input"]
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 import gran
-from gran import user_code
 from gran.advice import intake
 from gran.parameters import (
     Box,
@@ -37,8 +37,10 @@ from gran.parameters import (
 )
 from gran.report import exhibits, page, style
 from gran.studies.seeds import stream
-from gran.studies.thesis import allocations, linearisation, scores, settings
-from gran.studies.thesis.fits import both_rbfs, fit_networks, load_rows
+from gran.studies.thesis import settings
+from gran.studies.thesis.fits import fit_networks, load_rows
+from gran.studies.thesis.own import function_on_box, regressor
+from gran.studies.thesis.records import examine
 from gran.text import shown
 
 # %% tags=["parameters"]
@@ -66,6 +68,7 @@ reading: Reading = {}  # how to read it, such as {"ignore": ["id"]}
 most_rows: SampleSize = 5000  # a longer table is sampled
 function: str | None = None  # a function of your own, as my.py:f
 box: Box | None = None  # its inputs' ranges, such as [[0, 1], [2, 5]]
+model: str | None = None  # a regressor of your own, as my.py:NAME
 
 # %% [markdown]
 # ## The data
@@ -89,7 +92,7 @@ if file is not None:
     own, notes = intake.as_data_set(table, Path(file).name)
     name = "your table"
 elif function is not None:
-    own, name = user_code.function_on_box(function, box), "your function"
+    own, name = function_on_box(function, box), "your function"
 data = load_rows(own or dataset, rows, stream(seed, "settings"))
 if data.y.nunique() < 2:
     raise gran.InputError(f"{data.title} has the same value everywhere")
@@ -141,57 +144,51 @@ table["taken from"] = ["you" if key in given else fallback for key in table.inde
 page.table("settings", table.rename_axis("setting"), "The settings of this run.")
 
 # %% [markdown]
-# ## Three networks
+# ## The networks
+#
+# A `model` of your own joins the thesis's three networks under its own name. It can be any unfitted
+# scikit-learn regressor, and is trained on the same rows as they are.
 
 # %%
 experiment = settings.experiment_from(chosen, own=own)
+added = regressor(model) if model is not None else {}
+experiment = replace(experiment, networks=experiment.networks | added)
 fits = fit_networks(experiment, repeats=chosen["repeats"], seed=seed)
-r2 = scores.r_squared(fits)
-data = fits[0].data
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 print(*experiment.networks.values(), sep="\n")
 
 # %% tags=["hide-input"]
 known = experiment.function
 if known and data.X.shape[1] == 2:
-    exhibits.surface("surface", known.predict, known.box, data)
-exhibits.fit("fit", scores.summary(r2), r2, scores.doubtful(r2))
+    exhibits.surface("surface", known.predict, known.box, fits[0].data)
+exhibits.fit("fit", found.fit)
 if not known:
-    exhibits.scatter("scatter", scores.predictions(fits), r2, data)
+    exhibits.scatter("scatter", found.fit)
+for mine in added:
+    score = found.fit.summary.loc[mine, "test"]
+    page.results(test_r2_own_model=(score, "Test R², your model"))
 
 # %% [markdown]
 # ## The allocation
 #
-# Each network gives its own mean squared slopes $a_i$, and from them its own σ\*. We keep the
-# medians over the repeats in `sigma`, with a row for each network.
-
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
+# Each network gives its own mean squared slopes $a_i$, and from them its own σ\*.
 
 # %% tags=["hide-input"]
-exhibits.sigma("sigma", sigmas, data)
-exhibits.gains(gains)
-
-# %% tags=["hide-input"]
-relative = allocations.medians(sigmas, "relative").loc["mlp1"]
+exhibits.allocation("sigma", found.allocation)
+relative = found.allocation.relative.loc["mlp1"]
 page.say(
     "With one hidden layer, and relative to its own standard deviation, the "
     f"input that needs most care is {relative.idxmin()}."
 )
-page.results(most_care=relative.idxmin())
+page.results(most_care=(relative.idxmin(), "The input that needs most care"))
 if known:
-    gaps = allocations.gaps_from(sigmas, "true").iloc[0]
+    gaps = 100 * found.allocation.gaps_to_function.rename(style.network)
     page.table(
         "true",
-        (100 * gaps)
-        .rename(style.name)
-        .rename_axis("network")
-        .to_frame("gap (%)"),
+        gaps.rename_axis("network").to_frame("gap (%)"),
         "The largest ratio between a network's σ\\* and the function's own for "
         "any input, less 1, as a median over the samples.",
     )
-    exhibits.against_function(gaps.max())
 
 # %% [markdown]
 # ## The RBF network, refined
@@ -200,16 +197,8 @@ if known:
 # all its networks by Levenberg-Marquardt, so we also let that method refine every centre, width and
 # weight.
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-r2_with = {key: scores.r_squared(one) for key, one in readings.items()}
-gaps_with = {
-    key: allocations.gaps_from(allocations.sigmas(one), "mlp1")["rbf"]
-    for key, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(r2_with, gaps_with)
+exhibits.refinement(found.readings.r2, found.readings.gaps)
 
 # %% [markdown]
 # ## The three tasks
@@ -217,15 +206,10 @@ exhibits.refinement(r2_with, gaps_with)
 # The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
 # over other rows, and it changes the size of the networks.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("perturbation", perturbed)
-exhibits.rows("rows", by_rows, allocations.changes(by_rows, sigmas), data)
-exhibits.sizes("sizes", by_size, allocations.changes(by_size, sigmas), data)
+exhibits.perturbation("perturbation", found.perturbed)
+exhibits.rows("rows", found.rows)
+exhibits.sizes("sizes", found.sizes)
 
 # %% [markdown]
 # ## Is the first-order variance right?
@@ -234,16 +218,8 @@ exhibits.sizes("sizes", by_size, allocations.changes(by_size, sigmas), data)
 # through the networks, and scale all σ together to find the budget at which the approximation gives
 # way.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # ## References

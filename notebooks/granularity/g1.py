@@ -30,8 +30,8 @@
 # $$ a_1 = \frac14\cdot\frac14 = \frac1{16}, \qquad a_2 = \frac1{16}\cdot\frac14 = \frac1{64} . $$
 #
 # The second input may therefore be twice as uncertain as the first. The thesis's budget of
-# $\varepsilon = -5$ means $\sigma_1\sigma_2 = e^{-5}$, so we expect $\sigma_1^* = 0.058$ and
-# $\sigma_2^* = 0.116$.
+# $\varepsilon = -5$ means $\sigma_1\sigma_2 = e^{-5}$, so on that budget we expect
+# $\sigma_1^* = 0.058$ and $\sigma_2^* = 0.116$.
 #
 # We shall now see whether networks find that. This chapter writes out every step of the thesis's
 # experiment, so it is the one to edit if you want to change the method. The ten that follow call
@@ -43,6 +43,8 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
+from sklearn.metrics import r2_score
 
 import gran
 from gran.datasets.measured import Dataset
@@ -57,23 +59,23 @@ from gran.parameters import (
     TwoCounts,
 )
 from gran.report import exhibits, page
-from gran.report.verdicts import FAILS, under_each, weigh
+from gran.report.verdicts import under_each, weigh
 from gran.studies.seeds import stream
-from gran.studies.thesis import allocations, linearisation, scores
+from gran.studies.thesis import allocations, linearisation, records
 from gran.studies.thesis.fits import (
     Experiment,
     Fit,
-    both_rbfs,
     fit_networks,
+    seeded,
     size_of,
-    trained,
 )
 from gran.studies.thesis.repeats import over_repeats
+from gran.studies.thesis.training import trained
 from gran.text import number
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g1"] = "g1"  # experiment.py takes others
@@ -98,7 +100,7 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## A sample, and its split
 #
-# We draw points uniformly from the box and evaluate $g_1$ at each. Most of these rows will train
+# We draw points uniformly from the box and evaluate $g_1$ at each. A share of these rows will train
 # the networks. The others are set aside, to test them on points that they have not seen. The call
 # `stream(seed, ...)` gives an independent random generator for each purpose that we name.
 
@@ -140,38 +142,41 @@ exhibits.surface("thesis-fig-4-1", g1, box, data)
 #
 # The thesis fits [three kinds of network](background.py): a perceptron with one hidden layer, a
 # perceptron with two, and a radial basis function (RBF) network. In the code they are called
-# `mlp1`, `mlp2` and `rbf`. Each perceptron is trained from several random starts, and keeps the one
+# `mlp1`, `mlp2` and `rbf`. Each perceptron is trained from `starts` random starts, and keeps the one
 # that fits its training rows best. The data has no noise, so we need not guard against overfitting
-# by stopping early. (The argument `factor` is for task 3 below.)
+# by stopping early.
 #
+# To try a method of your own, add any scikit-learn regressor to `networks`, under a name of your
+# choice. It then stands beside these three in the tables and figures below.
+
+# %%
+networks = {
+    "mlp1": gran.LMRegressor(
+        (hidden_one,), max_iter=epochs_one, n_init=starts, validation_fraction=0
+    ),
+    "mlp2": gran.LMRegressor(
+        tuple(hidden_two),
+        max_iter=epochs_two,
+        n_init=starts,
+        validation_fraction=0,
+    ),
+    "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
+}
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
+
+# %% [markdown]
 # We score a fit by R², which is 1 less the mean squared error over the target's variance. A perfect
-# fit has an R² of 1.
+# fit has an R² of 1. The helper `seeded` copies a network and sets its `random_state`.
 
 
 # %%
-def untrained(repeat, factor=1.0):
-    def perceptron(name, sizes, epochs):
-        return gran.LMRegressor(
-            tuple(max(1, round(factor * units)) for units in sizes),
-            max_iter=epochs,
-            n_init=starts,
-            validation_fraction=0,
-            random_state=int(stream(seed, "g1", name, repeat).integers(2**32)),
-        )
-
-    return {
-        "mlp1": perceptron("mlp1", [hidden_one], epochs_one),
-        "mlp2": perceptron("mlp2", hidden_two, epochs_two),
-        "rbf": gran.RBFRegressor(
-            centers, factor * spread, scale_inputs=scale_inputs
-        ),
-    }
+def untrained(name, repeat):
+    return seeded(networks[name], stream(seed, "g1", name, repeat))
 
 
-networks = untrained(repeat=0)
-for name, network in networks.items():
-    network.fit(X[train], y[train])
-    print(f"{name}: test R² = {network.score(X[test], y[test]):.6f}")
+models = {name: untrained(name, 0).fit(X[train], y[train]) for name in networks}
+for name, model in models.items():
+    print(f"{name}: test R² = {r2_score(y[test], model.predict(X[test])):.6f}")
 
 # %% [markdown]
 # ## The method, in two calls
@@ -182,7 +187,7 @@ for name, network in networks.items():
 # little from the one by hand, because it averages over our sample and not over the whole box.
 
 # %%
-for name, model in {**networks, "true": g1}.items():
+for name, model in {**models, "true": g1}.items():
     a = gran.sensitivity(model, X[train])
     best = gran.allocate(a, epsilon)
     print(f"{name:>4}: a = {a.round(5)}, σ* = {best.sigma.round(4)}")
@@ -193,29 +198,19 @@ for name, model in {**networks, "true": g1}.items():
 # The thesis reports one run. To see how much of a result is luck, we repeat everything on new
 # samples and from new random starts, and call each such run a *repeat*. The helper `trained` calls
 # each network's `fit` and saves the result for later chapters, and a `Fit` is a record of one
-# network with its rows.
+# network with its rows. The functions of `records` sum up our results for the exhibits.
 
 # %%
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
 fits = []
 for repeat in range(repeats):
     X, y, train, test = sample(repeat)
     table = as_table(X, y)
-    for name, network in untrained(repeat).items():
-        (model,) = trained([(network, X[train], y[train])])
+    for name in networks:
+        (model,) = trained([(untrained(name, repeat), X[train], y[train])])
         fits.append(Fit(experiment, name, repeat, model, table, train, test))
 
-r2 = scores.r_squared(fits)
-
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-1", scores.summary(r2), r2, scores.doubtful(r2))
+exhibits.fit("thesis-table-4-1", records.of_fits(fits))
 
 # %% [markdown]
 # An RBF network's fit can depend much on the sample; [the closing chapter](synthetic_summary.py)
@@ -242,17 +237,16 @@ exact = [
     replace(f, network="true", model=g1) for f in fits if f.network == "mlp1"
 ]
 sigmas = pd.concat(allocation(fit, fit.train) for fit in fits + exact)
-sigma = allocations.medians(sigmas)
-to_true = allocations.gaps_from(sigmas, "true").max(axis=None)
+allocated = records.of_allocation(fits, sigmas)
 
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-2", sigmas, data)
-page.say(
-    f"With one hidden layer, σ₁* = {number(sigma.loc['mlp1', 'x1'])} and "
-    f"σ₂* = {number(sigma.loc['mlp1', 'x2'])}."
+exhibits.allocation("thesis-fig-4-2", allocated)
+x1, x2 = allocated.sigma.loc["mlp1"]
+page.finding(
+    "So the networks have learnt the slopes, and they find our answer by hand. "
+    f"With one hidden layer, σ₁* = {number(x1)} and σ₂* = {number(x2)}.",
+    holds=allocated.to_function < 0.05 and 1.8 < x2 / x1 < 2.2,
 )
-exhibits.against_function(to_true)
-exhibits.gains(allocations.gains(sigmas))
 
 # %% [markdown]
 # ## Two ways to train the RBF network
@@ -269,19 +263,10 @@ exhibits.gains(allocations.gains(sigmas))
 # under both readings, and is inconclusive if they disagree.
 
 # %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
+readings = records.of_readings(fits, seed=seed)
 
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
+exhibits.refinement(readings.r2, readings.gaps)
 
 # %% [markdown]
 # ## Which input gets more?
@@ -290,7 +275,9 @@ exhibits.refinement(
 # $\sin(x_1/2)$ runs twice as *fast* as $\sin(x_2/4)$. The principle is right, that the slower input
 # gets more, and only the labels seem to have been swapped. We record such a slip as an *erratum*,
 # and do not count it against the thesis. In the verdict below, the brackets give an interval for
-# the median over the repeats. For up to five repeats, that is simply their range.
+# the median over the repeats. For up to five repeats, that is simply their range. By hand,
+# $\sigma_1/\sigma_2$ is 0.5. If a rerun finds a ratio above 1, a network has not learnt the slopes
+# or the rows are too few, and that does not vindicate the thesis's labels.
 
 
 # %% tags=["claims", "hide-input"]
@@ -310,14 +297,8 @@ def first_is_larger(sigmas):
     return weigh("σ₁/σ₂", over_repeats(sigma["x1"] / sigma["x2"]), above=1)
 
 
-order = under_each({k: first_is_larger(one) for k, one in sigmas_with.items()})
-page.claim(**G1_ORDER, verdict=order)
-if order.verdict != FAILS:
-    page.say(
-        "By hand, σ₁/σ₂ is 0.5. A ratio above 1 in this run means that a "
-        "network has not learnt the slopes, or that the rows are too few. It "
-        "does not vindicate the thesis's labels."
-    )
+orders = {k: first_is_larger(one) for k, one in readings.sigmas.items()}
+page.claim(**G1_ORDER, verdict=under_each(orders))
 
 # %% [markdown]
 # ## Task 1: disturb the optimum
@@ -381,7 +362,8 @@ exhibits.perturbation("thesis-fig-4-3", perturbed)
 # The coefficient $a_i$ is a mean over rows, so σ\* depends on which rows are used. If an allocation
 # from the training rows is to serve for new data, that dependence must be weak. We keep each
 # network as it is, and compute $a$ on its training rows, on its test rows, and on a random mix of
-# both. Any difference is the sampling error of a mean.
+# both. Any difference is the sampling error of a mean. (Two inputs on one budget always move by the
+# same factor, one up and one down.)
 
 # %%
 found = []
@@ -392,11 +374,10 @@ for fit in fits:
     for part, chosen in parts.items():
         found.append(allocation(fit, chosen).assign(variant=part))
 by_rows = pd.concat(found)
+with_rows = records.of_task(fits, by_rows, sigmas)
 
 # %% tags=["hide-input"]
-exhibits.rows(
-    "thesis-fig-4-4", by_rows, allocations.changes(by_rows, sigmas), data
-)
+exhibits.rows("thesis-fig-4-4", with_rows)
 
 # %% [markdown]
 # ## Task 3: change the network
@@ -404,23 +385,36 @@ exhibits.rows(
 # Networks of different sizes have quite different weights. If they have all learnt the same
 # function, they should still have the same slopes. We train smaller and larger perceptrons, and RBF
 # networks with narrower and wider units. The thesis shows its choices only in figures that we lack,
-# so the `factors` are ours.
+# so the `factors` are ours. The helper `size_of` names a network's layers or spread, and a model that
+# has neither sits this task out.
+
 
 # %%
+def resized(network, factor):
+    if isinstance(network, gran.RBFRegressor):
+        return clone(network).set_params(spread=factor * network.spread)
+    layers = np.ravel(network.hidden_layer_sizes)
+    sizes = tuple(max(1, round(factor * units)) for units in layers)
+    return clone(network).set_params(hidden_layer_sizes=sizes)
+
+
 X, y, train, test = sample(repeat=0)
 found = []
 for factor in factors:
-    for fit in first:
-        network = untrained(repeat=0, factor=factor)[fit.network]
-        (model,) = trained([(network, X[train], y[train])])
+    for fit in [fit for fit in first if size_of(fit.model)]:
+        (model,) = trained([(resized(fit.model, factor), X[train], y[train])])
         table = allocation(replace(fit, model=model), train)
         score = model.score(X[test], y[test])
         found.append(table.assign(variant=size_of(model), r2_test=score))
 by_size = pd.concat(found).drop_duplicates(["network", "variant", "input"])
+with_size = records.of_task(fits, by_size, sigmas)
 
 # %% tags=["hide-input"]
-exhibits.sizes(
-    "thesis-fig-4-5", by_size, allocations.changes(by_size, sigmas), data
+exhibits.sizes("thesis-fig-4-5", with_size)
+page.finding(
+    "So the size of a network hardly matters. The rows matter more, and even they "
+    "move σ* by only a few per cent.",
+    holds=with_size.move < min(0.01, with_rows.move) and with_rows.move < 0.05,
 )
 
 # %% [markdown]
@@ -432,17 +426,11 @@ exhibits.sizes(
 # variance that it samples will be close to $I$.
 
 # %%
-a = gran.sensitivity(networks["mlp1"], X[train])
+a = gran.sensitivity(models["mlp1"], X[train])
 best = gran.allocate(a, epsilon)
-granular = gran.GranularModel(networks["mlp1"], best.sigma, distribution)
+granular = gran.GranularModel(models["mlp1"], best.sigma, distribution)
 outputs = granular.sample(X[train], draws, random_state=seed)  # rows × draws
 sampled = outputs.var(axis=1, ddof=1).mean() / best.variance
-
-# %% tags=["hide-input"]
-page.say(
-    f"With {distribution} granules, the sampled variance is "
-    f"{number(sampled)} times the first-order one."
-)
 
 # %% [markdown]
 # The approximation must give way at some point, as the noise grows. The helper below scales all the
@@ -452,24 +440,32 @@ page.say(
 
 # %%
 ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
+noise = records.of_noise(ratios, sampled, distribution)
 
 # %% tags=["hide-input"]
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(noise)
+widest = ratios.query("network == 'mlp1'").nlargest(1, "epsilon")["ratio"].item()
+page.finding(
+    "So the tangent plane is good enough on this budget. With much wider noise, "
+    "the ratio falls below 1, as we foresaw.",
+    holds=noise.error < noise.tolerance and widest < 1 - noise.tolerance,
+)
 
 # %% [markdown]
 # ## The helpers that the other chapters use
 #
-# The next ten chapters do all of this in a few calls. Here are those calls, checked against the
-# tables that we have just made by hand.
+# The next ten chapters do all of this in two calls. Here are those calls, checked against the
+# tables that we have just made by hand. If you change the method above, the check will fail, since
+# your change does not carry over to the other chapters.
 
 # %%
 again = fit_networks(experiment, repeats=repeats, seed=seed)
+found = records.examine(again, factors, distribution, draws, seed)
 pairs = [
-    (sigmas["sigma"], allocations.sigmas(again)["sigma"]),
-    (perturbed["least"], allocations.perturbed(again, seed=seed)["least"]),
-    (by_rows["sigma"], allocations.by_rows(again, seed=seed)["sigma"]),
-    (by_size["sigma"], allocations.by_size(again, factors=factors)["sigma"]),
+    (sigmas["sigma"], found.allocation.sigmas["sigma"]),
+    (perturbed["least"], found.perturbed["least"]),
+    (by_rows["sigma"], found.rows.variants["sigma"]),
+    (by_size["sigma"], found.sizes.variants["sigma"]),
 ]
 same = all(
     len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=1e-6)
@@ -477,14 +473,7 @@ same = all(
 )
 
 # %% tags=["hide-input"]
-if same:
-    page.say("The helpers give the same numbers as the cells above.")
-else:
-    page.say(
-        "The cells above give other numbers than the helpers, so what was "
-        "changed here does not carry over to the other chapters.",
-        box="note",
-    )
+page.finding("The helpers give the same numbers as the cells above.", holds=same)
 
 # %% [markdown]
 # We have now seen the whole experiment once: fit, allocate, disturb, change the rows, change the

@@ -29,7 +29,6 @@ from typing import Literal
 import numpy as np
 
 import gran
-from gran.datasets.synthetic import FUNCTIONS
 from gran.parameters import (
     Count,
     Distribution,
@@ -42,14 +41,15 @@ from gran.parameters import (
 )
 from gran.report import exhibits, page
 from gran.report.verdicts import under_each, weigh
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
+from gran.studies.thesis import allocations
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import listed, number
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g2"] = "g2"  # experiment.py takes others
@@ -75,8 +75,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # ## Learning the bowl
 #
 # As [for g1](g1.py), we sample the function, and fit two perceptrons and a radial basis function
-# (RBF) network to each of several samples. A bowl is easy to learn, so the thesis's networks for it
-# are small.
+# (RBF) network to a new sample in each repeat. A bowl is easy to learn, so the thesis's networks
+# for it are small.
 
 # %%
 assert dataset == "g2", "for other data, run experiment.py"
@@ -92,23 +92,14 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
-function = FUNCTIONS[dataset]
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
+function, data = experiment.function, fits[0].data
 
 # %% tags=["hide-input"]
 exhibits.surface("thesis-fig-4-6", function.predict, function.box, data)
-exhibits.fit("thesis-table-4-2", summary, r2, scores.doubtful(r2))
+exhibits.fit("thesis-table-4-2", found.fit)
 
 # %% [markdown]
 # ## Do the inputs come out equal?
@@ -117,50 +108,29 @@ exhibits.fit("thesis-table-4-2", summary, r2, scores.doubtful(r2))
 # differences, the two inputs' marks will line up in the figure, and σ\* will gain nothing over
 # equal σ.
 
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
-
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-7", sigmas, data)
-exhibits.gains(gains)
+exhibits.allocation("thesis-fig-4-7", found.allocation)
 
 # %% [markdown]
-# A finite sample is never quite symmetric, so the two σ\* differ even for the function
-# itself. To tell that from an error of the networks, we compare each with the function on the same
-# rows.
-
-# %%
-by_hand = np.exp(epsilon / 2)
-to_true = allocations.gaps_from(sigmas, "true").max(axis=None)
+# A finite sample is never quite symmetric, so the two σ\* differ even for the function itself.
+# That is why we compare each network with the function on the same rows.
 
 # %% tags=["hide-input"]
-page.say(
-    f"By hand, each input gets {number(by_hand)}. With one hidden layer, "
-    f"they get {listed(sigma.loc['mlp1'])}."
+page.finding(
+    f"By hand, each input gets {number(np.exp(epsilon / 2))}. With one hidden "
+    f"layer, they get {listed(found.allocation.sigma.loc['mlp1'])}. The networks "
+    "follow the function so closely that we can put the difference down to the "
+    "sample.",
+    holds=found.allocation.to_function < 0.002,
 )
-exhibits.against_function(to_true)
 
 # %% [markdown]
 # Before judging the thesis's claim that the two are equal, we train the RBF network in [the second
 # way that its text allows](g1.py#two-ways-to-train-the-rbf-network). So far we *picked* the
 # network's centres among the rows, and now we also *refine* them by training.
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
+exhibits.refinement(found.readings.r2, found.readings.gaps)
 
 
 # %% tags=["claims", "hide-input"]
@@ -180,6 +150,7 @@ def about_equal(sigmas):
     return weigh("The larger over the smaller", over_repeats(ratio), at_most=1.1)
 
 
+sigmas_with = found.readings.sigmas
 page.claim(
     **G2_EQUAL,
     verdict=under_each({k: about_equal(one) for k, one in sigmas_with.items()}),
@@ -194,38 +165,14 @@ page.claim(
 # sizes. Networks that have learnt the same bowl have the same slopes, but a mean of $4x^2$ over a
 # few rows is noisy.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-8", perturbed)
-exhibits.rows(
-    "thesis-fig-4-9", by_rows, allocations.changes(by_rows, sigmas), data
+exhibits.perturbation("thesis-fig-4-8", found.perturbed)
+exhibits.rows("thesis-fig-4-9", found.rows)
+exhibits.sizes("thesis-fig-4-10", found.sizes)
+page.finding(
+    "As we expected, the rows matter more than the networks' sizes.",
+    holds=found.rows.move > found.sizes.move,
 )
-exhibits.sizes(
-    "thesis-fig-4-10", by_size, allocations.changes(by_size, sigmas), data
-)
-
-
-# %%
-def median_move(variants):
-    return (
-        allocations.changes(variants, sigmas).query("not luck")["change"].median()
-    )
-
-
-with_rows, with_size = median_move(by_rows), median_move(by_size)
-
-# %% tags=["hide-input"]
-if with_rows > with_size:
-    page.say("As we expected, the rows matter more than the networks' sizes.")
-elif with_rows <= with_size:
-    page.say(
-        "Against our expectation, the networks' sizes matter at least as much as "
-        "the rows, so they have not all learnt the same bowl."
-    )
 
 # %% [markdown]
 # ## Where the tangent plane fails
@@ -247,35 +194,21 @@ elif with_rows <= with_size:
 # To test this prediction, we pass real noise through the networks and raise the budget step by
 # step.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # Does the one-layer perceptron leave the band where the theory says that it should?
 
 # %%
 predicted = np.log(20 / 3)  # ε = 2 ln σ
-measured = limits.loc[dataset, "mlp1", "normal"]["fails_at"]
-curve = ratios.query("network == 'mlp1' and distribution == 'normal'")
+measured = found.noise.limits.loc[("mlp1", "normal"), "fails_at"]
 
 # %% tags=["hide-input"]
-if np.isfinite(measured):
-    finding = f"crosses it at ε = {number(measured, 2)}"
-elif abs(curve["ratio"].iloc[0] - 1) > linearisation.TOLERANCE:
-    finding = "is beyond it already at the lowest ε scanned"
-else:
-    finding = "crosses it nowhere in the range scanned"
-page.say(
-    f"In theory the error reaches 10 % at ε = {number(predicted, 2)}. With "
-    f"normal granules, the one-layer network {finding}."
+page.finding(
+    f"It does. In theory the error reaches 10 % at ε = {number(predicted, 2)}, "
+    f"and with normal granules the network gets there at {number(measured, 2)}.",
+    holds=abs(measured - predicted) < 0.5,
 )
 
 # %% [markdown]

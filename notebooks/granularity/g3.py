@@ -38,7 +38,6 @@ from typing import Literal
 import numpy as np
 
 import gran
-from gran.datasets.synthetic import FUNCTIONS
 from gran.parameters import (
     Count,
     Distribution,
@@ -50,13 +49,13 @@ from gran.parameters import (
     TwoCounts,
 )
 from gran.report import exhibits, page
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
 from gran.text import number, percent
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g3"] = "g3"  # experiment.py takes others
@@ -82,9 +81,9 @@ seed: Seed = 0  # seeds splits, starts and noise
 # ## Learning the valley
 #
 # We fit the three networks of [the chapter on g1](g1.py), two perceptrons and a radial basis
-# function (RBF) network, to several samples. Note the scale of the surface. Its walls are so high
-# that a network could miss the valley's floor altogether, and still explain nearly all of the
-# variance.
+# function (RBF) network, to a new sample in each repeat. Note the scale of the surface. Its walls
+# are so high that a network could miss the valley's floor altogether, and still explain nearly all
+# of the variance.
 
 # %%
 assert dataset == "g3", "for other data, run experiment.py"
@@ -100,23 +99,14 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
-function = FUNCTIONS[dataset]
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
+function, data = experiment.function, fits[0].data
 
 # %% tags=["hide-input"]
 exhibits.surface("thesis-fig-4-11", function.predict, function.box, data)
-exhibits.fit("thesis-table-4-3", summary, r2, scores.doubtful(r2))
+exhibits.fit("thesis-table-4-3", found.fit)
 
 # %% [markdown]
 # ## What the allocation gains
@@ -124,14 +114,16 @@ exhibits.fit("thesis-table-4-3", summary, r2, scores.doubtful(r2))
 # Now we take each network's slopes and allocate. Compare the ratio of the two σ\* with our estimate
 # of 0.06, and the gain in the table with 8.
 
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
-
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-12", sigmas, data)
-exhibits.gains(gains)
+exhibits.allocation("thesis-fig-4-12", found.allocation)
+x1, x2 = found.allocation.sigma.loc["mlp1"]
+gain = found.allocation.gains.loc["mlp1", "equal"]
+page.finding(
+    "The networks bear the estimate out. With one hidden layer, the steep input "
+    f"gets {number(x2 / x1)} times the other's σ, which divides the output "
+    f"variance by {number(gain)}.",
+    holds=0.05 < x2 / x1 < 0.07 and found.allocation.gap < 0.05,
+)
 
 # %% [markdown]
 # The coefficient $a_2$ is a mean of squares, so a few steep rows can decide it. We measure how much
@@ -140,24 +132,9 @@ exhibits.gains(gains)
 # %%
 squares = np.sort(function.gradient(data.X)[:, 1] ** 2)
 from_steepest = squares[-ceil(len(squares) / 10) :].sum() / squares.sum()
-ratio = sigma.loc["mlp1", "x2"] / sigma.loc["mlp1", "x1"]
-to_true = allocations.gaps_from(sigmas, "true").max(axis=None)
 
 # %% tags=["hide-input"]
-page.say(
-    f"With one hidden layer, the second input gets {number(ratio)} times the "
-    "first one's σ, which divides the output variance by "
-    f"{number(gains.loc[dataset, 'mlp1']['equal'])}. The steepest tenth of "
-    f"the rows gives {percent(from_steepest)} of a₂."
-)
-if ratio < 0.5:
-    page.say("So the steep input does need much the smaller σ.")
-else:
-    page.say(
-        "By the formula, the steep input should get far less than half of the "
-        "other's σ. This network, on these rows, does not show that."
-    )
-exhibits.against_function(to_true)
+page.say(f"The steepest tenth of the rows gives {percent(from_steepest)} of a₂.")
 
 # %% [markdown]
 # The slope along $x_2$ is steepest at the two edges $x_2 = \pm 10$, while along the valley's floor,
@@ -171,20 +148,8 @@ exhibits.against_function(to_true)
 # is to the RBF network, whose centres were *picked* among the rows. The thesis can also be read as
 # [*refining* them by training](g1.py#two-ways-to-train-the-rbf-network).
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
+exhibits.refinement(found.readings.r2, found.readings.gaps)
 
 # %% [markdown]
 # Next come the thesis's [three tasks](g1.py#task-1-disturb-the-optimum), which disturb σ\*, change
@@ -192,18 +157,13 @@ exhibits.refinement(
 # second. But both slopes are largest at the same edges. A sample with more rows there raises $a_1$
 # and $a_2$ together, and σ\* depends only on their ratio.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-13", perturbed)
-exhibits.rows(
-    "thesis-fig-4-14", by_rows, allocations.changes(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-15", by_size, allocations.changes(by_size, sigmas), data
+exhibits.perturbation("thesis-fig-4-13", found.perturbed)
+exhibits.rows("thesis-fig-4-14", found.rows)
+exhibits.sizes("thesis-fig-4-15", found.sizes)
+page.finding(
+    "Neither change comes anywhere near the difference between the two inputs.",
+    holds=found.rows.largest.max() < 0.05 and found.sizes.largest.max() < 0.05,
 )
 
 # %% [markdown]
@@ -211,16 +171,8 @@ exhibits.sizes(
 # [(3.3)](derivation.py#eq-3-3) on which the formula rests. The valley is sharply curved along
 # $x_2$, but that is also the input to which σ\* gives little noise.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # Here the steep rows were the same for both inputs. In [the next function](g4.py) they are not.

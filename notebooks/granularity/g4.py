@@ -29,7 +29,6 @@ from typing import Literal
 import numpy as np
 
 import gran
-from gran.datasets.synthetic import FUNCTIONS
 from gran.parameters import (
     Count,
     Distribution,
@@ -41,13 +40,13 @@ from gran.parameters import (
     TwoCounts,
 )
 from gran.report import exhibits, page
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
 from gran.text import number
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g4"] = "g4"  # experiment.py takes others
@@ -73,8 +72,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # ## Learning the ridge
 #
 # Ripples take many units to draw, and the thesis uses some of its largest networks here. As [for
-# g1](g1.py), they are two perceptrons and a radial basis function (RBF) network, and we fit them to
-# several samples.
+# g1](g1.py), they are two perceptrons and a radial basis function (RBF) network, and we fit them to a
+# new sample in each repeat.
 
 # %%
 assert dataset == "g4", "for other data, run experiment.py"
@@ -90,23 +89,14 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
-function = FUNCTIONS[dataset]
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
+function, data = experiment.function, fits[0].data
 
 # %% tags=["hide-input"]
 exhibits.surface("thesis-fig-4-16", function.predict, function.box, data)
-exhibits.fit("thesis-table-4-4", summary, r2, scores.doubtful(r2))
+exhibits.fit("thesis-table-4-4", found.fit)
 
 # %% [markdown]
 # A network with more weights than training rows can fit those rows in many ways, which usually
@@ -116,22 +106,14 @@ exhibits.fit("thesis-table-4-4", summary, r2, scores.doubtful(r2))
 # %%
 two_layers = next(fit for fit in fits if fit.network == "mlp2")
 weights = two_layers.model.weights_.size
-test_r2 = summary.loc[dataset, "mlp2"]["test"]
+test_r2 = found.fit.summary.loc["mlp2", "test"]
 
 # %% tags=["hide-input"]
-if weights <= len(two_layers.train):
-    finding = "So in this run the weights do not outnumber the rows."
-elif test_r2 > 0.99:
-    finding = "So the surplus of weights has done no harm."
-else:
-    finding = (
-        "That is a poor fit for noise-free data: it may need more rows or more "
-        "epochs."
-    )
-page.say(
+page.finding(
     f"Our two-layer network has {weights:,} weights for "
-    f"{len(two_layers.train):,} training rows, and its median test R² is "
-    f"{number(test_r2, 6)}. {finding}"
+    f"{len(two_layers.train):,} training rows, and yet its median test R² is "
+    f"{test_r2:.6f}. So the surplus of weights has done no harm.",
+    holds=weights > len(two_layers.train) and test_r2 > 0.99,
 )
 
 # %% [markdown]
@@ -140,14 +122,14 @@ page.say(
 # We first allocate from each network's slopes, and compare with the function's own on the same
 # rows.
 
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
-
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-17", sigmas, data)
-exhibits.gains(gains)
+exhibits.allocation("thesis-fig-4-17", found.allocation)
+x1, x2 = found.allocation.sigma.loc["mlp1"]
+page.finding(
+    "As we guessed, the first input gets the smaller σ. With one hidden layer, "
+    f"the second gets {number(x2 / x1)} times as much.",
+    holds=x1 < x2,
+)
 
 # %% [markdown]
 # To see how concentrated the slope is, we sort the rows by their squared slope along $x_1$, and
@@ -156,15 +138,9 @@ exhibits.gains(gains)
 # %%
 squares = np.sort(function.gradient(data.X)[:, 0] ** 2)[::-1]
 needed = 1 + np.searchsorted(squares.cumsum(), squares.sum() / 2)
-ratio = sigma.loc["mlp1", "x2"] / sigma.loc["mlp1", "x1"]
-to_true = allocations.gaps_from(sigmas, "true").max(axis=None)
 
 # %% tags=["hide-input"]
-page.say(
-    f"With one hidden layer, the second input gets {number(ratio)} times the "
-    f"first one's σ. Half of a₁ comes from {needed} of the {len(squares)} rows."
-)
-exhibits.against_function(to_true)
+page.say(f"Half of a₁ comes from {needed} of the {len(squares)} rows.")
 
 # %% [markdown]
 # ## What that does to σ\*
@@ -177,18 +153,15 @@ exhibits.against_function(to_true)
 # the two inputs are steep in different places, $x_1$ on the ridge's flanks and $x_2$ along its
 # crest, so their errors do not cancel.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-18", perturbed)
-exhibits.rows(
-    "thesis-fig-4-19", by_rows, allocations.changes(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-20", by_size, allocations.changes(by_size, sigmas), data
+exhibits.perturbation("thesis-fig-4-18", found.perturbed)
+exhibits.rows("thesis-fig-4-19", found.rows)
+exhibits.sizes("thesis-fig-4-20", found.sizes)
+page.finding(
+    "The rows move σ* far more than the networks' sizes do, and even more than "
+    "a new repeat does. Still, the allocation survives: no move reaches 10 %.",
+    holds=found.rows.move > max(10 * found.sizes.move, found.rows.luck)
+    and max(found.rows.largest.max(), found.sizes.largest.max()) < 0.1,
 )
 
 # %% [markdown]
@@ -199,36 +172,16 @@ exhibits.sizes(
 # *picked* among the rows, and the thesis can also be read as [*refining* them by
 # training](g1.py#two-ways-to-train-the-rbf-network).
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
+exhibits.refinement(found.readings.r2, found.readings.gaps)
 
 # %% [markdown]
 # The other check passes real noise through the networks, to test the first-order variance
 # [(3.3)](derivation.py#eq-3-3). The tangent plane should fail once the noise in $x_1$ is no longer
 # small beside the ridge's width.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # So far the steeper input could be told at a glance. [The last function](g5.py) shows that a glance

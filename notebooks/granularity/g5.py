@@ -27,7 +27,6 @@ import numpy as np
 from scipy.integrate import quad
 
 import gran
-from gran.datasets.synthetic import FUNCTIONS
 from gran.parameters import (
     Count,
     Distribution,
@@ -39,13 +38,13 @@ from gran.parameters import (
     TwoCounts,
 )
 from gran.report import exhibits, page
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
 from gran.text import listed
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["g5"] = "g5"  # experiment.py takes others
@@ -71,7 +70,7 @@ seed: Seed = 0  # seeds splits, starts and noise
 # ## What the networks say
 #
 # We fit the two perceptrons and the radial basis function (RBF) network of [the chapter on
-# g1](g1.py) to several samples. With three inputs, there is no surface to draw.
+# g1](g1.py) to a new sample in each repeat. With three inputs, there is no surface to draw.
 
 # %%
 assert dataset == "g5", "for other data, run experiment.py"
@@ -87,35 +86,19 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
-function = FUNCTIONS[dataset]
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-5", summary, r2, scores.doubtful(r2))
+exhibits.fit("thesis-table-4-5", found.fit)
 
 # %% [markdown]
 # From each network's mean squared slopes $a_i$ we get its σ\*. In the left panel below, check
 # whether each input's value is half of the one above it.
 
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
-
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-21", sigmas, data)
-exhibits.gains(gains)
+exhibits.allocation("thesis-fig-4-21", found.allocation)
 
 # %% [markdown]
 # ## What the calculus says
@@ -141,15 +124,15 @@ def relative_a(omega, low, high):
 
 a = [relative_a(1 / 8, 0, 10), relative_a(1 / 4, -5, 5), relative_a(1 / 2, -5, 5)]
 by_hand = gran.allocate(a, epsilon).sigma
-to_true = allocations.gaps_from(sigmas, "true").max(axis=None)
+by_network = found.allocation.sigma.loc["mlp1"].to_numpy()
 
 # %% tags=["hide-input"]
-page.say(
+page.finding(
     f"The integrals give the proportions {listed(by_hand / by_hand[0])}, and "
-    "the one-layer networks give "
-    f"{listed(sigma.loc['mlp1'] / sigma.loc['mlp1', 'x1'])}."
+    f"the one-layer networks give {listed(by_network / by_network[0])}. So the "
+    "networks are right, and our first guess was wrong about the third input.",
+    holds=np.allclose(by_network, by_hand, rtol=0.1, atol=0),
 )
-exhibits.against_function(to_true)
 
 # %% [markdown]
 # The first two factors sweep angles up to 1.25, mostly on the steep part of the curve. The third
@@ -166,54 +149,29 @@ exhibits.against_function(to_true)
 # centres among the rows, and [*refining* them by training](g1.py#two-ways-to-train-the-rbf-network)
 # may help.
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
+exhibits.refinement(found.readings.r2, found.readings.gaps)
 
 # %% [markdown]
 # Thin data might also make σ\* less steady. The thesis's [three
 # tasks](g1.py#task-1-disturb-the-optimum) test that, by disturbing σ\*, by averaging the slopes
 # over other rows, and by changing the networks' sizes.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-22", perturbed)
-exhibits.rows(
-    "thesis-fig-4-23", by_rows, allocations.changes(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-24", by_size, allocations.changes(by_size, sigmas), data
+exhibits.perturbation("thesis-fig-4-22", found.perturbed)
+exhibits.rows("thesis-fig-4-23", found.rows)
+exhibits.sizes("thesis-fig-4-24", found.sizes)
+page.finding(
+    "So σ* is steady in three dimensions too: no move reaches 10 %.",
+    holds=found.rows.largest.max() < 0.1 and found.sizes.largest.max() < 0.1,
 )
 
 # %% [markdown]
 # Finally we test the first-order variance [(3.3)](derivation.py#eq-3-3) against real noise. These
 # sines are so slow that the noise should have to be wide before their curvature shows.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # That completes the five functions. [The next chapter](synthetic_summary.py) judges the thesis's

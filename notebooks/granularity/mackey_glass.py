@@ -44,13 +44,13 @@ from gran.parameters import (
     TwoCounts,
 )
 from gran.report import exhibits, page, style
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
-from gran.text import listed, number
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
+from gran.text import listed, number, per_cent
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["mackey_glass"] = "mackey_glass"  # experiment.py takes others
@@ -125,22 +125,13 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-12", summary, r2, scores.doubtful(r2))
-exhibits.scatter("thesis-fig-4-50", scores.predictions(fits), r2, data)
+exhibits.fit("thesis-table-4-12", found.fit)
+exhibits.scatter("thesis-fig-4-50", found.fit)
 
 # %% [markdown]
 # ## Which past value matters most?
@@ -148,70 +139,44 @@ exhibits.scatter("thesis-fig-4-50", scores.predictions(fits), r2, data)
 # Each network shares out the budget $\sum_i \ln\sigma_i = \varepsilon$ by its slopes. If our
 # reasoning was right, $x(t)$ gets the smallest σ\*.
 
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
-
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-51", sigmas, data)
-page.say(
-    f"With one hidden layer, σ* is {listed(sigma.loc['mlp1'])}, from the "
-    "oldest value to the newest, so the one that must be known best is "
-    f"{sigma.loc['mlp1'].idxmin()}."
+exhibits.allocation("thesis-fig-4-51", found.allocation)
+sigma = found.allocation.sigma.loc["mlp1"]
+page.finding(
+    f"With one hidden layer, σ* is {listed(sigma)}, from the oldest value to the "
+    "newest. So the newest must indeed be known best.",
+    holds=sigma.idxmin() == "x(t)",
 )
-exhibits.gains(gains)
 
 # %% [markdown]
 # ## An RBF network that is really a polynomial
 #
 # The thesis gives the RBF network's units a width, or *spread*, of 80. That is huge beside inputs
-# that span about one unit. The data then covers only a tiny patch at the top of each bell, where
-# the bell equals the first few terms of its Taylor series. A sum of such bells is a polynomial of
-# low order, however many there are. After a few centres the others add only rounding error, and our
-# selection stops, so we count the centres that it used.
+# that span about one unit. With that spread the data covers only a tiny patch at the top of each
+# bell, where the bell equals the first few terms of its Taylor series. A sum of such bells is a
+# polynomial of low order, however many there are. After a few centres the others would add only
+# rounding error, and our selection would stop. So we count the centres that it used.
 
 # %%
-used = r2["centers"].median()
-span = 1 if scale_inputs else np.ptp(data.X.to_numpy())
+used = found.fit.r2["centers"].median()
+span = 1 if scale_inputs else np.ptp(fits[0].inputs())
 
 # %% tags=["hide-input"]
-if used == centers:
-    count = f"The RBF network uses as many centres as it may, which is {centers}."
-else:
-    count = (
-        f"The selection stops early: the RBF network uses {used:g} of its "
-        f"{centers} centres."
-    )
-if spread > 10 * span:
-    shape = (
-        "Its units are almost flat over the data, so it is in effect a "
-        "low-order polynomial."
-    )
-else:
-    shape = "With this run's spread, its units are not flat over the data."
-page.say(f"{count} {shape}")
-page.results(centres_used=used)
+page.finding(
+    f"The selection stops early: the RBF network uses {used:g} of its {centers} "
+    "centres. Its units are almost flat over the data, so it is in effect a "
+    "low-order polynomial.",
+    holds=used < centers and spread > 10 * span,
+)
+page.results(centres_used=(used, "Centres used by the RBF network"))
 
 # %% [markdown]
 # Those centres were *picked* among the rows. If the thesis [*refined* its network by
 # training](g1.py#two-ways-to-train-the-rbf-network), the units could narrow, and the spread would
 # be only a starting point.
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
+exhibits.refinement(found.readings.r2, found.readings.gaps)
 
 # %% [markdown]
 # ## Slopes that no row determines
@@ -221,18 +186,13 @@ exhibits.refinement(
 # equally well may still differ. Of the thesis's [three tasks](g1.py#task-1-disturb-the-optimum),
 # which disturb σ\*, change the rows and change the networks' sizes, the last should show that.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-52", perturbed)
-exhibits.rows(
-    "thesis-fig-4-53", by_rows, allocations.changes(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-54", by_size, allocations.changes(by_size, sigmas), data
+exhibits.perturbation("thesis-fig-4-52", found.perturbed)
+exhibits.rows("thesis-fig-4-53", found.rows)
+exhibits.sizes("thesis-fig-4-54", found.sizes)
+page.finding(
+    "It does: another size or spread moves σ* much further than other rows do.",
+    holds=found.sizes.move > 3 * found.rows.move,
 )
 
 # %% [markdown]
@@ -243,25 +203,20 @@ exhibits.sizes(
 # treats them as planes, would then be wrong. Look at whether the curves are still inside the grey
 # band at the vertical line.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
 # It helps to know how large the noise is at that budget, beside the series itself.
 
-# %%
-widest = sigmas.loc[sigmas["relative"].idxmax()]
-
 # %% tags=["hide-input"]
-exhibits.widest_granule(widest)
+widest = found.allocation.widest
+page.finding(
+    "The noise is large, and the first-order variance fails. Relative to its "
+    f"input, the largest σ* is that of {widest['input']}, at "
+    f"{per_cent(widest['relative'])} of the series' standard deviation.",
+    holds=widest["relative"] > 0.2 and found.noise.error > found.noise.tolerance,
+)
 
 # %% [markdown]
 # That was the last of the six data sets. [The next chapter](real_summary.py) judges the thesis's

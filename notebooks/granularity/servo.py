@@ -40,13 +40,15 @@ from gran.parameters import (
 )
 from gran.report import exhibits, page, style
 from gran.report.verdicts import under_each, weigh
-from gran.studies.thesis import allocations, linearisation, scores
-from gran.studies.thesis.fits import Experiment, both_rbfs, fit_networks
+from gran.studies.thesis import allocations
+from gran.studies.thesis.fits import Experiment, fit_networks
+from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
+from gran.text import per_cent
 
 # %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. The sizes of the networks, the
-# RBF network's spread and the budget ε are the thesis's, and the other values are ours.
+# The cell below holds the settings, which you can change in a rerun. By default, the networks'
+# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["servo"] = "servo"  # experiment.py takes others
@@ -84,34 +86,21 @@ networks = {
     ),
     "rbf": gran.RBFRegressor(centers, spread, scale_inputs=scale_inputs),
 }
-experiment = Experiment(
-    dataset,
-    networks,
-    epsilon=epsilon,
-    train_share=train_share,
-    rows=rows,
-    epochs_rbf=epochs_rbf,
-)
+experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 fits = fit_networks(experiment, repeats=repeats, seed=seed)
-r2 = scores.r_squared(fits)
-summary = scores.summary(r2)
-data = fits[0].data
+found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-10", summary, r2, scores.doubtful(r2))
-exhibits.scatter("thesis-fig-4-40", scores.predictions(fits), r2, data)
+exhibits.fit("thesis-table-4-10", found.fit)
+exhibits.scatter("thesis-fig-4-40", found.fit)
 
 # %% [markdown]
 # A few of the systems are very slow, and the test rows are few. So R² depends much on whether the
 # slow ones fall among them, and we can only ask whether the thesis's scores lie within the range of
 # ours.
 
-# %%
-inside = summary["thesis_test"].between(summary["lowest"], summary["highest"])
-one_layer = summary.loc[dataset, "mlp1"]
-
 # %% tags=["hide-input"]
-exhibits.range_over_splits(one_layer, inside, repeats)
+exhibits.range_over_splits(found.fit)
 
 # %% [markdown]
 # ## Which of the four σ\* mean something?
@@ -119,14 +108,8 @@ exhibits.range_over_splits(one_layer, inside, repeats)
 # The formula takes whatever slopes it is given, and shares out the budget
 # $\sum_i \ln\sigma_i = \varepsilon$ among all four inputs.
 
-# %%
-sigmas = allocations.sigmas(fits)
-sigma = allocations.medians(sigmas)
-gains = allocations.gains(sigmas)
-
 # %% tags=["hide-input"]
-exhibits.sigma("thesis-fig-4-41", sigmas, data)
-exhibits.gains(gains)
+exhibits.allocation("thesis-fig-4-41", found.allocation)
 
 # %% [markdown]
 # A controller's setting could really be a little off, so a σ for `pgain` or `vgain` has a meaning.
@@ -136,14 +119,15 @@ exhibits.gains(gains)
 # much is left for the two settings. Here is each σ\* beside the values that its input takes.
 
 # %%
-values = data.X.apply(
+values = fits[0].data.X.apply(
     lambda column: ", ".join(map("{:g}".format, np.unique(column)))
 )
 
 # %% tags=["hide-input"]
+sigma = found.allocation.sigma.rename(style.network)
 page.table(
     "medians",
-    sigma.rename(style.name).T.assign(values=values).rename_axis("input"),
+    sigma.T.assign(values=values).rename_axis("input"),
     "Median σ\\* under each network. Neighbouring values are one unit apart.",
 )
 
@@ -153,20 +137,8 @@ page.table(
 # coded the letters. We judge it with the RBF network's centres both *picked* among the rows, as
 # above, and [*refined* by training](g1.py#two-ways-to-train-the-rbf-network).
 
-# %%
-readings = both_rbfs(fits, seed=seed)
-sigmas_with = {
-    reading: allocations.sigmas(one) for reading, one in readings.items()
-}
-
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {reading: scores.r_squared(one) for reading, one in readings.items()},
-    {
-        k: allocations.gaps_from(one, "mlp1")["rbf"]
-        for k, one in sigmas_with.items()
-    },
-)
+exhibits.refinement(found.readings.r2, found.readings.gaps)
 
 
 # %% tags=["claims", "hide-input"]
@@ -187,6 +159,7 @@ def pgain_is_smallest(sigmas):
     )
 
 
+sigmas_with = found.readings.sigmas
 page.claim(
     **SERVO_RANKING,
     verdict=under_each(
@@ -201,18 +174,15 @@ page.claim(
 # may therefore disagree, even if they fit equally well. That is the last of the thesis's [three
 # tasks](g1.py#task-1-disturb-the-optimum), and the first two disturb σ\* and change the rows.
 
-# %%
-perturbed = allocations.perturbed(fits, seed=seed)
-by_rows = allocations.by_rows(fits, seed=seed)
-by_size = allocations.by_size(fits, factors=factors)
-
 # %% tags=["hide-input"]
-exhibits.perturbation("thesis-fig-4-42", perturbed)
-exhibits.rows(
-    "thesis-fig-4-43", by_rows, allocations.changes(by_rows, sigmas), data
-)
-exhibits.sizes(
-    "thesis-fig-4-44", by_size, allocations.changes(by_size, sigmas), data
+exhibits.perturbation("thesis-fig-4-42", found.perturbed)
+exhibits.rows("thesis-fig-4-43", found.rows)
+exhibits.sizes("thesis-fig-4-44", found.sizes)
+page.finding(
+    "So the networks do not invent the same slopes. A new one, of another size or "
+    "from a new repeat, moves σ* much further than other rows do.",
+    holds=found.sizes.move > 2 * found.rows.move
+    and found.sizes.luck > 2 * found.rows.move,
 )
 
 # %% [markdown]
@@ -220,25 +190,21 @@ exhibits.sizes(
 # carries each row into the gaps between the levels. We test it by passing real noise through the
 # networks.
 
-# %%
-sampled = linearisation.sampled_ratio(
-    fits[0], distribution=distribution, draws=draws, seed=seed
-)
-ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
-limits = linearisation.limits(ratios)
-
 # %% tags=["hide-input"]
-exhibits.sampled(sampled, distribution)
-exhibits.linearisation(ratios, limits, linearisation.TOLERANCE)
+exhibits.linearisation(found.noise)
 
 # %% [markdown]
-# How far into those gaps does the thesis's budget reach?
-
-# %%
-widest = sigmas.loc[sigmas["relative"].idxmax()]
+# How far into those gaps does the budget reach?
 
 # %% tags=["hide-input"]
-exhibits.widest_granule(widest)
+widest = found.allocation.widest
+page.finding(
+    "It reaches far. Relative to its input, the largest σ* is that of "
+    f"{widest['input']}, at {per_cent(widest['relative'])} of its standard "
+    "deviation in the data. With noise so wide, the tangent plane is only a rough "
+    "guide.",
+    holds=widest["relative"] > 0.3 and found.noise.error > 0.02,
+)
 
 # %% [markdown]
 # The four data sets so far were all fitted roughly. [The next one](engine.py) is fitted almost

@@ -11,7 +11,8 @@ from gran.errors import InputError
 from gran.granularity.allocation import allocate
 from gran.granularity.sensitivity import mean_squares
 from gran.studies.seeds import stream
-from gran.studies.thesis.fits import Fit, resized, size_of, trained
+from gran.studies.thesis.fits import Fit, resized, size_of
+from gran.studies.thesis.training import trained
 
 DISTURBANCES = np.linspace(0, 0.5, 11)
 
@@ -24,11 +25,11 @@ def in_proportion(shape: np.ndarray, epsilon: float) -> np.ndarray:
 
 def optimum(fit: Fit, rows: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """a and σ*, from the training rows unless others are named."""
-    a = mean_squares(fit.model.gradient(fit.inputs(fit.train if rows is None else rows)))
+    a = mean_squares(fit.slopes(fit.inputs(fit.train if rows is None else rows)))
     if not a.all():
         raise InputError(
-            f"the network {fit.network} has no slope along {fit.data.X.columns[a.argmin()]}, so σ* "
-            "is infinite; give it more training rows or, if it is the RBF network, a wider spread"
+            f"{fit.network} has no slope along {fit.data.X.columns[a.argmin()]}, so σ* is "
+            "infinite; give it more training rows, a weaker penalty, or a wider spread or kernel"
         )
     best = allocate(a, fit.experiment.epsilon)
     if best.variance < np.finfo(float).tiny:
@@ -83,7 +84,8 @@ def by_rows(fits: Sequence[Fit], *, seed: int) -> pd.DataFrame:
 
 def by_size(fits: Sequence[Fit], *, factors: Sequence[float]) -> pd.DataFrame:
     """Task 3: the networks of the first split, trained again with their sizes times each factor."""
-    cases = [(fit, factor) for factor in factors for fit in fits if fit.repeat == 0]
+    first = [fit for fit in fits if fit.repeat == 0 and size_of(fit.model)]
+    cases = [(fit, factor) for factor in factors for fit in first]
     jobs = [(resized(f.model, by), f.inputs(f.train), f.target(f.train)) for f, by in cases]
     tables = []
     for (fit, _), model in zip(cases, trained(jobs), strict=True):

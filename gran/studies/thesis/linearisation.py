@@ -27,13 +27,13 @@ def variance_ratios(
     for fit in (fit for fit in fits if fit.repeat == 0):
         a, sigma = optimum(fit)
         X = fit.inputs(fit.train[:SAMPLED_ROWS])
-        slopes = fit.model.gradient(X)
+        slopes = fit.slopes(X)
         scales = NOISE_LEVELS * fit.target(fit.train).std() / np.sqrt(a @ sigma**2)
         for name, granule in UNIT_GRANULES.items():
             noise = sigma * granule.rvs((draws, *X.shape), random_state=stream(seed, name))
             linear = np.einsum("dmi,mi->dm", noise, slopes).var(axis=0).mean()
             for scale in sorted([1.0, *scales]) if scan else [1.0]:
-                outputs = fit.model.predict((X + scale * noise).reshape(-1, len(a)))
+                outputs = fit.predict((X + scale * noise).reshape(-1, len(a)))
                 ratio = outputs.reshape(draws, -1).var(axis=0).mean() / (scale**2 * linear)
                 epsilon = fit.experiment.epsilon + len(a) * np.log(scale)
                 where = {"distribution": name, "epsilon": epsilon, "chosen": scale == 1}

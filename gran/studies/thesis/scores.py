@@ -14,7 +14,7 @@ def predictions(fits: Sequence[Fit]) -> pd.DataFrame:
     """Observed and predicted values on the first split."""
     return pd.concat(
         pd.DataFrame({**fit.key, "part": part, "observed": fit.target(rows)}).assign(
-            predicted=fit.model.predict(fit.inputs(rows))
+            predicted=fit.predict(fit.inputs(rows))
         )
         for fit in fits
         if fit.repeat == 0
@@ -26,7 +26,7 @@ def r_squared(fits: Sequence[Fit]) -> pd.DataFrame:
     """A row a fit: R² as 1 − SSE/SST, and as the squared correlation the thesis may have meant."""
     rows = []
     for fit in fits:
-        y, g = fit.target(), fit.model.predict(fit.inputs())
+        y, g = fit.target(), fit.predict(fit.inputs())
         size, centers = size_of(fit.model), np.nan
         if fit.network == "rbf":
             centers = len(fit.model.centers_)
