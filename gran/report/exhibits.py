@@ -90,8 +90,8 @@ def range_over_splits(found: SimpleNamespace) -> None:
     one_layer = found.summary.loc["mlp1"]
     page.say(
         f"With one hidden layer, the lowest test R² of any split is {number(one_layer['lowest'])} "
-        f"and the highest is {number(one_layer['highest'])}. Our ranges contain "
-        f"{found.reproduced.sum()} of the thesis's 3 values."
+        f"and the highest is {number(one_layer['highest'])}. The thesis's score lies within our "
+        f"range for {listed(map(_in_words, found.reproduced))}."
     )
 
 
@@ -137,21 +137,23 @@ def allocation(name: str, found: SimpleNamespace) -> None:
         "How well do the thesis's three networks agree? We take the input on which they agree "
         f"least. In a typical repeat, its largest σ* exceeds its smallest by {per_cent(found.gap)}."
     )
+    for network, gap in found.gaps_of_added.items():
+        page.say(
+            f"By the same measure, “{network}” is {per_cent(gap)} from the one-layer perceptron."
+        )
     page.results(
         per_cent, gap_between_networks=(found.gap, "Gap in σ* between networks, as a share")
     )
     if found.to_function is not None:
         page.say(
-            f"All three are within {per_cent(found.to_function)} of the σ* that the function "
-            "itself gives on the same rows."
+            f"The thesis's three are within {per_cent(found.to_function)} of the σ* that the "
+            "function itself gives on the same rows."
         )
         label = "Gap to the function's σ*, as a share"
         page.results(per_cent, gap_to_function=(found.to_function, label))
-    for network, gap in found.gaps_of_added.items():
-        page.say(f"The gap between {network} and the one-layer perceptron is {per_cent(gap)}.")
     for network in found.rough:
         page.say(
-            f"The predictions of {network} change in steps, so it has no useful derivative. Its "
+            f"The predictions of “{network}” change in steps, so it has no useful derivative. Its "
             "slopes are taken across about one standard deviation of each input. That makes its "
             "σ* only a rough guide, and the first-order variance does not apply to it.",
             box="warning",
@@ -218,7 +220,7 @@ def sizes(name: str, found: SimpleNamespace) -> None:
     _say_moves("another size or spread", found)
     if unmoved := [one for one in found.networks if one not in set(found.moves["network"])]:
         page.say(
-            f"The factors give no other size for {listed(map(_in_words, unmoved))}, so the figure "
+            f"There is no other size to try for {listed(map(_in_words, unmoved))}, so the figure "
             "says nothing about the effect of size there.",
             box="note",
         )
@@ -321,4 +323,4 @@ def _say_moves(change: str, found: SimpleNamespace) -> None:
 
 
 def _in_words(network: str) -> str:
-    return IN_A_SENTENCE.get(network, network)
+    return IN_A_SENTENCE.get(network, f"“{network}”")

@@ -243,10 +243,10 @@ exhibits.perturbation("thesis-fig-4-27", found.perturbed)
 exhibits.rows("thesis-fig-4-28", found.rows)
 exhibits.sizes("thesis-fig-4-29", found.sizes)
 page.finding(
-    "The rows matter little. Another size moves σ* much further, but that is "
-    "no fault of size, since luck alone moves it about as far.",
-    holds=2 * found.rows.move < found.sizes.move < 2 * found.sizes.luck
-    and found.sizes.luck < 3 * found.sizes.move,
+    "The rows matter little. Another size moves σ* much further, but we cannot "
+    "blame size for that, since luck alone can move it as far.",
+    holds=found.rows.move < 0.1
+    and 2 * found.rows.move < found.sizes.move < 2 * found.sizes.luck,
 )
 
 # %% [markdown]

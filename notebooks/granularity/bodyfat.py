@@ -121,7 +121,8 @@ explained = 1 - 1 / inflation  # each input's R² on the others
 of_one_layer = found.allocation.sigmas.query("network == 'mlp1'")
 over_splits = of_one_layer.groupby("input", sort=False)["sigma"]
 movement = over_splits.max() / over_splits.min()
-link = movement.corr(pd.Series(explained, movement.index), method="spearman")
+both = pd.DataFrame({"explained": explained, "movement": movement})
+link = both.corr(method="spearman").loc["explained", "movement"]
 
 # %% tags=["hide-input"]
 table = found.allocation.sigma.rename(style.network).T
@@ -254,8 +255,8 @@ exhibits.perturbation("thesis-fig-4-37", found.perturbed)
 exhibits.rows("thesis-fig-4-38", found.rows)
 exhibits.sizes("thesis-fig-4-39", found.sizes)
 page.finding(
-    "That is what we find. A network keeps its σ* on other rows, and it is a new "
-    "network, of another size or from a new repeat, that moves it.",
+    "So the trouble lies in the slopes that a network happens to learn. It keeps "
+    "its σ* on other rows, but a new network, of any size, finds another.",
     holds=found.rows.move < 0.1
     and found.sizes.move > 2 * found.rows.move
     and found.sizes.luck > 2 * found.rows.move,

@@ -153,8 +153,8 @@ page.finding(
 # %% tags=["hide-input"]
 exhibits.refinement(found.readings.r2, found.readings.gaps)
 page.finding(
-    "So training is no cure. Either way, some input's σ* is off by more than a "
-    "factor of five.",
+    "So training is no cure. Either way, the two networks differ on some input's "
+    "σ* by more than a factor of five.",
     holds=all(1 + gap.item() > 5 for gap in found.readings.gaps.values()),
 )
 
@@ -238,9 +238,11 @@ exhibits.perturbation("thesis-fig-4-32", found.perturbed)
 exhibits.rows("thesis-fig-4-33", found.rows)
 exhibits.sizes("thesis-fig-4-34", found.sizes)
 page.finding(
-    "Both typically move σ* far less than the choice of architecture does, which "
-    f"changes the worst input's by a factor of {number(1 + found.allocation.gap, 2)}.",
-    holds=found.allocation.gap > 10 * (found.rows.move + found.sizes.move),
+    "Other rows change little. Another size changes more, but never as much as "
+    f"the factor of {number(1 + found.allocation.gap, 2)} between architectures.",
+    holds=found.rows.move < 0.1
+    and found.rows.move < found.sizes.move
+    and found.sizes.largest.max() < found.allocation.gap,
 )
 
 # %% [markdown]

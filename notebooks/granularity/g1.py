@@ -243,7 +243,7 @@ allocated = records.of_allocation(fits, sigmas)
 exhibits.allocation("thesis-fig-4-2", allocated)
 x1, x2 = allocated.sigma.loc["mlp1"]
 page.finding(
-    "So the networks have learnt the slopes, and they find our answer by hand. "
+    "The networks have learnt the slopes, and they find our answer by hand. "
     f"With one hidden layer, σ₁* = {number(x1)} and σ₂* = {number(x2)}.",
     holds=allocated.to_function < 0.05 and 1.8 < x2 / x1 < 2.2,
 )

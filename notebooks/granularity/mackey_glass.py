@@ -191,7 +191,7 @@ exhibits.perturbation("thesis-fig-4-52", found.perturbed)
 exhibits.rows("thesis-fig-4-53", found.rows)
 exhibits.sizes("thesis-fig-4-54", found.sizes)
 page.finding(
-    "It does: another size or spread moves σ* much further than other rows do.",
+    "As we expected, another size or spread moves σ* much more than other rows do.",
     holds=found.sizes.move > 3 * found.rows.move,
 )
 

@@ -203,7 +203,7 @@ page.finding(
     f"{widest['input']}, at {per_cent(widest['relative'])} of its standard "
     "deviation in the data. With noise so wide, the tangent plane is only a rough "
     "guide.",
-    holds=widest["relative"] > 0.3 and found.noise.error > 0.02,
+    holds=widest["relative"] > 0.3 and found.noise.error > 0.05,
 )
 
 # %% [markdown]

@@ -47,8 +47,7 @@ def of_fits(fits: Sequence[Fit]) -> SimpleNamespace:
         doubtful=scores.doubtful(r2),
         predictions=scores.predictions(fits),
         worst=three["test"].min(),
-        # Whether our range of test R² holds the thesis's value.
-        reproduced=three["thesis_test"].between(three["lowest"], three["highest"]),
+        reproduced=three.query("lowest <= thesis_test <= highest").index,
     )
 
 
@@ -104,15 +103,15 @@ def of_task(fits: Sequence[Fit], variants: pd.DataFrame, sigmas: pd.DataFrame) -
 
 def of_noise(ratios: pd.DataFrame, sampled: float, distribution: str) -> SimpleNamespace:
     limits = linearisation.limits(ratios).droplevel("dataset")
-    errors = (limits["ratio"] - 1).abs().groupby("network").max(skipna=False)[THESIS_NETWORKS]
+    three = limits.loc[THESIS_NETWORKS]
     return SimpleNamespace(
         sampled=sampled,
         distribution=distribution,
         ratios=ratios,
         limits=limits,
         tolerance=linearisation.TOLERANCE,
-        error=errors.max(skipna=False),
-        fails_at=limits.loc[THESIS_NETWORKS, "fails_at"].dropna(),
+        error=(three["ratio"] - 1).abs().max(skipna=False),
+        fails_at=three["fails_at"].dropna(),
     )
 
 
