@@ -160,7 +160,8 @@ exhibits.sizes("thesis-fig-4-20", found.sizes)
 page.finding(
     "The rows move σ* far more than the networks' sizes do, and even more than "
     "a new repeat does. Still, the allocation survives: no move reaches 10 %.",
-    holds=found.rows.move > max(10 * found.sizes.move, found.rows.luck)
+    holds=10 * found.sizes.move < found.rows.move
+    and found.rows.luck < found.rows.move
     and max(found.rows.largest.max(), found.sizes.largest.max()) < 0.1,
 )
 

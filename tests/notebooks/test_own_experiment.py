@@ -9,6 +9,7 @@ import pytest
 
 from gran import user_code
 from gran.errors import InputError
+from gran.studies.thesis.own import regressor
 
 CODE = """
 import math
@@ -21,6 +22,7 @@ MODELS = """
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.cluster import KMeans
+from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression
 
 class Plane(BaseEstimator):
@@ -33,6 +35,7 @@ class Plane(BaseEstimator):
 plane, rbf, true = Plane(), Plane(), Plane()
 fitted = LinearRegression().fit([[0], [1]], [0, 1])
 classifier, clusters, flat = LogisticRegression(), KMeans(), Lasso(1e9)
+gp = GaussianProcessRegressor()
 def f(x): return x
 """
 SMALL = {"repeats": 1, "starts": 1, "factors": [1.0], "draws": 4}
@@ -75,6 +78,10 @@ def test_a_model_from_a_file_stands_beside_the_three(read_page):
     found = read_page("experiment", file="data.csv", target="y", model="models.py:plane", **SMALL)
     assert found.results["test_r2_own_model"] == pytest.approx(1)
     assert found.text.count("| plane |") == 5  # the fit, the gains, and three kinds of noise
+
+
+def test_a_model_that_can_predict_unfitted_is_not_taken_for_fitted():
+    assert list(regressor("models.py:gp")) == ["gp"]
 
 
 @pytest.mark.parametrize("name", ["pickled_models", "json", "my models.v2"])

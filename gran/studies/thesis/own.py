@@ -5,8 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from sklearn.exceptions import NotFittedError
-from sklearn.utils.validation import check_is_fitted
 
 from gran import user_code
 from gran.datasets.synthetic import Function
@@ -24,14 +22,13 @@ def regressor(address: str) -> dict[str, Network]:
     if name in THESIS_NETWORKS:
         raise InputError(f"{name} is the name of one of the thesis's networks; choose another")
     check_network(name, model)
-    try:
-        check_is_fitted(model)
-    except NotFittedError:
-        return {name: model}
-    raise InputError(
-        f"{name} is already fitted, but the experiment trains it on each split: leave out the "
-        "call to fit, or give the fitted model to gran allocate --model"
-    )
+    # Not check_is_fitted, which passes a Gaussian process for being able to predict from its prior.
+    if hasattr(model, "n_features_in_"):
+        raise InputError(
+            f"{name} is already fitted, but the experiment trains it on each split: leave out the "
+            "call to fit, or give the fitted model to gran allocate --model"
+        )
+    return {name: model}
 
 
 def function_on_box(address: str, box: Sequence[Sequence[float]] | str) -> Function:
