@@ -17,6 +17,7 @@ import pandas as pd
 import gran
 from gran.parameters import Seed
 from gran.report import diagrams, page
+from gran.text import number, percent
 
 # %% tags=["parameters"]
 seed: Seed = 0  # seeds the example at the end
@@ -171,18 +172,18 @@ trade = pd.DataFrame(
     rows, columns=["total uncertainty ε", "mean width", "coverage"]
 )
 width, coverage = trade["mean width"], trade["coverage"]
-if width.is_monotonic_increasing and coverage.is_monotonic_increasing:
-    finding = (
-        "As ε rises, they contain the target more often, but they grow wider."
-    )
-else:
-    finding = "In this run, width and coverage do not both rise with ε."
-page.table("trade", trade, f"The output's intervals on unseen rows. {finding}")
+page.table("trade", trade, "The output's intervals on unseen rows.")
+page.finding(
+    "The two aims do pull against each other. As ε rises, the coverage goes from "
+    f"{percent(coverage.iloc[0])} to {percent(coverage.iloc[-1])}, but the "
+    f"intervals grow {number(width.iloc[-1] / width.iloc[0], 2)} times as wide.",
+    holds=width.is_monotonic_increasing and coverage.is_monotonic_increasing,
+)
 page.results(
-    width_at_lowest_epsilon=width.iloc[0],
-    coverage_at_lowest_epsilon=coverage.iloc[0],
-    width_at_highest_epsilon=width.iloc[-1],
-    coverage_at_highest_epsilon=coverage.iloc[-1],
+    width_at_lowest_epsilon=(width.iloc[0], "Mean width at the lowest ε"),
+    coverage_at_lowest_epsilon=(coverage.iloc[0], "Coverage at the lowest ε"),
+    width_at_highest_epsilon=(width.iloc[-1], "Mean width at the highest ε"),
+    coverage_at_highest_epsilon=(coverage.iloc[-1], "Coverage at the highest ε"),
 )
 
 # %% [markdown]

@@ -34,7 +34,7 @@ from gran.studies.seeds import stream
 from gran.studies.thesis import allocations, settings
 from gran.studies.thesis.fits import fit_networks, refined, resized, trained
 from gran.studies.thesis.repeats import over_repeats
-from gran.text import listed, number
+from gran.text import listed, number, percent
 
 # %% tags=["parameters"]
 datasets: Names = [
@@ -179,15 +179,17 @@ floors = {
     which: one["estimate"].xs("start", level="cause")
     for which, one in factors_by.items()
 }
-up_to = "up to " if len(experiments) > 1 else ""
+worst = floors["worst input"]
 page.say(
-    "A new start alone moves the median input's σ* by a factor of "
-    f"{style.each(floors['median input'])}. It moves the worst input's by "
-    f"{up_to}{number(floors['worst input'].max())}."
+    "On the median split, a new start alone moves the median input's σ* by a "
+    f"factor of {style.each(floors['median input'])}. For the worst input, the "
+    f"floor is highest on {style.name(worst.idxmax())}, at "
+    f"{number(worst.max(), 2)}, and a single split can go beyond that."
 )
 page.results(
-    noise_floor=floors["median input"].median(),
-    worst_noise_floor=floors["worst input"].max(),
+    lambda factor: number(factor, 2),
+    noise_floor=(floors["median input"].median(), "Median noise floor (factor)"),
+    worst_noise_floor=(worst.max(), "Highest noise floor of an input (factor)"),
 )
 
 # %% [markdown]
@@ -197,24 +199,28 @@ page.results(
 # factors, but here we divide the logarithmic differences $|d|$ themselves, so a factor of 4 against
 # a floor of 2 counts as twice the floor. We take that ratio on each split, and call a cause
 # *clearly larger* or *clearly smaller* than the floor if that ratio's interval over the splits
-# leaves out 1. With five splits the interval is their range, and chance alone marks one comparison
-# in sixteen. So trust a pattern of marks, and not a lone one.
+# leaves out 1. With five splits, the default, the interval is their range, and chance alone marks
+# one comparison in sixteen. Each split fewer doubles that, and one split gives no interval at all.
+# So trust a pattern of marks, and not a lone one.
 
 
 # %%
 def against_floor(which):
     by_cause = moves[which].unstack("cause", sort=False)
     ratios = by_cause.drop(columns="start").div(by_cause["start"], axis=0)
-    return over_repeats(ratios.stack())
+    ends = over_repeats(ratios.stack())
+    return ends.assign(
+        larger=(ends["low"] > 1) & (repeats > 1),
+        smaller=(ends["high"] < 1) & (repeats > 1),
+    )
 
 
 ratios = {which: against_floor(which) for which in factors_by}
+typical = ratios["median input"]["estimate"].groupby("cause").median()
 
 # %% tags=["hide-input"]
 for which, one in ratios.items():
-    marks = np.select([one["low"] > 1, one["high"] < 1], ["↑", "↓"], "")
-    if repeats == 1:  # there is no interval
-        marks = ""
+    marks = np.select([one["larger"], one["smaller"]], ["↑", "↓"], "")
     cells = one["estimate"].map(lambda ratio: number(ratio, 2)) + marks
     page.table(
         which.replace(" ", "-"),
@@ -222,48 +228,34 @@ for which, one in ratios.items():
         f"For the {which}, each cause's difference as a multiple of the noise "
         "floor. An arrow marks those that are clearly larger (↑) or smaller (↓).",
     )
-
-
-def finding(cause, change):
-    if repeats == 1:
-        return f"One split cannot tell the effect of {change} from the floor."
-    places, everywhere = [], True
-    for which, one in ratios.items():
-        above = one.xs(cause, level="cause").query("low > 1").index
-        if len(above):
-            places.append(f"for the {which} on {listed(map(style.name, above))}")
-        if len(above) < len(experiments):
-            everywhere = False
-    effect = f"effect of {change}"
-    if not places:
-        return f"On no data set does the {effect} clearly exceed the floor."
-    if everywhere:
-        return f"The {effect} clearly exceeds the floor in every comparison."
-    return (
-        f"The {effect} clearly exceeds the floor {', and '.join(places)}, and "
-        "nowhere else."
-    )
-
-
-page.say(finding("rows", "other rows (task 2)"))
-if set(factors) == {1}:
-    page.say(
-        "The only factor is 1, so the column for size shows just a new start."
-    )
-else:
-    page.say(finding("size", "another size (task 3)"))
-page.say(finding("picked RBF", "an RBF network with picked centres"))
-if 1 < repeats < 5:
-    page.say(
-        f"With {repeats} splits, chance alone marks one comparison in "
-        f"{2 ** (repeats - 1)}. Use five or more before you trust a mark.",
-        box="warning",
-    )
-typical = ratios["median input"]["estimate"].groupby("cause").median()
+larger = pd.concat(ratios)["larger"].unstack("cause")
+in_both = larger["picked RBF"].groupby("dataset").all()
+page.finding(
+    "The thesis's two tasks show little beyond luck. For the median input on the "
+    "median set, other rows (task 2) move σ* only "
+    f"{number(typical['rows'], 2)} times as far as a new start does, and they "
+    "never clearly exceed the floor. Another size (task 3) moves it "
+    f"{number(typical['size'], 2)} times as far, which is about what the new "
+    f"start would have done alone. It is clearly larger in {larger['size'].sum()} "
+    f"of its {len(larger)} comparisons.",
+    holds=repeats > 1
+    and set(factors) != {1}
+    and typical["rows"] < 2 / 3 < typical["size"] < 3 / 2
+    and not larger["rows"].any(),
+)
+page.finding(
+    "The RBF network does rise above the floor. With picked centres it moves σ* "
+    f"{number(typical['picked RBF'], 2)} times as far, and both tables mark it "
+    f"on {listed(map(style.name, in_both.index[in_both]))}.",
+    holds=typical["picked RBF"] > 3 / 2 and in_both.any(),
+)
 page.results(
-    rows_over_floor=typical["rows"],
-    size_over_floor=typical["size"],
-    split_over_floor=typical["split"],
+    rows_over_floor=(typical["rows"], "Effect of other rows, over the floor"),
+    size_over_floor=(typical["size"], "Effect of another size, over the floor"),
+    split_over_floor=(
+        typical["split"],
+        "Effect of another split, over the floor",
+    ),
 )
 
 # %% [markdown]
@@ -300,18 +292,20 @@ page.table(
     table.rename(style.name).rename_axis(index="data set", columns=None),
     "Each cause's share, in per cent, of the variance of ln σ\\*. The last "
     "column turns their total back into a factor: that is how far one fit's "
-    "σ\\* typically lies from the mean of many. The fewer the splits, the rougher the shares, and a zero means only "
-    "that a cause added nothing that we could measure.",
+    "σ\\* typically lies from the mean of many. The fewer the splits, the "
+    "rougher the shares, and a zero means only that a cause added nothing that "
+    "we could measure.",
     dict.fromkeys(shares, ".0f"),
 )
-leading = shares.idxmax(axis=1)
-page.say(
-    "The largest share belongs to "
-    + "; to ".join(
-        f"the {cause} on {listed(map(style.name, sets.index))}"
-        for cause, sets in leading.groupby(leading)
-    )
-    + "."
+average = shares.mean().sort_values(ascending=False) / 100
+led = shares.index[shares.idxmax(axis=1) == "RBF network"]
+page.finding(
+    "Averaged over the sets, the RBF network brings the largest share, "
+    f"{percent(average['RBF network'])}, and it leads on "
+    f"{listed(map(style.name, led))}. Next comes the mere luck of the start, with "
+    f"{percent(average['start'])}. No other cause averages more than "
+    f"{percent(average.iloc[2])}.",
+    holds=list(average.index[:2]) == ["RBF network", "start"] and len(led) > 0,
 )
 
 # %% [markdown]

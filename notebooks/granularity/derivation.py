@@ -544,15 +544,24 @@ for _ in range(problems):
 found = pd.DataFrame(found)
 
 # %% tags=["hide-input"]
-if problems == 1:
-    caption = "A single random problem, so each range is one value."
-else:
-    caption = f"Ranges over {problems} random problems of two to eight inputs."
-page.table("checks", found.agg(["min", "max"]).T.rename_axis("quantity"), caption)
+page.table(
+    "checks",
+    found.agg(["min", "max"]).T.rename_axis("quantity"),
+    f"Ranges over random problems of two to eight inputs, {problems} in all.",
+)
 page.results(
-    largest_error_against_formula=found["error against the formula"].max(),
-    largest_error_against_optimiser=found["error against the optimiser"].max(),
-    least_eigenvalue_of_hessian=found["least eigenvalue of the Hessian"].min(),
+    largest_error_against_formula=(
+        found["error against the formula"].max(),
+        "Largest relative error against the formula",
+    ),
+    largest_error_against_optimiser=(
+        found["error against the optimiser"].max(),
+        "Largest relative error against the optimiser",
+    ),
+    least_eigenvalue_of_hessian=(
+        found["least eigenvalue of the Hessian"].min(),
+        "Least eigenvalue of the Hessian",
+    ),
 )
 
 # %% tags=["claims", "hide-input"]

@@ -162,6 +162,8 @@ for experiment in experiments:
 real = pd.DataFrame(found).T.rename_axis(["dataset", "repeat"])
 held_out = over_repeats(real[1])
 medians = real.groupby("dataset", sort=False).median()
+is_clear = (held_out["low"] > 1) & (repeats > 1)  # one halving gives no interval
+clear, unclear = medians[1][is_clear], medians[1][~is_clear]
 
 
 # %% tags=["hide-input"]
@@ -207,49 +209,45 @@ page.data(
 )
 
 
-def span(values):
-    low, high = number(values.min(), 2), number(values.max(), 2)
-    return low if low == high else f"{low} to {high}"
+def rounded(gain):
+    return number(gain, 2)
 
 
-clear = (held_out["low"] > 1) & (repeats > 1)
-findings = []
-if clear.any():
-    findings.append(
-        f"a gain of {span(medians[1][clear])} on "
-        f"{listed(map(style.name, held_out.index[clear]))}"
-    )
-if not clear.all():
-    findings.append(
-        f"no clear gain ({span(medians[1][~clear])}) on "
-        f"{listed(map(style.name, held_out.index[~clear]))}"
-    )
-page.say(
-    f"By its own slopes, a network promises a gain of {span(medians['own'])}. "
-    f"Judged on the other half, there is {', and '.join(findings)}. The shuffled "
-    f"control gives {span(medians['shuffled'])}. If we allocate from the mean "
-    f"slopes of {networks} networks, the held-out gain is "
-    f"{span(medians[networks])}."
-)
-lost = held_out.index[held_out["high"] < 1]
-if repeats == 1:
-    page.say("One halving gives no interval, so no gain can count as clear.")
-elif len(lost):
-    page.say(
-        f"On {listed(map(style.name, lost))} the whole interval lies below 1: "
-        "one network's allocation is worse than using no network at all."
-    )
-page.results(
-    promised_gain=medians["own"].median(),
-    held_out_gain=medians[1].median(),
-    averaged_gain=medians[networks].median(),
-    shuffled_gain=medians["shuffled"].median(),
+def span(gains):
+    return f"{rounded(gains.min())} to {rounded(gains.max())}"
+
+
+own, averaged, shuffled = (medians[way] for way in ("own", networks, "shuffled"))
+page.finding(
+    f"By its own slopes, a network promises a gain of {span(own)}, depending on "
+    "the data set. The other half bears out only part of that promise. It finds "
+    f"a clear gain, of {span(clear)}, on {listed(map(style.name, clear.index))}. "
+    f"On {listed(map(style.name, unclear.index))} it finds {span(unclear)}, "
+    "which is no clear gain.",
+    "Even so, a network's slopes beat a blind guess, since the shuffled control "
+    f"gives only {span(shuffled)}. If we allocate from the mean slopes of "
+    f"{networks} networks, the held-out gain is {span(averaged)}.",
+    holds=0 < len(clear) < len(medians)
+    and medians[1].median() < own.median()
+    and (shuffled < medians[1]).all(),
 )
 page.results(
-    own=span(medians["own"]),
-    held_out=", and ".join(findings),
-    averaged=span(medians[networks]),
-    networks=networks,
+    rounded,
+    promised_gain=(own.median(), "Promised gain, median set (factor)"),
+    promised_gain_least=(own.min(), "Least promised gain (factor)"),
+    promised_gain_most=(own.max(), "Greatest promised gain (factor)"),
+    held_out_gain=(medians[1].median(), "Held-out gain, median set (factor)"),
+    clear_gain_least=(clear.min(), "Least clear gain (factor)"),
+    clear_gain_most=(clear.max(), "Greatest clear gain (factor)"),
+    averaged_gain=(averaged.median(), "Gain of mean slopes, median set (factor)"),
+    averaged_gain_least=(averaged.min(), "Least gain of mean slopes (factor)"),
+    averaged_gain_most=(averaged.max(), "Greatest gain of mean slopes (factor)"),
+    shuffled_gain=(shuffled.median(), "Shuffled gain, median set (factor)"),
+)
+page.results(
+    sets_with_clear_gain=(len(clear), "Data sets with a clear gain"),
+    sets_without_clear_gain=(len(unclear), "Data sets with no clear gain"),
+    networks=(networks, "Networks whose slopes are averaged"),
 )
 
 # %% [markdown]
@@ -325,37 +323,28 @@ page.figure(
     "Gains on known functions. No allocation can beat the ideal on the true "
     "slopes, so an own gain beyond it is an illusion.",
 )
-shortfall = on_truth[1] / on_truth["ideal"]
-worst = on_truth.loc[shortfall.idxmin()]
+of_ideal = on_truth[1] / on_truth["ideal"]
+worst = on_truth.loc[of_ideal.idxmin()]
 page.say(
-    f"On the true slopes, one network reaches {span(shortfall)} times the ideal "
-    "gain."
+    f"On the true slopes, one network reaches {span(of_ideal)} times the ideal "
+    f"gain. It falls furthest short on “{worst.name}”, where it promises "
+    f"{number(worst['own'])} and delivers {number(worst[1])}, of an ideal "
+    f"{number(worst['ideal'])}. The mean of {networks} networks delivers "
+    f"{number(worst[networks])}."
 )
-if shortfall.min() >= 0.95:
-    page.say("That is within 5 % of the ideal on every function.")
-else:
-    page.say(
-        f"It falls furthest short on “{worst.name}”, where it promises "
-        f"{number(worst['own'])} and delivers {number(worst[1])}, of an ideal "
-        f"{number(worst['ideal'])}. The mean of {networks} networks delivers "
-        f"{number(worst[networks])}."
-    )
-page.results(lowest_share_of_ideal_gain=shortfall.min())
-modest = on_truth.index[on_truth["own"] < on_truth[1] / 1.1]
-boastful = on_truth.index[on_truth["own"] > on_truth[1] * 1.1]
-if len(boastful):
-    page.say(f"The networks promise over a tenth too much on {listed(boastful)}.")
-if len(modest):
-    page.say(
-        f"On {listed(modest)}, the networks deliver more than they promise, "
-        "because they see the inputs as more alike than they are. A judge made "
-        "of networks can err in that way too, so the held-out gains of the real "
-        "sets may be too low."
-    )
-if modest.empty and boastful.empty:
-    page.say(
-        "On every function, the networks deliver their promise to within a tenth."
-    )
+promised = on_truth["own"] / on_truth[1]
+modest = promised.index[promised < 1 / 1.1]
+page.finding(
+    "On no function do the networks promise over a tenth too much. On "
+    f"{listed(map('“{}”'.format, modest))} they even deliver more than they "
+    "promise, because they see the inputs as more alike than they are. A judge "
+    "made of networks can err in that way too, so the held-out gains of the real "
+    "sets may be too low.",
+    holds=promised.max() <= 1.1 and len(modest) > 0,
+)
+page.results(
+    lowest_share_of_ideal_gain=(of_ideal.min(), "Lowest share of the ideal gain")
+)
 
 # %% [markdown]
 # ## How many networks are enough?
@@ -385,17 +374,11 @@ page.table(
     "is enough.",
 )
 alone = (enough == 1).sum()
-if alone == len(enough):
-    page.say(
-        "One network is enough in every case, so averaging adds little here."
-    )
-else:
-    cases = f"{alone} of the {len(enough)} cases" if alone else "no case"
-    if enough.max() < networks:
-        most = f"No case needs more than {enough.max()} of the {networks} tried."
-    else:
-        most = "It can take as many as we tried, so more might help."
-    page.say(f"One network is enough in {cases}. {most}")
+page.finding(
+    f"One network is enough in most cases, {alone} of the {len(enough)}. The most "
+    f"that any case needs is {enough.max()}, of the {networks} that we tried.",
+    holds=alone > len(enough) / 2,
+)
 
 # %% [markdown]
 # Averaging removes the luck of the start. It cannot remove the luck of the rows, which all these

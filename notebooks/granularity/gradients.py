@@ -193,21 +193,13 @@ proved(net(W, f(second)).jacobian(x).T, sp.Matrix(eq_3_43))
 # $$ g(x) = W_0 + \sum_{j=1}^h W_j\,\phi_j . \tag{3.45} $$
 
 # %% tags=["hide-input"]
+centres = [r"$\mathbf{c}_1$", r"$\mathbf{c}_j$", "…", r"$\mathbf{c}_h$"]
 page.figure(
     "thesis-fig-3-3",
     diagrams.network(
         "A radial basis network, with centre coordinate c from input i to unit "
         "j and weight W",
-        inputs
-        | {
-            "Gaussian units": [
-                r"$\mathbf{c}_1$",
-                r"$\mathbf{c}_j$",
-                "…",
-                r"$\mathbf{c}_h$",
-            ]
-        }
-        | output,
+        inputs | {"Gaussian units": centres} | output,
         ["$c_{ij}$", "$W_j$"],
     ),
     None,
@@ -341,9 +333,9 @@ page.table(
     "Each formula against the package. Differences of this size are rounding error.",
 )
 page.results(
-    gradient_error_one_layer=errors["mlp1"],
-    gradient_error_two_layers=errors["mlp2"],
-    gradient_error_rbf=errors["rbf"],
+    gradient_error_one_layer=(errors["mlp1"], "Relative error, one layer"),
+    gradient_error_two_layers=(errors["mlp2"], "Relative error, two layers"),
+    gradient_error_rbf=(errors["rbf"], "Relative error, RBF network"),
 )
 
 # %% tags=["claims", "hide-input"]

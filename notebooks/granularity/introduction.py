@@ -139,7 +139,9 @@ for name, sigma in {"equal σ": equal, "optimal σ": best.sigma}.items():
 clouds = pd.concat(clouds)
 gain = a @ equal**2 / best.variance  # by the slopes, over all rows
 outputs = clouds.groupby("allocation")["output"]
-variances = outputs.var()  # of the clouds, at this one row
+# Too few draws, or an ε that is lost in rounding, leave nothing to measure.
+variances = outputs.var().where(outputs.nunique() >= 10)
+sharper = variances["equal σ"] / variances["optimal σ"]  # at this one row
 
 # %% tags=["hide-input"]
 reach = 4 * best.sigma.max()
@@ -186,26 +188,15 @@ page.say(
     "Going by the slopes, and with no more precision overall, the optimal share "
     f"lowers the output's variance by a factor of {number(gain)}."
 )
-page.results(gain_over_equal_sigma=gain)
-if outputs.nunique().min() < 10:
-    page.say(
-        "The clouds have too few different outputs to check that. They need "
-        "more draws, or an ε that is not lost in rounding."
-    )
-else:
-    sharper = variances["equal σ"] / variances["optimal σ"]
-    page.results(gain_in_the_clouds=sharper)
-    if sharper > 1.5:
-        page.say(
-            "The optimal cloud does come out sharper: at this one row, the "
-            f"factor is {number(sharper)}."
-        )
-    else:
-        page.say(
-            "The clouds do not bear that out: at this one row, the factor is "
-            f"{number(sharper)}. Slopes describe only small granules, and a "
-            "variance needs many draws."
-        )
+page.finding(
+    "The optimal cloud does come out sharper, and by more than that, as we "
+    f"expected. At this one row, the factor is {number(sharper)}.",
+    holds=sharper > gain,
+)
+page.results(
+    gain_over_equal_sigma=(gain, "Gain over equal σ, by the slopes (factor)"),
+    gain_in_the_clouds=(sharper, "Gain over equal σ, at the origin (factor)"),
+)
 
 # %% [markdown]
 # ## What Part I does

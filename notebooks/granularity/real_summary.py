@@ -116,12 +116,12 @@ budgets.insert(0, "ε", {one.dataset: one.epsilon for one in experiments})
 # %% tags=["hide-input"]
 table = budgets.loc[one_layer["dataset"].unique()].rename(style.name)
 table.columns = ["ε", "inputs", "least σ*/spread", "most σ*/spread"]
-whose = "Each set's" if added else "The thesis's"
 page.table(
     "thesis-table-4-6",
     table.rename_axis("data set"),
-    f"{whose} ε. The last two columns give σ\\* as a share of the input's standard "
-    "deviation, for the tightest and the loosest input of the one-layer perceptron.",
+    "Each set's ε, which by default is the thesis's. The last two columns give "
+    "σ\\* as a share of the input's standard deviation, for the tightest and the "
+    "loosest input of the one-layer perceptron.",
     {"ε": ".4g"},
     headings={
         "data set": "data set",
@@ -173,20 +173,20 @@ unexplained = r2.assign(
     ratio=(1 - r2["test"]) / (1 - r2["thesis_test"]).replace(0, np.nan),
     data_set=r2["dataset"].map(style.name),
 )
-published = r2["thesis_test"].notna()
 labels = {"ours": "1 − test R² (left is better)"}
-caption = "The variance left unexplained, as medians and ranges over the splits."
 if unexplained["ratio"].notna().any():
     labels["ratio"] = "our 1 − R², over the thesis's"
-    caption += (
-        " Where a bar on the right crosses the dashed line, the published value "
-        "is one that a split could give."
-    )
 figure = charts.dot_chart(unexplained, labels, "data_set", "network", log=True)
-if "ratio" in labels:
-    figure.axes[-1].axvline(1, color=style.GREY, linestyle="--", linewidth=1)
-unused = [] if published.any() else ["thesis_train", "thesis_test"]
-page.figure("fit", figure, r2.drop(columns=unused), caption)
+for axes in figure.axes[1:]:
+    axes.axvline(1, color=style.GREY, linestyle="--", linewidth=1)
+page.figure(
+    "fit",
+    figure,
+    r2.dropna(axis=1, how="all"),
+    "The variance left unexplained, as medians and ranges over the splits. Sets "
+    "with a published value are compared with it on the right. Where a bar "
+    "crosses the dashed line, that value is one that a split could give.",
+)
 exhibits.refinement(
     {k: one["r2"] for k, one in readings.items()},
     {
@@ -250,7 +250,8 @@ page.claim(**REAL_FIT, verdict=verdict_of(within_our_splits, "r2"))
 # As [for the functions](synthetic_summary.py), we take the largest ratio between two values of σ\*
 # for one input. The *gap* is that ratio less 1, as a median over the splits, so a gap of 100 % is a
 # factor of two. It belongs to the worst input, and some of it may be mere noise, which [a later
-# chapter](causes.py) separates from the rest.
+# chapter](causes.py) separates from the rest. The gap between sizes means something only if two
+# sizes or more are tried, as they are by default.
 
 # %%
 by_rows = allocations.by_rows(fits, seed=seed)
@@ -260,23 +261,19 @@ factor = 1 + gaps["architecture"].rename(style.name)
 
 # %% tags=["hide-input"]
 exhibits.disagreement(gaps)
-differs = "Between architectures, the worst input's σ* differs by a factor of"
-least = f"{number(factor.min())} on {factor.idxmin()}"
-most = f"{number(factor.max())} on {factor.idxmax()}"
-if len(factor) > 1:
-    page.say(
-        f"{differs} {least}, which is the least, and of {most}, which is the "
-        "most."
-    )
-else:
-    page.say(f"{differs} {most}.")
-if len(set(factors)) == 1:
-    page.say(
-        "Only one size was tried, so the table's gap for size means nothing."
-    )
+page.finding(
+    "The architectures disagree on every set, but not equally. The worst input's "
+    f"σ* differs between them by a factor of {number(factor.min(), 2)} on "
+    f"{factor.idxmin()}, where they agree best, and of {number(factor.max(), 2)} "
+    f"on {factor.idxmax()}, where they agree least.",
+    holds=1.1 < factor.min() < factor.max(),
+)
 page.results(
-    median_test_r2=gaps["r2"].median(),
-    median_architecture_gap=gaps["architecture"].median(),
+    median_test_r2=(gaps["r2"].median(), "Test R² on the median set"),
+    median_architecture_gap=(
+        gaps["architecture"].median(),
+        "Gap between architectures, median set",
+    ),
 )
 
 # %% [markdown]
@@ -353,20 +350,14 @@ page.table(
     table.rename(style.name).rename_axis("data set"),
     "The contrast on the median split.",
 )
-everywhere = "every set" if len(names) > 1 else style.name(names[0])
-for words in units:
-    turned = contrasts.index[contrasts[words].min(axis=1) < 1]
-    if len(turned):
-        page.say(
-            f"{words.capitalize()}, the extremes can turn round on "
-            f"{listed(map(style.name, turned))}."
-        )
-    else:
-        page.say(
-            f"{words.capitalize()}, the extremes keep their order on "
-            f"{everywhere}, on the median split."
-        )
-page.results(lowest_contrast=contrasts["free of units"].min(axis=None))
+lowest = contrasts["free of units"].min(axis=1).rename(style.name)
+page.finding(
+    "In the data's units, the extremes keep their order on every set. But that "
+    "is partly the work of the units. Free of them, one network can turn "
+    f"another's extremes round, as happens on {listed(lowest.index[lowest < 1])}.",
+    holds=lowest.min() < 1 < contrasts["in the data's units"].min(axis=None),
+)
+page.results(lowest_contrast=(lowest.min(), "Lowest contrast, free of units"))
 
 # %% [markdown]
 # The thesis takes these extremes as a sign that its method is consistent. Only the contrast that is
@@ -472,7 +463,7 @@ page.claim(**RBF_SMOOTHER, verdict=verdict_of(rbf_is_more_even, "sigmas"))
 
 # %%
 gains = allocations.gains(sigmas)
-perceptrons = gains.query("network in ['mlp1', 'mlp2']").agg(["min", "max"])
+perceptrons = gains.query("network in ['mlp1', 'mlp2']")
 by_network = gains["proportional"].unstack()
 ahead = by_network["rbf"] > 2 * by_network[["mlp1", "mlp2"]].max(axis=1)
 raw = [one.dataset for one in experiments if not one.networks["rbf"].scale_inputs]
@@ -495,26 +486,21 @@ page.figure(
     "Output variance under a plain allocation, over that at σ\\*; medians over "
     "the splits.",
 )
-
-
-def span(ends):
-    low, high = map(number, ends)
-    return f"a factor of {low}" if low == high else f"factors of {low} to {high}"
-
-
+least, most = perceptrons.min().map(number), perceptrons.max().map(number)
 page.say(
-    "By its own slopes, a perceptron's output variance falls by "
-    f"{span(perceptrons['equal'])} against equal σ, and by "
-    f"{span(perceptrons['proportional'])} against the fairer rival."
+    "By its own slopes, a perceptron's output variance falls by factors of "
+    f"{least['equal']} to {most['equal']} against equal σ, and of "
+    f"{least['proportional']} to {most['proportional']} against the fairer rival."
 )
-if inflated:
-    page.say(
-        f"On {listed(map(style.name, inflated))}, the RBF network claims over "
-        "twice either perceptron's gain against that rival. It sees raw inputs "
-        "there, whose standard deviations differ over tenfold. So it is nearly "
-        "blind to those with small units, which inflates its gain."
-    )
-page.results(median_gain=by_network[["mlp1", "mlp2"]].median(axis=None))
+page.finding(
+    f"On {listed(map(style.name, inflated))}, the RBF network claims over twice "
+    "either perceptron's gain against that rival. It sees raw inputs there, "
+    "whose standard deviations differ over tenfold. So it is nearly blind to "
+    "those with small units, which inflates its gain.",
+    holds=len(inflated) > 0,
+)
+typical = perceptrons["proportional"].median()
+page.results(median_gain=(typical, "A perceptron's median gain (factor)"))
 
 # %% [markdown]
 # ## What survives?
@@ -528,15 +514,13 @@ between_perceptrons = allocations.gaps_from(sigmas, "mlp1")["mlp2"]
 apart = between_perceptrons.index[between_perceptrons > 0.1]
 
 # %% tags=["hide-input"]
-if len(apart):
-    page.say(
-        f"They differ by that much on {listed(map(style.name, apart))}. There, "
-        "a single network's σ* partly describes that network, and should not be "
-        "taken at face value. Even its extremes need a second network to confirm "
-        "them."
-    )
-else:
-    page.say("On no set are they that far apart, so their σ* describes the data.")
+page.finding(
+    f"They are that far apart on {len(apart)} of the {len(names)} sets: "
+    f"{listed(map(style.name, apart))}. There, a single network's σ* partly "
+    "describes that network, and should not be taken at face value. Even its "
+    "extremes need a second network to confirm them.",
+    holds=len(apart) > 0,
+)
 
 # %% [markdown]
 # ## References

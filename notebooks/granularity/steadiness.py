@@ -34,7 +34,7 @@ from gran.report.verdicts import under_each, weigh
 from gran.studies.seeds import stream
 from gran.studies.thesis import settings
 from gran.studies.thesis.fits import PICKED, REFINED, trained
-from gran.text import listed, number, percent
+from gran.text import number, per_cent
 
 # %% tags=["parameters"]
 function: str = "g5"  # g1 to g5, or one that you added
@@ -151,30 +151,23 @@ page.figure(
     "were all that mattered, the lines of a panel would rise and lie on one "
     "another. The architectures include the refined RBF network.",
 )
-best, noisy, scarce = (
-    medians.loc[case]
-    for case in (
-        (min(noises), max(rows)),
-        (max(noises), max(rows)),
-        (min(noises), min(rows)),
-    )
+best = medians.loc[min(noises), max(rows)]
+noisy = medians.loc[max(noises), max(rows)]
+scarce = medians.loc[min(noises), min(rows)]
+page.finding(
+    "In the first two panels the gap grows, whichever way we spoil the fit. "
+    f"Between architectures it is {per_cent(best[REFINED])} with the least noise "
+    f"and the most rows. The most noise raises it to {per_cent(noisy[REFINED])}, "
+    f"and the fewest rows to {per_cent(scarce[REFINED])}. Between sizes, it goes "
+    f"from {per_cent(best['size'])} to {per_cent(noisy['size'])} and "
+    f"{per_cent(scarce['size'])}.",
+    "The gap between training and test rows depends far more on their number than "
+    f"on the noise. From {per_cent(best['rows'])}, the fewest rows raise it to "
+    f"{per_cent(scarce['rows'])}, while the most noise leaves it at "
+    f"{per_cent(noisy['rows'])}.",
+    holds=all(best[k] < min(noisy[k], scarce[k]) for k in (REFINED, "size"))
+    and scarce["rows"] > 2 * max(best["rows"], noisy["rows"]),
 )
-for column, title in titles.items():
-    start, by_noise, by_rows = (
-        percent(one[column], 1) for one in (best, noisy, scarce)
-    )
-    if len(set(rows)) == 1:
-        spoilt = f"The most noise makes it {by_noise}."
-    elif len(set(noises)) == 1:
-        spoilt = f"The fewest rows make it {by_rows}."
-    else:
-        spoilt = (
-            f"The most noise makes it {by_noise}, and the fewest rows {by_rows}."
-        )
-    page.say(
-        f"With the least noise and the most rows, the gap for {title} is "
-        f"{start}. {spoilt}"
-    )
 
 # %% [markdown]
 # The third panel differs from the others by its nature. Even a perfect network gives other mean
@@ -254,42 +247,29 @@ page.claim(
     ),
 )
 
-
 # %% tags=["hide-input"]
-def change(r, low, high):
-    if repeats == 1:  # there is no interval
-        return "seems to lessen" if r < 0 else "does not seem to lessen"
-    if high < 0:
-        return "lessens"
-    if low > 0:
-        return "increases"
-    return "does not clearly lessen"
-
-
-findings = []
-for column, title in titles.items():
-    r, low, high = trends.loc[column]
-    findings.append(
-        f"{change(r, low, high)} the effect of the {title} (rank correlation "
-        f"{number(r, 2)})"
-    )
-page.say(
-    f"To take the three parts one at a time: a better fit {listed(findings)}."
+r, low, high = (trends[column] for column in ("estimate", "low", "high"))
+page.finding(
+    "Two of the claim's three parts point the thesis's way. A better fit lessens "
+    "the effects of the architecture and of the size, with rank correlations of "
+    f"{number(r[REFINED], 2)} and {number(r['size'], 2)}. It does not clearly "
+    f"lessen the effect of the rows, for which we find {number(r['rows'], 2)}. "
+    "These words ask only whether a correlation's interval leaves out 0. The "
+    "verdict asks for more, a correlation of −0.7 or lower.",
+    holds=high[[REFINED, "size"]].max() < 0 and low["rows"] < 0 < high["rows"],
 )
-if repeats == 1:
-    page.say("One sample gives no interval, so these correlations may be luck.")
-else:
-    page.say(
-        "These words ask only whether a correlation's interval leaves out 0. The "
-        "verdict asks for more, a correlation of −0.7 or lower."
-    )
 page.results(
-    architecture_correlation=trends.loc[REFINED, "estimate"],
-    size_correlation=trends.loc["size", "estimate"],
-    rows_correlation=trends.loc["rows", "estimate"],
-    median_architecture_gap=medians[REFINED].median(),
-    median_test_r2=medians["r2"].median(),
-    finding=listed(findings),
+    architecture_correlation=(
+        r[REFINED],
+        "Rank correlation, R² and architecture gap",
+    ),
+    size_correlation=(r["size"], "Rank correlation, R² and size gap"),
+    rows_correlation=(r["rows"], "Rank correlation, R² and rows gap"),
+    median_architecture_gap=(
+        medians[REFINED].median(),
+        "Median gap between architectures",
+    ),
+    median_test_r2=(medians["r2"].median(), "Median test R²"),
 )
 
 # %% [markdown]

@@ -36,7 +36,7 @@ from gran.studies.seeds import stream
 from gran.studies.thesis import allocations, linearisation, scores, settings
 from gran.studies.thesis.fits import PICKED, REFINED, both_rbfs, fit_networks
 from gran.studies.thesis.repeats import over_repeats
-from gran.text import listed, number, percent
+from gran.text import listed, number, per_cent
 
 # %% tags=["parameters"]
 datasets: Names = ["g1", "g2", "g3", "g4", "g5"]  # the functions
@@ -63,8 +63,7 @@ if others := set(datasets) - set(FUNCTIONS):
         "chapter real_summary takes data sets."
     )
 experiments, _ = settings.experiments(datasets, effort)
-names = [experiment.dataset for experiment in experiments]
-if added := [name for name in names if name not in settings.THESIS_FUNCTIONS]:
+if added := sorted(set(datasets) - set(settings.THESIS_FUNCTIONS)):
     page.say(
         f"The thesis did not study {listed(added)}. What you added takes part in "
         "the verdicts below, except those on the published fits and on the order "
@@ -102,7 +101,8 @@ def verdict_of(test, table):
 # We measure disagreement by the *gap*. For each input, divide the largest of the σ\* under
 # comparison by the smallest. The gap is the worst of these ratios, less 1. If one network gives
 # $(1.00,\, 2.10)$ and another $(1.05,\, 2.00)$, both ratios are 1.05, and the gap is 5 %. We report
-# its median over the repeated samples, and a single sample may differ more.
+# its median over the repeated samples, and a single sample may differ more. The gap between sizes
+# means something only if two sizes or more are tried, as they are by default.
 
 # %%
 r2, sigmas, by_rows, by_size = (
@@ -116,43 +116,36 @@ sizes_differ = len(set(factors)) > 1
 
 # %% tags=["hide-input"]
 exhibits.disagreement(gaps)
-where = "the worst function" if len(names) > 1 else names[0]
-found = [f"{percent(worst['architecture'], 1)} between architectures"]
-if sizes_differ:
-    found.append(f"{percent(worst['size'], 1)} between sizes")
-found.append(f"{percent(worst['rows'], 1)} between sets of rows")
-page.say(f"With picked centres, on {where}, the gap is {listed(found)}.")
-if not sizes_differ:
-    page.say(
-        "Only one size was tried, so the table's gap for size means nothing."
-    )
+page.finding(
+    "The choice of network hardly matters. With picked centres, the largest gap "
+    f"is {per_cent(worst['architecture'])} between architectures and "
+    f"{per_cent(worst['size'])} between sizes. The choice of rows matters more, "
+    f"with a gap of up to {per_cent(worst['rows'])}.",
+    holds=sizes_differ
+    and worst[["architecture", "size"]].max() < min(0.05, worst["rows"]),
+)
 page.table(
     "true",
     (100 * to_function).rename(columns=style.name).rename_axis("function"),
     "The gap, in per cent, between a network's σ\\* and the function's own on "
     "the same rows.",
 )
-if test_r2.min() >= 0.99:
-    page.say(
-        "The thesis speaks of networks that fit closely, and ours do: each has a "
-        "median test R² of 0.99 or more."
-    )
-else:
-    dataset, network = test_r2.idxmin()
-    page.say(
-        "The thesis speaks of networks that fit closely, and not all of ours "
-        f"reach a median test R² of 0.99. The lowest is {number(test_r2.min())}, "
-        f"for {dataset} ({style.name(network)}). So a claim that fails below may "
-        "fail through our training."
-    )
-page.results(
-    lambda gap: percent(gap, 1),
-    architecture_gap=worst["architecture"],
-    rows_gap=worst["rows"],
-    size_gap=worst["size"] if sizes_differ else np.nan,
-    gap_to_function=to_function.max(axis=None),
+page.finding(
+    "The thesis speaks of networks that fit closely, and ours do. The lowest "
+    f"median test R² of any is {number(test_r2.min())}.",
+    holds=test_r2.min() >= 0.99,
 )
-page.results(lowest_test_r2=test_r2.min())
+page.results(
+    per_cent,
+    architecture_gap=(worst["architecture"], "Largest gap between architectures"),
+    rows_gap=(worst["rows"], "Largest gap between sets of rows"),
+    size_gap=(
+        worst["size"] if sizes_differ else np.nan,
+        "Largest gap between sizes",
+    ),
+    gap_to_function=(to_function.max(axis=None), "Largest gap to the function"),
+)
+page.results(lowest_test_r2=(test_r2.min(), "Lowest median test R²"))
 
 # %% [markdown]
 # A gap between sets of rows need be no fault of the networks. The coefficient $a_i$ is a mean, and
@@ -458,39 +451,29 @@ page.claim(**SYNTHETIC_FIT, verdict=verdict_of(fits_as_closely, "r2"))
 rbf_only = [experiment.only("rbf") for experiment in experiments]
 many = scores.r_squared(fit_networks(*rbf_only, repeats=samples, seed=seed))
 quantiles = many.groupby("dataset")["test"].quantile([0.1, 0.5, 0.9]).unstack()
-# Far enough apart to matter to the verdict, which allows a shortfall of 0.001.
-varying = quantiles.index[quantiles[0.9] - quantiles[0.1] > 0.001]
+scatter = quantiles[0.9] - quantiles[0.1]
 
 # %% tags=["hide-input"]
 first = scores.summary(r2).xs("rbf", level="network")
 table = quantiles.set_axis(
     ["10th percentile", "median", "90th percentile"], axis=1
 )
-used = f"median of the first {repeats}" if repeats > 1 else "first sample"
-table[used] = first["test"]
-if first["thesis_test"].notna().any():
-    table["thesis"] = first["thesis_test"]
-over = f"over {samples} samples" if samples > 1 else "on one sample"
+table[f"median of the first {repeats}"] = first["test"]
+table["thesis"] = first["thesis_test"]
 page.table(
     "rbf",
-    table.rename_axis("function"),
-    f"Test R² of the RBF networks with picked centres, {over}.",
+    table.dropna(axis=1, how="all").rename_axis("function"),
+    f"Test R² of the RBF networks with picked centres, over {samples} samples.",
     dict.fromkeys(table, ".5f"),
 )
-if samples == 1:
-    page.say("One sample cannot show how much the test R² varies.")
-elif len(varying):
-    page.say(
-        f"On {listed(varying)}, the test R² varies much with the sample: its "
-        "10th and 90th percentiles are more than 0.001 apart, which is all that "
-        "the criterion above allows. So the thesis's single run may have been a "
-        "lucky or an unlucky one, and a shortfall of ours need be no real difference."
-    )
-else:
-    page.say(
-        "The test R² varies little with the sample: its 10th and 90th "
-        "percentiles are never more than 0.001 apart."
-    )
+page.finding(
+    f"On {scatter.idxmax()}, the test R² varies much with the sample. Its 10th "
+    f"and 90th percentiles are {number(scatter.max(), 2)} apart, and the "
+    "criterion above allows a shortfall of only 0.001. So the thesis's single "
+    "run may have been a lucky or an unlucky one, and a shortfall of ours need "
+    "be no real difference.",
+    holds=scatter.max() > 0.001 and scatter.idxmax() not in added,
+)
 
 # %% [markdown]
 # ## What we have learnt
@@ -499,29 +482,23 @@ else:
 # the RBF network may answer differently, so we look at each kind's worst function.
 
 # %%
-farthest = {
-    k: allocations.gaps_from(one["sigmas"], "true").max()
-    for k, one in readings.items()
-}
-of_perceptrons = farthest[PICKED][["mlp1", "mlp2"]].max()
+picked = to_function.max()
+refined = allocations.gaps_from(readings[REFINED]["sigmas"], "true").max()
 
 # %% tags=["hide-input"]
-if of_perceptrons <= 0.02:
-    lesson = "So for the perceptrons, σ* does belong to the function."
-else:
-    lesson = "So in this run, even a perceptron's σ* is partly its own."
-page.say(
-    "On the median sample, the perceptrons miss the function's σ* by at most "
-    f"{percent(of_perceptrons, 1)}. {lesson} The RBF network misses it by up to "
-    f"{percent(farthest[PICKED]['rbf'], 1)} with picked centres, and by up to "
-    f"{percent(farthest[REFINED]['rbf'], 1)} once they are refined. Beside "
-    "that, another choice of rows makes a gap of up to "
-    f"{percent(worst['rows'], 1)}, which no better network could remove."
+page.finding(
+    "It belongs to the function. On the median sample, the perceptrons miss the "
+    f"function's σ* by at most {per_cent(picked[['mlp1', 'mlp2']].max())}. The "
+    f"RBF network misses it by up to {per_cent(picked['rbf'])} with picked "
+    f"centres, and by up to {per_cent(refined['rbf'])} once they are refined. "
+    "All of that is less than the gap that another choice of rows can make, "
+    f"{per_cent(worst['rows'])}, which no better network could remove.",
+    holds=max(*picked, *refined) < min(0.02, worst["rows"]),
 )
 
 # %% [markdown]
-# However they came out, these functions were a kind test, with no noise and with independent inputs
-# that fill their box. [Real data](../../book/granularity/real.md) offers none of those comforts.
+# These functions were a kind test, with no noise and with independent inputs that fill their box.
+# [Real data](../../book/granularity/real.md) offers none of those comforts.
 
 # %% [markdown]
 # ## References
