@@ -209,8 +209,8 @@ page.data(
 )
 
 
-def rounded(gain):
-    return number(gain, 2)
+def rounded(value):
+    return number(value, 2)
 
 
 def span(gains):

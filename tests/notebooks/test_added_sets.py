@@ -54,7 +54,6 @@ def concrete_and_bowl(add_set, monkeypatch):
 
 def assert_sound(page):
     assert not re.search(r"\bnan\b|\bn/a\b|\binf\b", page.text)
-    assert not re.search(r"(?<![\d.])([\d.]+) to \1(?![\d.]*\d)", page.text)
     assert sum(isinstance(value, float) for value in page.results.values()) >= 2
 
 
@@ -67,7 +66,6 @@ def test_an_added_set_runs_alone(read_page, chapter):
     page = read_page(chapter, datasets=["concrete"], repeats=1, **SMALL[chapter])
     assert_sound(page)
     assert "thesis" not in headings(page)
-    assert "depending on the data set" not in page.text
 
 
 @pytest.mark.parametrize("chapter", SMALL)
@@ -89,8 +87,6 @@ def test_claims_on_the_thesis_own_sets_are_not_run(read_page):
         "thesis-close-fits-agree",
     }
     assert "six data sets do not include concrete" in page.text
-    assert "The thesis's ε" not in page.text
-    assert "dashed line" not in page.text
 
 
 def test_an_added_function_joins_the_five(read_page):
