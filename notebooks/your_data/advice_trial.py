@@ -40,11 +40,10 @@ from gran.parameters import Count, Folds, SampleSize, Seed
 from gran.report import charts, page, style
 from gran.studies import tasks
 from gran.studies.paper import problems, summary, sweep
-from gran.studies.paper.phrases import counted, some_of
 from gran.studies.paper.problems import Problem
-from gran.studies.paper.resampling import LEAST_FAMILIES, means_by_source
+from gran.studies.paper.resampling import means_by_source
 from gran.studies.seeds import stream
-from gran.text import listed, number, percent
+from gran.text import number, percent
 
 # %% tags=["parameters"]
 most: Count | None = None  # try only this many of the other tables
@@ -92,7 +91,7 @@ others = [sampled(source, source, one.X, one.y) for source, one in loaded.items(
 # ## What is forecast, and from what
 #
 # The thing to forecast is the cross-validated accuracy of the paper's kind of network. To keep this
-# cheap we train one size, by default 12 hidden units, with a patience of 50 epochs. When one class
+# cheap we train one size: by default, 12 hidden units with a patience of 50 epochs. When one class
 # is rare, a high accuracy is easily had by ignoring it. So we also forecast the *balanced
 # accuracy*, which is the mean over the classes of the share of each that is got right.
 #
@@ -312,81 +311,69 @@ page.figure(
     "is better, and the last two rows are the controls.",
 )
 error = pd.DataFrame({score: one["estimate"] for score, one in errors.items()})
-enough_tables = len(outside) >= LEAST_FAMILIES
-if enough_tables:
-    page.say(
-        f"On {len(outside)} other tables, accuracy correlates with GC at "
-        f"{number(r.loc['gc', 'accuracy'], 2)} by the paper's rule, and at "
-        f"{number(r.loc['gc_twins_kept', 'accuracy'], 2)} with twins kept."
-    )
-else:
-    page.say(
-        f"With {counted(len(outside), 'other table')} there is no correlation or "
-        "interval to give, so this run cannot rank the predictors.",
-        box="note",
-    )
-page.say(
-    f"The forecasts miss by {number(error.loc['gc', 'accuracy'], 2)} points by "
-    f"the paper's rule and {number(error.loc['gc_twins_kept', 'accuracy'], 2)} "
-    "with twins kept, where the mean of the paper's problems misses by "
-    f"{number(error.loc['mean', 'accuracy'], 2)}."
+plain, balanced = error["accuracy"], error["balanced_accuracy"]
+worst = misses["accuracy"].max()
+page.finding(
+    f"The paper's line works elsewhere. On {len(outside)} other tables, accuracy "
+    f"falls as GC rises, with a correlation of {number(r.loc['gc', 'accuracy'], 2)}. "
+    f"The line's forecasts miss by {number(plain['gc'], 2)} points on average, which "
+    f"clearly beats the {number(plain['mean'], 2)} points of guessing the mean of the "
+    "paper's problems. With twins kept, the correlation is "
+    f"{number(r.loc['gc_twins_kept', 'accuracy'], 2)} and the mean miss is "
+    f"{number(plain['gc_twins_kept'], 2)} points. One table can still be far off: "
+    f"the worst miss with twins kept is {number(worst['gc_twins_kept'], 2)} points.",
+    holds=r.loc["gc", "accuracy"] < -0.5
+    and ahead_of_mean["accuracy"].loc["gc", "low"] > 0
+    and worst["gc_twins_kept"] > 15,
 )
-advantage = ahead_of_mean["accuracy"].loc["gc"]
-if advantage["low"] > 0:
-    page.say("So the paper's line works elsewhere: it clearly beats that mean.")
-elif advantage["high"] < 0:
-    page.say("So the paper's line fails elsewhere: that mean clearly beats it.")
-else:
-    page.say(
-        "These tables cannot show that the paper's line does better than that "
-        "mean."
-    )
-
-ranks = {
-    "clearly better than": behind_gc["low"] > 0,
-    "clearly worse than": behind_gc["high"] < 0,
-    "within noise of": (behind_gc["low"] <= 0) & (behind_gc["high"] >= 0),
-}
-findings = []
-for words, chosen in ranks.items():
-    if rivals := [x for x in predictors if chosen[x] and x != "gc_twins_kept"]:
-        findings.append(f"It is {words} {listed(map(LABELS.get, rivals))}.")
-useful = ahead_of_mean["balanced_accuracy"].query("low > 1").index.map(LABELS)
+tied = behind_gc.loc[["gc", "n1", "logistic"]]
+page.finding(
+    "We can also compare GC with twins kept against each rival, table by table. It "
+    "is clearly better than the majority share and than GC over chance. It leads "
+    f"N3 and 1-NN only narrowly, by {behind_gc.loc['n3', 'estimate']:.1f} and "
+    f"{behind_gc.loc['nearest', 'estimate']:.1f} points. And these tables cannot "
+    "tell it apart from GC by the paper's rule, from N1 or from logistic regression.",
+    holds=(behind_gc.loc[["majority", "gc_over_chance"], "low"] > 0).all()
+    and behind_gc.loc[["n3", "nearest"], "estimate"].between(0, 3).all()
+    and ((tied["low"] < 0) & (tied["high"] > 0)).all(),
+)
 at_home = known["gc_twins_kept"].corr(known["balanced_accuracy"])
-if len(useful):
-    beaten = f"the mean is clearly beaten, by over a point, by {listed(useful)}"
-else:
-    beaten = "no predictor clearly beats the mean by over a point"
-if enough_tables:
-    worst = misses["accuracy"]["gc_twins_kept"].max()
-    page.say(
-        "We can also compare GC with twins kept against each rival, table by "
-        f"table. {' '.join(findings)} Its worst miss is {number(worst, 2)} points.",
-        "On the paper's own problems, balanced accuracy and GC with twins kept "
-        f"correlate at {number(at_home, 2)}. In forecasting it elsewhere, "
-        f"{beaten}.",
-    )
-    if ahead_of_mean["balanced_accuracy"].loc["gc", "low"] <= 1:
-        page.say(
-            "So if every class counts alike, the line through the paper's "
-            "problems is hardly better than knowing nothing. A rare class keeps GC low and accuracy high, "
-            "whether or not a network ever finds it."
-        )
-
-best = error["accuracy"].idxmin()
+surely_ahead = ahead_of_mean["balanced_accuracy"]["low"] > 1
+page.finding(
+    "If every class counts alike, however, the paper's line is hardly better than "
+    f"knowing nothing. It misses the balanced accuracy by {balanced['gc']:.1f} "
+    f"points, and the mean score misses it by {balanced['mean']:.1f}. Even on "
+    "the paper's own problems, balanced accuracy is almost unrelated to GC with "
+    f"twins kept: they correlate at {number(at_home, 1)}. A rare class keeps GC low "
+    "and accuracy high, whether or not a network ever finds it. GC over chance, "
+    "1-NN and logistic regression allow for that, and all three clearly beat the "
+    "mean score, by over a point.",
+    holds=abs(balanced["gc"] - balanced["mean"]) < 2
+    and abs(at_home) < 0.3
+    and surely_ahead[["gc_over_chance", "nearest", "logistic"]].all(),
+)
 page.results(
     partial(number, digits=2),
-    error=error.loc["gc", "accuracy"],
-    error_kept=error.loc["gc_twins_kept", "accuracy"],
-    error_mean=error.loc["mean", "accuracy"],
-    r=r.loc["gc", "accuracy"],
-    r_kept=r.loc["gc_twins_kept", "accuracy"],
-    balanced=error.loc["gc", "balanced_accuracy"],
-    balanced_mean=error.loc["mean", "balanced_accuracy"],
-    worst=misses["accuracy"]["gc"].max(),
-    winner_error=error.loc[best, "accuracy"],
+    error=(plain["gc"], "Mean miss of GC (points)"),
+    error_kept=(
+        plain["gc_twins_kept"],
+        "Mean miss of GC with twins kept (points)",
+    ),
+    error_mean=(plain["mean"], "Mean miss of the mean score (points)"),
+    r=(r.loc["gc", "accuracy"], "Correlation of accuracy with GC"),
+    r_kept=(
+        r.loc["gc_twins_kept", "accuracy"],
+        "Correlation with GC, twins kept",
+    ),
+    balanced=(balanced["gc"], "GC's miss in balanced accuracy (points)"),
+    balanced_mean=(balanced["mean"], "Mean's miss in balanced accuracy (points)"),
+    worst=(worst["gc"], "Worst miss of GC (points)"),
+    winner_error=(plain.min(), "Mean miss of the best predictor (points)"),
 )
-page.results(winner=LABELS[best], tables=len(outside))
+page.results(
+    winner=(LABELS[plain.idxmin()], "Best predictor of accuracy"),
+    tables=(len(outside), "Other tables tried"),
+)
 
 # %% [markdown]
 # ## Many classes, and rare ones
@@ -505,10 +492,9 @@ page.say(
     f"average, and its range is typically {100 * ranges['width'].median():.0f} "
     "points wide. It is meant to hold nine tables in ten, and held "
     f"{percent(1 - ranges[['above', 'below']].any(axis=1).mean())}. The network's "
-    "accuracy lay above the range for "
-    f"{some_of(ranges['above'].sum(), len(ranges), 'table')}, and below it for "
-    f"{ranges['below'].sum()}. The range never goes under the majority's share, "
-    "though a network can."
+    f"accuracy lay above the range for {ranges['above'].sum()} of the {len(ranges)} "
+    f"tables, and below it for {ranges['below'].sum()}. The range never goes under "
+    "the majority's share, though a network can."
 )
 
 # %% [markdown]
@@ -517,8 +503,8 @@ page.say(
 # GC sees the data through a coarse grid along the axes. A flat but slanted boundary cuts through many
 # cells, and looks harder than it is. Exclusive or defeats CAIM, since neither input alone says
 # anything. In the other direction, a rare class, copies of rows, or many inputs with few rows can
-# each make mere coin flips look easy. We give the command one table of each kind. It was built with
-# these in mind, so they show how it works and are no independent test.
+# each make mere coin flips look easy. By default we give the command one table of each kind. It was
+# built with these in mind, so they show how it works and are no independent test.
 
 # %%
 noise = stream(seed, "trial").normal(size=(600, 21))
@@ -563,7 +549,7 @@ page.table(
 # ### Finding wrong labels
 #
 # The command also lists *suspects*: rows to whose label the models give a low probability, when they
-# have not seen that row. To test the list, we change a twentieth of the labels of three well-known
+# have not seen that row. To test the list, we change a twentieth of the labels of some well-known
 # tables at random, and ask how many of the changed rows it holds. We look at the top of the list, as
 # many rows as were changed, and at the whole of it. The control is the same table with its labels
 # left alone, where a long list or the advice to check labels would be a false alarm.
@@ -612,13 +598,16 @@ page.table(
 )
 top = spoilt["at the top"].dropna()
 alarms = spoilt.query("changed == 0")["advises checking"]
-page.say(
-    f"The top of the list held from {percent(top.min())} to {percent(top.max())} "
-    "of the changed rows, where rows picked blindly would hold 5 %. With the "
-    "labels left alone, the command advised checking them for "
-    f"{some_of(alarms.sum(), len(alarms), 'table')}."
+page.finding(
+    "The list finds most of the wrong labels. Its top held between "
+    f"{percent(top.min())} and {percent(top.max())} of the changed rows, where rows "
+    "picked blindly would hold 5 %. With the labels left alone, the command never "
+    "advised checking them.",
+    holds=top.min() > 0.5 and not alarms.any(),
 )
-page.results(percent, slips_found=top.mean())
+page.results(
+    percent, slips_found=(top.mean(), "Share of wrong labels at the list's top")
+)
 
 # %% [markdown]
 # ## References

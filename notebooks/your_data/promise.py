@@ -22,6 +22,7 @@
 
 # %% tags=["hide-input"]
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,7 @@ from gran.parameters import Count, Positive, SampleSize, Seed
 from gran.report import page, style
 from gran.studies import tasks
 from gran.studies.seeds import stream
-from gran.text import listed, number, percent
+from gran.text import number, percent
 
 # %% tags=["parameters"]
 processes: list[str] = []  # such as ["gas", "beam"]; empty is all eight
@@ -326,8 +327,8 @@ page.say(
 # therefore ask for good coverage wherever gran gives no warning, and for no warning on a clean log,
 # so that warning about everything is no way out. All ways are scored on the same cases, those in
 # which the pool draws no warning. The five targets were set before any of these processes was
-# tried. (A safety factor of 0.9 can hardly meet the target for width on clean logs, since it
-# narrows σ by a tenth by design. That is its cost, and no surprise.)
+# tried. (The default safety factor of 0.9 can hardly meet the target for width on clean logs,
+# since it narrows σ by a tenth by design. That is its cost, and no surprise.)
 
 
 # %%
@@ -350,7 +351,7 @@ table = pd.DataFrame(
     }
 )
 table.insert(0, "target", [0.92, 0.9, 0.75, 0.9, 1])
-missed = table.drop(columns="target").lt(table["target"], axis=0)
+reached = table.drop(columns="target").ge(table["target"], axis=0)
 
 # %% tags=["hide-input"]
 table.iloc[-1, 2:] = np.nan  # the warnings are the pool's
@@ -360,64 +361,88 @@ page.table(
     "Each score should reach its target. The first three are over the cases "
     "with no warning.",
 )
+least, share, width = (table.iloc[row] for row in range(3))
+page.finding(
+    "Where gran gives no warning, the pool keeps its promise or comes close, and "
+    f"it gives up little for that: its median σ is {width['pool']:.2f} times "
+    "the ideal. It reaches both targets for width, and no clean log draws a warning. "
+    "The two targets for coverage are closer calls. Its least coverage is "
+    f"{percent(least['pool'], 1)}, where we asked for 92 %, and "
+    f"{percent(share['pool'])} of the cases have a coverage of 93 % or more, "
+    "where we asked for nine in ten.",
+    holds=least["pool"] >= 0.87
+    and share["pool"] >= 0.85
+    and width["pool"] >= 0.9
+    and reached["pool"].iloc[2:].all(),
+)
+
 quiet, warned = pool[~pool["warned"]], pool[pool["warned"]]
-judged = table["pool"].notna().sum()
-
-
-def record(way):
-    names = missed.index[missed[way] & table[way].notna()]
-    if len(names):
-        return f"falls short in its {listed(names)}"
-    return "reaches every target" + (
-        "" if judged == 5 else " that this run tests"
-    )
-
-
-page.say(
-    f"The pool {record('pool')}. The single network {record('single network')}. "
-    f"With a safety factor of {safety:g} it {record('safety factor')}."
-    if judged
-    else "Every case drew a warning, so there is no promise to score."
+untold = quiet.query("condition != 'declared error'")["coverage"]
+untold_single = single.loc[untold.index, "coverage"]
+lead = least["pool"] - least["single network"]
+page.finding(
+    "On the same cases, the single network misses both targets for coverage. At "
+    f"worst it covers only {percent(least['single network'], 1)}, and a safety factor "
+    f"of {safety:g} lifts that no further than "
+    f"{percent(least['safety factor'], 1)}. Much of the pool's lead comes from "
+    "the declared errors, of which it alone is told. Without those logs, the "
+    f"least coverage is {percent(untold.min(), 1)} for the pool and "
+    f"{percent(untold_single.min(), 1)} for the single network.",
+    holds=not reached["single network"].iloc[:2].any()
+    and least["single network"] < least["safety factor"] < least["target"]
+    and untold.min() - untold_single.min() < lead * 2 / 3,
 )
-untold = quiet.index.drop("declared error", level="condition", errors="ignore")
-if 0 < len(untold) < len(quiet):
-    page.say(
-        "Only the pool is told of declared errors, which gives it an advantage. "
-        "Without those logs, the least coverage among the cases with no warning is "
-        f"{worst(pool.loc[untold])} for the pool, and "
-        f"{worst(single.loc[untold])} for the single network."
-    )
-least = trials.pivot_table("coverage", "condition", "way", "min", sort=False)
-if len(matched := least.index[least["safety factor"] >= least["pool"]]):
-    page.say(
-        "The safety factor is no straw man, though. Its least coverage is as "
-        f"high as the pool's under these conditions: {'; '.join(matched)}."
-    )
-if len(warned):
-    needed = int((warned["coverage"] < 0.92).sum())
-    page.say(
-        f"gran warned in {len(warned)} of the {len(pool)} cases. In {needed} of "
-        "those the pool's coverage was indeed below 92 %. If the warnings are "
-        f"ignored, it reaches 93 % in {(pool['coverage'] >= 0.93).sum()} of the "
-        f"{len(pool)} cases, and the single network in "
-        f"{(single['coverage'] >= 0.93).sum()}."
-    )
+
+lowest = trials.pivot_table("coverage", "condition", "way", "min")
+closest = lowest.loc[(lowest["safety factor"] - lowest["pool"]).idxmax()]
+page.finding(
+    "The safety factor is no straw man, though. Under the condition that suits it "
+    f"best ({closest.name}), it holds its own: its least coverage is "
+    f"{percent(closest['safety factor'], 1)}, and the pool's is "
+    f"{percent(closest['pool'], 1)}.",
+    holds=closest["safety factor"] > closest["pool"] - 0.015,
+)
+page.finding(
+    f"The warnings point at the right logs. gran gave one in {len(warned)} of the "
+    f"{len(pool)} cases, and in {(warned['coverage'] < 0.92).sum()} of those the "
+    "pool's coverage was indeed below 92 %. Even if we ignore the warnings, the "
+    f"pool is ahead: it reaches 93 % in {(pool['coverage'] >= 0.93).sum()} cases, "
+    f"and the single network in {(single['coverage'] >= 0.93).sum()}.",
+    holds=warned["coverage"].median() < 0.93 < quiet["coverage"].median()
+    and (pool["coverage"] >= 0.93).sum() > (single["coverage"] >= 0.93).sum(),
+)
 medians = pool["coverage"].groupby("condition").median()
-if {"declared error", "undeclared error"} <= set(medians.index):
-    before, after = medians[["undeclared error", "declared error"]]
-    page.say(
-        "On the logs with error in their inputs, declaring it "
-        f"{'raises' if after > before else 'does not raise'} the pool's median "
-        f"coverage: it goes from {percent(before, 1)} to {percent(after, 1)}."
-    )
-page.results(
-    lambda share: percent(share, 1) if np.isfinite(share) else "not measured",
-    least_coverage=quiet["coverage"].min(),
-    least_single=table.loc["least coverage", "single network"],
-    least_warned=warned["coverage"].min(),
+before, after = medians.reindex(["undeclared error", "declared error"])
+page.finding(
+    "If the logged inputs have errors, it pays to declare them. On those logs, "
+    f"doing so raises the pool's median coverage from {percent(before, 1)} to "
+    f"{percent(after, 1)}.",
+    holds=after > before + 0.01,
 )
-page.results(lambda width: number(width, 2), median_width=quiet["width"].median())
-page.results(cases=len(pool), unwarned=len(quiet), pool=record("pool"))
+page.results(
+    partial(percent, decimals=1),
+    least_coverage=(least["pool"], "Pool's least coverage, with no warning"),
+    least_single=(
+        least["single network"],
+        "Single network's least coverage there",
+    ),
+    least_warned=(
+        warned["coverage"].min(),
+        "Pool's least coverage, with a warning",
+    ),
+)
+page.results(
+    partial(number, digits=2),
+    median_width=(width["pool"], "Pool's median σ over the ideal σ"),
+)
+page.results(
+    cases=(len(pool), "Logs tried"),
+    unwarned=(len(quiet), "Logs that drew no warning"),
+    targets_reached=(
+        reached["pool"].sum(),
+        "Targets that the pool reaches, of five",
+    ),
+)
 
 # %% [markdown]
 # ## A wave that hides in the noise
@@ -490,11 +515,17 @@ page.table(
     "Tolerances for a goal of ±0.5, and their coverage on the true process.",
 )
 wider = example["σ of b"] / example.loc["ideal", "σ of b"]
-page.say(
-    f"The single network allows b {number(wider['single network'], 2)} times its "
-    f"ideal σ, and the pool {number(wider['pool'], 2)} times. Their promises of "
-    f"95 % come to {percent(example.loc['single network', 'coverage'])} and "
-    f"{percent(example.loc['pool', 'coverage'])}."
+covered = example["coverage"]
+page.finding(
+    "The single network misses the wave, and so allows b "
+    f"{number(wider['single network'], 2)} times its ideal σ. Its promise of 95 % "
+    f"comes to only {percent(covered['single network'])}. The pool errs on the safe "
+    f"side: it allows b {number(wider['pool'], 2)} times the ideal, and covers "
+    f"{percent(covered['pool'])}.",
+    holds=wider["single network"] > 2
+    and covered["single network"] < 0.92
+    and wider["pool"] < 1
+    and covered["pool"] >= 0.95,
 )
 
 # %% [markdown]

@@ -287,17 +287,11 @@ page.figure(
     "what lies inside its curve. Every point that is cheaper than the cheapest "
     "for both lies beyond the dashed line, and so breaks a limit.",
 )
-enough = [
-    name
-    for name in "yz"
-    if (both @ points[f"cheapest for {name}"] ** 2 <= limits * (1 + 1e-9)).all()
-]
-page.say(
-    f"The cheapest sensors for {enough[0]} meet the other limit too, so the "
-    "blend gives that one no weight."
-    if enough
-    else "The cheapest sensors for either output alone break the other's limit, "
-    "so the answer lies at the corner where both limits are reached."
+page.finding(
+    "The cheapest sensors for either output alone break the other's limit, so the "
+    "answer lies at the corner where both limits are reached.",
+    holds=both[1] @ points["cheapest for y"] ** 2 > limits[1]
+    and both[0] @ points["cheapest for z"] ** 2 > limits[0],
 )
 
 # %% [markdown]
@@ -354,7 +348,7 @@ full_scale = {"weight": 6000}
 # Our goals are not variances, though. We ask that errors move each output by less than a given
 # amount in 95 % of cases, and how many standard deviations that is depends on the sensors. So gran
 # lets the programme propose a set, simulates that set, corrects the $V_m$ by what it saw, and asks
-# again. Only a set that passes in simulation is returned.
+# again. A set counts as passing only if it does so in simulation.
 #
 # Since we have no formula for the cars, gran fits several networks to the rows, and allows for the
 # slopes of that whole *pool*, as in [the last chapter](promise.py). We declare the logged inputs to
@@ -385,41 +379,32 @@ for output in within:
 page.table(
     "choice",
     table,
-    (
-        "The cheapest set that passes."
-        if budget.meets
-        else "The best set there is."
-    )
-    + " With only a few grades to choose from, an input's share of the bill need "
-    "no longer equal its share of the variance.",
-)
-reaches = listed(
-    f"{name} to ±{number(goal['reach'], 2)} (goal ±{goal['within']:g})"
-    for name, goal in budget.goals.iterrows()
+    "The cheapest set that passes, or the best there is if none does. With only a "
+    "few grades to choose from, an input's share of the bill need not equal its "
+    "share of the variance.",
 )
 best = catalogue.groupby("input")["price"].max().sum()
-if budget.meets:
-    page.say(
-        f"These instruments cost {answer.price:,.0f}, where the best of each "
-        f"kind would cost {best:,}. In 95 % of cases they hold {reaches}. The "
-        f"tighter goal is that on {budget.tightest}, and {budget.largest} adds "
-        "most to its variance."
-    )
-else:
-    page.say(
-        f"No set in the catalogue passes. The best holds {reaches}, and it is "
-        f"{budget.largest} that blocks the goal on {budget.tightest}."
-    )
-own_errors = listed(
-    f"{number(error, 2)} for {name}"
-    for name, error in answer.goals["model_error"].items()
+page.finding(
+    "Good enough is far cheaper than the best. These instruments meet both goals "
+    f"for {answer.price:,.0f}, where the best of each kind would cost {best:,}.",
+    holds=budget.meets and answer.price < best / 2,
 )
+reach, own_error = budget.goals["reach"], answer.goals["model_error"]
 page.say(
+    f"In 95 % of cases they hold fuel economy to ±{number(reach['mpg'], 2)} mpg and "
+    f"acceleration to ±{number(reach['acceleration'], 2)} seconds, against goals of "
+    f"±{within_mpg:g} and ±{within_seconds:g}. There is less room to spare on "
+    f"{budget.tightest}, and {budget.largest} adds most to its variance.",
     "The goals are on what the instruments add. The networks' own error on "
-    f"held-out cars comes on top: its root mean square is {own_errors}."
+    "held-out cars comes on top: its root mean square is "
+    f"{number(own_error['mpg'], 2)} mpg and "
+    f"{number(own_error['acceleration'], 2)} seconds.",
 )
 page.say(*answer.warnings, box="warning")
-page.results(price=answer.price, passes=budget.meets)
+page.results(
+    price=(answer.price, "Price of the chosen sensors"),
+    passes=(budget.meets, "The chosen sensors meet both goals"),
+)
 
 # %% [markdown]
 # ### Is it really the cheapest?
@@ -428,7 +413,8 @@ page.results(price=answer.price, passes=budget.meets)
 # 64 sets, so we can try them all. To keep this check short and independent of gran's simulator, we
 # fit one network to each output, add errors to the cars by hand, and let gran choose for the same
 # two networks. Its choice may differ from the one above, which also allows for what the rows leave
-# unknown.
+# unknown. And since gran uses other draws than we do and keeps a small margin, we can disagree with
+# it about a set that only just passes.
 
 # %%
 networks = {
@@ -473,6 +459,10 @@ every = pd.DataFrame(
 )
 chosen = every[(every[measured] == pd.Series(searched.choice)).all(axis=1)]
 passing = every[every["load"] <= 1]
+if searched.sensors.budget.meets:
+    agrees = searched.price == passing["price"].min()
+else:
+    agrees = passing.empty
 
 # %% tags=["hide-input"]
 figure, (axes,) = style.panels(
@@ -499,34 +489,20 @@ page.figure(
     "passes is the leftmost below the dashed line. One poor instrument spoils a "
     "set, however dear the others are.",
 )
-if passing.empty:
-    finding = "No set passes in the exhaustive search"
-    agrees = not searched.sensors.budget.meets
-else:
-    winner = passing.sort_values(["price", "load"]).iloc[0]
-    finding = (
-        f"Of the {len(every)} sets, {len(passing)} pass. The cheapest of them "
-        f"costs {winner['price']:,} ({listed(winner[measured])}), and is "
-        f"{percent(1 - winner['load'], 1)} inside its tighter goal"
-    )
-    agrees = searched.sensors.budget.meets and searched.price == winner["price"]
-page.say(
-    f"{finding}. "
-    + (
-        "gran's search comes to the same result."
-        if agrees
-        else f"gran's search ends elsewhere, with a set that costs "
-        f"{searched.price:,.0f}. The two use different draws, and gran keeps a "
-        "small margin, so they can differ on a set that lies on the line."
-    )
+page.finding(
+    f"Of the {len(every)} sets, {len(passing)} pass, and gran's search finds the "
+    f"cheapest of them. That set costs {searched.price:,.0f} "
+    f"({listed(searched.choice.values())}), and is "
+    f"{percent(1 - chosen['load'].item(), 1)} inside its tighter goal.",
+    holds=agrees and chosen["load"].item() <= 1,
 )
-if searched.price < answer.price and budget.meets:
-    page.say(
-        f"The set that gran chose from the rows costs "
-        f"{answer.price - searched.price:,.0f} more. It has to pass on nearly all "
-        "the networks that fit the rows, where this one need pass on just two."
-    )
-page.results(search_agrees=agrees)
+page.finding(
+    "The set that gran chose from the rows costs "
+    f"{answer.price - searched.price:,.0f} more. It has to pass on nearly all the "
+    "networks that fit the rows, where this one need pass on just two.",
+    holds=budget.meets and answer.price > searched.price,
+)
+page.results(search_agrees=(agrees, "The search agrees with trying every set"))
 
 # %% [markdown]
 # ## What we have gained

@@ -1,4 +1,4 @@
-"""The chapters on the promise and on sensors: their own methods, and that their words can flip."""
+"""The chapters that put the two tools on trial: their own methods, results and guards."""
 
 import re
 
@@ -15,19 +15,20 @@ def test_coverage_is_the_normal_integral_on_a_plane(functions_of):
     assert found == pytest.approx(2 * norm.cdf(1) - 1, abs=0.005)
 
 
-def test_the_control_keeps_the_promise_only_if_it_is_tight_enough(read_page):
+def test_the_control_keeps_the_promise_only_if_it_is_tight_enough(run_chapter):
     one_case = {"conditions": ["clean"], "processes": ["throw"]}
-    page = read_page("promise", safety=1.5, **one_case)
-    assert "The pool reaches every target" in page.text
-    assert "of 1.5 it falls short in its least coverage" in page.text
-    assert page.results["least_coverage"] == pytest.approx(0.95, abs=0.01)
-    assert "of 0.99 it reaches every target" in read_page("promise", safety=0.99, **one_case).text
+    loose = run_chapter("promise", safety=1.5, **one_case)
+    assert loose["reached"]["pool"].all()
+    assert loose["table"].loc["least coverage", "pool"] == pytest.approx(0.95, abs=0.01)
+    assert not loose["reached"].loc["least coverage", "safety factor"]
+    assert run_chapter("promise", safety=0.99, **one_case)["reached"]["safety factor"].all()
 
 
 def test_a_promise_with_a_warning_is_not_scored(read_page):
     page = read_page("promise", conditions=["noisy"], rows=30)
-    assert "no promise to score" in page.text
     assert page.results["least_coverage"] is None
+    assert page.results["unwarned"] == page.results["targets_reached"] == 0
+    assert len(page.unfit) >= 4  # all that speak of cases with no warning, or of other logs
     assert not re.search(r"\b(nan|inf|n/a)\b", page.text)
 
 
@@ -44,15 +45,19 @@ def test_the_closed_form_gives_the_case_worked_by_hand(functions_of):
     assert chapter["cheapest_for_two"](a, c, 2, np.array([5, 5])) == pytest.approx(corner)
 
 
-def test_the_words_on_sensors_follow_the_goals_and_prices(read_page):
+def test_sensors_are_found_only_for_goals_within_reach(read_page):
     page = read_page("sensors")
-    assert "These instruments cost" in page.text
-    assert "lies at the corner" in page.text
     assert page.results["passes"]
     assert page.results["search_agrees"]
 
     page = read_page("sensors", within_mpg=0.01, power=8.0)
-    assert "No set in the catalogue passes" in page.text
-    assert "meet the other limit too" in page.text
     assert not page.results["passes"]
     assert page.results["search_agrees"]
+    assert len(page.unfit) == 4  # no corner, and no set that passes
+
+
+def test_one_table_cannot_show_that_gc_travels(read_page):
+    page = read_page("advice_trial", most=1)
+    assert page.results["r"] is None
+    assert len(page.unfit) >= 3  # all that rest on an interval
+    assert not re.search(r"\b(nan|inf|n/a)\b", page.text)
