@@ -217,8 +217,8 @@ page.figure(
 )
 
 # %% [markdown]
-# What would that gain for the one-layer perceptrons of [the six real data
-# sets](../../book/granularity/real.md)? A network with fewer hidden units than inputs ignores some
+# What would that gain for one-layer perceptrons? By default we take those of [the six real data
+# sets](../../book/granularity/real.md). A network with fewer hidden units than inputs ignores some
 # directions altogether. Its $A$ is then singular, and bounds are needed again. We keep both kinds
 # of error between 0.01 % and 100 % of the inputs' standard deviations, on a budget that makes their
 # geometric mean 1 %.
@@ -266,40 +266,20 @@ page.figure(
     ),
     gains,
     "Medians and ranges over the one-layer networks. Where $A$ is singular, the "
-    "gain comes from "
-    "directions that this network happens to ignore, and says little about the "
-    "data.",
+    "gain comes from directions that this network happens to ignore, and says "
+    "little about the data.",
 )
-
-
-def what_correlation_gains():
-    if medians.empty:
-        return (
-            "Every network here is singular, so these gains say nothing of what "
-            "correlation is worth for the data."
-        )
-    factor = number(medians.min())
-    if number(medians.max()) != factor:
-        factor += f" to {number(medians.max())}, depending on the data set"
-    subject = "Correlation"
-    if singular.any():
-        subject = "Leaving out the singular cases, correlation"
-    if medians.max() <= 1.05:
-        return (
-            f"{subject} gains next to nothing, 5 % at most: the median network's "
-            f"factor is {factor}."
-        )
-    return (
-        f"{subject} lowers the median network's output variance by a further "
-        f"factor of {factor}."
-    )
-
-
-page.say(what_correlation_gains())
+page.finding(
+    "What correlation is worth depends on the data set. Leaving out the singular "
+    "cases, it lowers the median network's output variance by a further factor of "
+    f"{number(medians.max())} where it helps most. Where it helps least, the factor "
+    f"is only {number(medians.min())}.",
+    holds=medians.max() > 2 and medians.min() < 1.5,
+)
 page.results(
-    median_gain=medians.median(),
-    largest_gain=medians.max(),
-    share_singular=singular.mean(),
+    median_gain=(medians.median(), "Gain from correlation, median set"),
+    largest_gain=(medians.max(), "Gain from correlation, best set"),
+    share_singular=(singular.mean(), "Share of networks that are singular"),
 )
 
 # %% [markdown]

@@ -36,7 +36,7 @@ from gran.studies.seeds import stream
 from gran.studies.thesis import settings
 from gran.studies.thesis.allocations import in_proportion, optimum
 from gran.studies.thesis.fits import fit_networks
-from gran.text import listed, percent
+from gran.text import percent
 
 # %% tags=["parameters"]
 datasets: Names = [
@@ -59,9 +59,9 @@ seed: Seed = 0  # seeds splits and starts
 # the inputs* would do, while a prediction misses because *the network* is imperfect, and nothing
 # ties the two together. So we measure.
 #
-# On each of the thesis's real data sets, a perceptron $g$ with one hidden layer trains on 60 % of
-# the rows. At any other row $x$, the first-order variance [(3.3)](derivation.py#eq-3-3) gives its
-# output the standard deviation
+# By default we take the thesis's six real data sets. On each, a perceptron $g$ with one hidden layer
+# trains on 60 % of the rows. At any other row $x$, the first-order variance
+# [(3.3)](derivation.py#eq-3-3) gives its output the standard deviation
 #
 # $$ s(x) = \Bigl(\sum_i (\partial g/\partial x_i)^2\, \sigma_i^2\Bigr)^{1/2} . $$
 #
@@ -188,7 +188,9 @@ assert Fraction(int(covered), len(orders)) == Fraction(5, 6)  # k = ⌈6 × 0.8�
 
 # %% [markdown]
 # In the package this is `GranularModel.calibrate`. Half of the unseen rows calibrate it and half
-# test it. The plain baseline is one width for every row, calibrated in the same way.
+# test it. The plain baseline is one width for every row, calibrated in the same way. Either is sure to
+# reach $p$ only on average over many splits, so with few splits or few calibration rows its coverage
+# can still be well off the aim.
 
 
 # %%
@@ -212,11 +214,7 @@ def calibrated(fit):
 found = pd.DataFrame(
     [calibrated(fit) for splits in fits.values() for fit in splits]
 )
-
-# %% tags=["hide-input"]
-as_given = means.query("chosen and allocation == 'optimal'").set_index("dataset")
-groups = found.groupby("dataset", sort=False)
-table = groups.agg(
+table = found.groupby("dataset", sort=False).agg(
     **{
         "calibrated ε": ("epsilon", "median"),
         "coverage": ("coverage", "mean"),
@@ -225,59 +223,44 @@ table = groups.agg(
         "width over the constant one": ("width_ratio", "median"),
     }
 )
+
+# %% tags=["hide-input"]
+as_given = means.query("chosen and allocation == 'optimal'").set_index("dataset")
 of_thesis = set(fits) <= {*settings.THESIS_SETS, *settings.THESIS_FUNCTIONS}
 budget = "the thesis's ε" if of_thesis else "the set's own ε"
 table.insert(0, f"coverage at {budget}", as_given["coverage"])
 table.insert(0, budget, as_given["epsilon"])
 table = table.rename(style.name).rename_axis("data set")
-caption = f"Held-out coverage, averaged over {repeats} splits, and median widths."
-if repeats == 1:
-    del table["its standard error"]
-    caption = "Held-out coverage and widths, on one split."
-page.table("calibrated", table, caption, {"its standard error": ".3f"})
+page.table(
+    "calibrated",
+    table,
+    "Held-out coverage, averaged over the splits, and median widths.",
+    {"its standard error": ".3f"},
+)
 page.data("splits", found)
 
 before, after = table[f"coverage at {budget}"], table["coverage"]
-nominal = f"{100 * wanted:g}\N{NO-BREAK SPACE}%"
-if percent(before.min()) == percent(before.max()):
-    at_first = f"{percent(before.min())} of the targets"
-else:
-    at_first = (
-        f"from {percent(before.min())} of the targets ({before.idxmin()}) to "
-        f"{percent(before.max())} ({before.idxmax()})"
-    )
-least, most = percent(after.min()), percent(after.max())
-at_last = least if least == most else f"{least} to {most}"
-page.say(
-    f"At {budget}, nominal {nominal} intervals cover {at_first}. After "
-    f"calibration they cover {at_last}."
+page.finding(
+    "As it stands, a granule is no error bar. At the thesis's ε, intervals that "
+    f"aim at {100 * wanted:g} % cover anything from {percent(before.min())} of the "
+    f"targets ({before.idxmin()}) to {percent(before.max())} ({before.idxmax()}). "
+    "So ε must be calibrated.",
+    holds=of_thesis and before.min() < wanted / 2 and before.max() > wanted,
 )
-off_before = before.index[abs(before - wanted) > 0.05]
-off_after = after.index[abs(after - wanted) > 0.05]
-if len(off_before):
-    page.say(
-        "So ε must be calibrated: as given, it misses the aim by more than 5 "
-        f"percentage points on {listed(off_before)}."
-    )
-else:
-    page.say(
-        "Here ε happens to need no calibration: as given, it comes within 5 "
-        "percentage points of the aim."
-    )
-if len(off_after):
-    page.say(
-        f"On {listed(off_after)}, the calibrated intervals miss the aim by more "
-        "than 5 points. The guarantee is only a lower limit on the mean over "
-        "many splits, so few splits or few calibration rows can leave them that "
-        "far off."
-    )
-else:
-    page.say("The calibrated intervals all come within 5 points of the aim.")
+page.finding(
+    "Calibration works. It brings the coverage close to the aim on every data set: "
+    f"the largest gap is {100 * abs(after - wanted).max():.1f} percentage points.",
+    holds=abs(after - wanted).max() <= 0.05,
+)
 page.results(
     percent,
-    coverage_before_calibration=before.median(),
-    calibrated_least=after.min(),
-    calibrated_most=after.max(),
+    nominal=(wanted, "Coverage aimed at"),
+    coverage_before_calibration=(
+        before.median(),
+        "Median coverage, uncalibrated",
+    ),
+    calibrated_least=(after.min(), "Least coverage of a set, calibrated"),
+    calibrated_most=(after.max(), "Most coverage of a set, calibrated"),
 )
 
 # %% [markdown]
@@ -285,40 +268,22 @@ page.results(
 #
 # Calibration gives the wanted coverage on average, but a constant interval can be calibrated too.
 # Granules can be the narrower only where the network errs most at the places where it is steepest.
-# We count a difference in width of more than 5 %.
-
-# %%
-ratio = (
-    found.groupby("dataset", sort=False)["width_ratio"]
-    .median()
-    .rename(style.name)
-)
-narrower = list(ratio.index[ratio < 0.95])
-wider = list(ratio.index[ratio > 1.05])
+# The last column of the table compares the two widths.
 
 # %% tags=["hide-input"]
-if narrower and wider:
-    page.say(
-        "Granular intervals were narrower than constant ones on "
-        f"{listed(narrower)}, and wider on {listed(wider)}."
-    )
-elif narrower:
-    page.say(
-        "Granular intervals were narrower than constant ones on "
-        f"{listed(narrower)}, and nowhere wider."
-    )
-elif wider:
-    page.say(
-        "On no data set were granular intervals narrower than constant ones by "
-        f"that much, and on {listed(wider)} they were wider."
-    )
-else:
-    page.say("Granular intervals were as wide as constant ones, to within 5 %.")
-page.results(
-    width_over_constant=ratio.median(),
-    narrower=listed(narrower) if narrower else "no data set",
+ratio = table["width over the constant one"]
+page.finding(
+    "Granules gain little or nothing here. At best, on "
+    f"{ratio.idxmin()}, their intervals are {ratio.min():.2f} times as wide as "
+    f"constant ones. On {ratio.idxmax()} they are the wider, by a factor of "
+    f"{ratio.max():.2f}.",
+    holds=0.85 < ratio.min() < ratio.max() and ratio.max() > 1.05,
 )
-page.results(percent, nominal=wanted)
+page.results(
+    width_over_constant=(ratio.median(), "Width over a constant one, median set"),
+    width_least=(ratio.min(), "Width over a constant one, best set"),
+    width_most=(ratio.max(), "Width over a constant one, worst set"),
+)
 
 # %% [markdown]
 # One caution remains. A calibrated ε can lie beyond the point where the first-order variance fails,

@@ -33,7 +33,7 @@ from gran.studies.seeds import stream
 from gran.studies.thesis import settings
 from gran.studies.thesis.allocations import in_proportion
 from gran.studies.thesis.fits import fit_networks
-from gran.text import listed, number, percent
+from gran.text import number, percent
 
 with warnings.catch_warnings(action="ignore"):  # of plots that we do not use
     import cma
@@ -158,40 +158,33 @@ table = growth.groupby("inputs").agg(
         "final variance / the formula's": ("ratio", "median"),
     }
 )
-over = (
-    f"Medians of {repeats} searches" if repeats > 1 else "One search in each row"
-)
 page.table(
     "cost",
     table,
-    f"{over}. The formula costs one pass of gradients.",
+    "Medians over the searches. The passes count only those that matched, and so "
+    "understate the cost if some did not. The formula costs one pass of gradients.",
     {"passes to match": ",.0f"},
 )
-passes = table["passes to match"].dropna()
-unmatched = growth.loc[growth["passes"].isna(), "inputs"].unique()
-if passes.empty:
-    page.say("No search matched the formula in the trials that it was given.")
-else:
-    page.say(
-        f"With {passes.index[-1]} inputs, the median search needed "
-        f"{passes.iloc[-1]:,.0f} passes to match what the formula gets from one."
-    )
-    if len(unmatched):
-        page.say(
-            f"With {listed(unmatched)} inputs, not every search matched the "
-            "formula. The passes count only those that did, and so understate "
-            "the cost."
-        )
-page.results(passes_to_match=table["passes to match"].iloc[-1])
+passes = table["passes to match"]
+page.finding(
+    "The formula saves far more work with many inputs than with few. To match what it "
+    f"gets from one pass, the median search needed {passes.iloc[0]:,.0f} passes with "
+    f"{passes.index[0]} inputs, and {passes.iloc[-1]:,.0f} with {passes.index[-1]}.",
+    holds=passes.iloc[-1] > 2 * passes.iloc[0],
+)
+page.results(
+    passes_to_match=(passes.iloc[-1], "Passes to match, with the most inputs")
+)
 
 # %% [markdown]
 # ## What it loses
 #
-# Now we take the one-layer perceptrons of [the six real data sets](../../book/granularity/real.md),
-# and give each larger and larger budgets. We state a budget by the *noise* that it would cause,
-# which is the output's standard deviation under the formula, over that of the target. At a noise of
-# 0.01 the tangent plane should be accurate. At 1, the errors move the output as much as the data
-# does.
+# Now we take one-layer perceptrons, by default those of [the six real data
+# sets](../../book/granularity/real.md), and give each larger and larger budgets. We state a budget by
+# the *noise* that it would cause, which is the output's standard deviation under the formula, over
+# that of the target. At a noise of 0.01 the tangent plane should be accurate. At 1, the errors move
+# the output as much as the data does. A search can also end above the formula's variance, if it runs
+# out of trials or learns the quirks of the noise that it sees.
 
 
 # %%
@@ -215,7 +208,6 @@ contests = pd.DataFrame(tasks.run(on_network, cases, "searches"))
 
 by_level = contests.groupby("level")["ratio"].median()
 wins = contests.query("ratio < 0.9")
-losses = contests.query("ratio > 1.1")
 
 # %% tags=["hide-input"]
 named = contests.assign(
@@ -236,55 +228,36 @@ page.figure(
     "left of the dashed line. In the second, right of the line, it gives some "
     "input more noise than that input's standard deviation. Bars are cut off at 0.3 and at 100.",
 )
-compared = f"{number(by_level.iloc[0])} times the formula's"
-if len(by_level) > 1:
-    compared += (
-        f" at the smallest noise, and {number(by_level.iloc[-1])} times at the "
-        "largest"
-    )
-page.say(f"In the median contest, the search's output variance was {compared}.")
-
-
-def among_contests(some):
-    where = listed(map(style.name, some["dataset"].unique()))
-    if len(some) == len(contests):
-        return f"in every contest, on {where}"
-    return f"in {len(some)} of {len(contests)} contests, on {where}"
-
-
-def how_often(wide):
-    if not wide.any():
-        return "In winning, it never gave an input"
-    if wide.all():
-        return "Whenever it won, it gave some input"
-    return f"In {wide.sum()} of those wins, it gave some input"
-
-
-if len(wins):
-    page.say(
-        f"The search beat the formula by more than 10 % {among_contests(wins)}. "
-        f"The lowest noise at which it did so was {wins['level'].min():g}. "
-        f"At its best, its variance was {number(wins['ratio'].min(), 2)} times "
-        f"the formula's. {how_often(wins['widest'] > 1)} more noise than that "
-        "input's whole standard deviation."
-    )
-    if len(others := contests.drop(wins.index)):
-        page.say(
-            "For comparison, the search's noise was that wide in "
-            f"{percent((others['widest'] > 1).mean())} of the other contests."
-        )
-else:
-    page.say("In no contest did the search beat the formula by more than 10 %.")
-if len(losses):
-    page.say(
-        "The search ended more than 10 % above the formula's variance "
-        f"{among_contests(losses)}. It may have run out of trials, or learnt the "
-        "quirks of the noise that it saw."
-    )
+quietest, loudest = by_level.iloc[[0, -1]]
+page.finding(
+    f"As a rule the formula loses little. At a noise of {by_level.index[0]:g} the two "
+    f"are level: the median search ends at {number(quietest)} times the formula's "
+    f"variance. Even at a noise of {by_level.index[-1]:g} that ratio is still "
+    f"{number(loudest)}.",
+    holds=abs(quietest - 1) < 0.03 and 0.8 < loudest < quietest,
+)
+best = contests.loc[contests["ratio"].idxmin()]
+wide = contests["widest"] > 1
+page.finding(
+    "But there are exceptions. The search beat the formula by more than 10 % in "
+    f"{len(wins)} of the {len(contests)} contests, at noises from "
+    f"{wins['level'].min():g} upwards. At its best, on {style.name(best['dataset'])}, "
+    f"its variance was only {number(best['ratio'], 2)} times the formula's. It gave "
+    "some input more noise than that input's whole standard deviation in "
+    f"{percent(wide[wins.index].mean())} of those wins, and in "
+    f"{percent(wide.drop(wins.index).mean())} of the other contests.",
+    holds=1 < len(wins) < len(contests) / 3 and best["ratio"] < 0.75,
+)
 page.results(
-    search_over_formula_at_least_noise=by_level.iloc[0],
-    search_over_formula_at_most_noise=by_level.iloc[-1],
-    share_won_by_search=len(wins) / len(contests),
+    search_over_formula_at_least_noise=(
+        quietest,
+        "Search / formula, least noise",
+    ),
+    search_over_formula_at_most_noise=(loudest, "Search / formula, most noise"),
+    share_won_by_search=(
+        len(wins) / len(contests),
+        "Share won by the search, by 10 %",
+    ),
 )
 
 # %% [markdown]

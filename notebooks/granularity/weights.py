@@ -31,7 +31,7 @@ from gran.studies.seeds import stream
 from gran.studies.symbolic import proved
 from gran.studies.thesis import settings
 from gran.studies.thesis.fits import fit_networks
-from gran.text import listed, number
+from gran.text import number, per_cent
 
 # %% tags=["parameters"]
 datasets: Names = [
@@ -61,7 +61,7 @@ seed: Seed = 0  # seeds splits, starts and noise
 # and [(3.31)](derivation.py#eq-3-31) minimises it for a given $\sum_k \ln\sigma_k$. We need no new
 # derivatives, since training already computes these.
 #
-# We try this on the one-layer perceptrons of [the six real data
+# We try this on one-layer perceptrons, by default those of [the six real data
 # sets](../../book/granularity/real.md). To store a layer's weights we need a range that holds them
 # all, which we call its *span*: twice the largest weight in magnitude.
 
@@ -96,7 +96,8 @@ def weight_sensitivity(fit):
 # First we check the formula for $I$, by really adding noise to the weights. We choose the budget so
 # that a typical σ, their geometric mean, is 0.001. A unit that is stuck at the flat end of its
 # $\tanh$ has weights that hardly matter, and those would take the whole budget. So no σ may exceed
-# a hundredth of its layer's span.
+# a hundredth of its layer's span. If the sampled variance strays from $I$, either the draws are too
+# few or the tangent plane fails at this noise.
 
 
 # %%
@@ -126,29 +127,17 @@ table = checked.groupby("dataset", sort=False).agg(
         "gain over equal σ": ("gain", "median"),
     }
 )
-over = (
-    f"Medians and ranges over {repeats} networks"
-    if repeats > 1
-    else "One network a set"
-)
 page.table(
     "noise",
     table.rename(style.name).rename_axis("data set"),
-    f"{over}, {draws} draws each.",
+    f"Medians and ranges over the networks, with {draws} draws for each.",
 )
-sampled = table["sampled variance / I"].rename(style.name)
-astray = sampled.index[abs(sampled - 1) > 0.1]
-if len(astray):
-    page.say(
-        f"On {listed(astray)}, the median sampled variance is more than 10 % "
-        "from I. Either the draws are too few, or the tangent plane fails at "
-        "this noise."
-    )
-else:
-    page.say(
-        "The formula carries over to weights: the median sampled variance is "
-        "never more than 10 % from I."
-    )
+sampled = table["sampled variance / I"]
+page.finding(
+    "The formula carries over to weights. On no data set is the median sampled "
+    f"variance more than {per_cent(abs(sampled - 1).max())} from I.",
+    holds=abs(sampled - 1).max() <= 0.1,
+)
 
 # %% [markdown]
 # ## From σ to bits
@@ -224,12 +213,7 @@ gain = np.exp(log_gain.groupby(["dataset", "bits"]).mean()).unstack()
 middle = gain[sorted(bits)[len(bits) // 2]]
 saved = np.log(middle.median()) / np.log(4)  # a bit is worth a factor of 4
 
-
 # %% tags=["hide-input"]
-def in_bits(count):
-    return "1 bit" if count == 1 else f"{count} bits"
-
-
 by_case = rounded.groupby(["dataset", "way", "bits"], sort=False)["error"]
 typical = by_case.agg(lambda errors: np.exp(np.log(errors).mean()))
 page.figure(
@@ -249,41 +233,30 @@ page.figure(
 table = gain.loc[rounded["dataset"].unique()].rename(style.name)
 page.table(
     "gain",
-    table.rename(columns=in_bits).rename_axis("data set"),
+    table.rename(columns="{} bits".format).rename_axis("data set"),
     "Error with equal bits over error with allocated bits: geometric means "
     "over the networks.",
 )
-least, most = number(middle.min()), number(middle.max())
-by = least if least == most else f"{least} to {most}, depending on the data set"
-if middle.min() > 1:
-    effect = f"allocating them divides the squared error from rounding by {by}"
-else:
-    unhelped = listed(map(style.name, middle.index[middle <= 1]))
-    effect = (
-        "allocating them does not lower the squared error from rounding on "
-        f"{unhelped}. The error with equal bits over that with allocated bits is "
-        f"{by}"
-    )
-page.say(f"At {in_bits(middle.name)} a weight on average, {effect}.")
-
-lead = "For the median set, allocating" if len(middle) > 1 else "Allocating"
-if saved > 0:
-    page.say(f"{lead} is worth {number(saved, 2)} bits a weight.")
-elif saved < 0:
-    page.say(f"{lead} costs {number(-saved, 2)} bits a weight.")
-
-lost = (gain < 1).sum(axis=None)
-if lost == 0:
-    page.say("Nowhere in the table do equal bits win.")
-elif lost == gain.size:
-    page.say("Equal bits win throughout the table.")
-else:
-    page.say(f"Equal bits win in {lost} of the table's {gain.size} cases.")
-page.results("{:.1f}".format, saved=saved)
+page.finding(
+    f"Allocating the bits pays on every data set. At {middle.name} bits a weight, "
+    "it divides the median set's squared error from rounding by "
+    f"{number(middle.median(), 2)}, which is worth {number(saved, 2)} bits a weight. "
+    f"The least factor anywhere in the table is {number(gain.min(axis=None), 2)}.",
+    holds=saved > 0 and (gain.median(axis=1) > 1).all(),
+)
 page.results(
-    rounding_error_ratio=middle.median(),
-    gain_over_equal_sigma=checked["gain"].median(),
-    sampled_over_predicted_variance=sampled.median(),
+    "{:.1f}".format, saved=(saved, "Bits saved for each weight, median set")
+)
+page.results(
+    rounding_error_ratio=(
+        middle.median(),
+        "Rounding error, equal over allocated bits",
+    ),
+    gain_over_equal_sigma=(
+        checked["gain"].median(),
+        "Variance, equal over optimal σ",
+    ),
+    sampled_over_predicted_variance=(sampled.median(), "Sampled variance over I"),
 )
 
 # %% [markdown]
