@@ -32,8 +32,9 @@ from gran.parameters import Count, Draws, Names, Positive, Positives, Seed
 from gran.report import charts, page, style
 from gran.studies.seeds import stream
 from gran.studies.thesis import allocations, settings
-from gran.studies.thesis.fits import fit_networks, refined, resized, trained
+from gran.studies.thesis.fits import fit_networks, refined, resized
 from gran.studies.thesis.repeats import over_repeats
+from gran.studies.thesis.training import trained
 from gran.text import listed, number, percent
 
 # %% tags=["parameters"]

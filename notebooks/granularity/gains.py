@@ -38,8 +38,9 @@ from gran.parameters import (
 from gran.report import charts, page, style
 from gran.studies.seeds import stream
 from gran.studies.thesis import settings
-from gran.studies.thesis.fits import load_rows, trained
+from gran.studies.thesis.fits import load_rows
 from gran.studies.thesis.repeats import over_repeats
+from gran.studies.thesis.training import trained
 from gran.text import listed, number
 
 # %% tags=["parameters"]

@@ -33,7 +33,8 @@ from gran.report import page, style
 from gran.report.verdicts import under_each, weigh
 from gran.studies.seeds import stream
 from gran.studies.thesis import settings
-from gran.studies.thesis.fits import PICKED, REFINED, trained
+from gran.studies.thesis.fits import PICKED, REFINED
+from gran.studies.thesis.training import trained
 from gran.text import number, per_cent
 
 # %% tags=["parameters"]

@@ -14,7 +14,7 @@ import gran
 from gran.files import write
 from gran.installation import PACKAGE
 from gran.studies import tasks
-from gran.studies.thesis.fits import trained
+from gran.studies.thesis.training import trained
 
 SCRIPT = """
 import functools
@@ -232,7 +232,7 @@ def test_a_damaged_file_costs_one_run_at_most(run, tmp_path):
 def test_the_studies_trainings_follow_the_code_that_they_run(tmp_path, edits, changes):
     script = (
         "import gran; from gran.studies import store; from gran.studies.paper import sweep;"
-        "from gran.studies.thesis.fits import _train;"
+        "from gran.studies.thesis.training import _train;"
         "print(*store.keys(sweep.train_sizes, [(0, sweep.Protocol())]),"
         "*store.keys(_train, [(0, gran.LMRegressor())]))"
     )
