@@ -27,10 +27,9 @@ import gran
 from gran.complexity.boolean import all_inputs
 from gran.parameters import Bits, Count, Seed
 from gran.report import page, style
-from gran.report.verdicts import FAILS, HOLDS, weigh
+from gran.report.verdicts import HOLDS, weigh
 from gran.studies import tasks
 from gran.studies.paper import summary
-from gran.studies.paper.resampling import by_source
 from gran.studies.seeds import stream
 from gran.studies.symbolic import agree
 from gran.text import number
@@ -161,9 +160,10 @@ page.table(
 # the parity of more and more such planes. The third is the sign of a sum of ever faster waves.
 #
 # For each function, a network learns from three quarters of the truth table and is tested on the
-# rest. Its *accuracy* is the share of those outputs that it gets right. The box after the figure
-# gives our verdict on the paper's claim, the criterion by which we judged, and what we measured,
-# with a 95 % interval in brackets. Such a box ends each test, and [the same
+# rest. Its *accuracy* is the share of those outputs that it gets right. (With few bits there are
+# few rows to test on, which makes the accuracies noisy and weakens any correlation.) The box after
+# the figure gives our verdict on the paper's claim, the criterion by which we judged, and what we
+# measured, with a 95 % interval in brackets. Such a box ends each test, and [the same
 # rules](../../book/verdicts.md#how-a-claim-is-judged) apply to them all.
 
 # %%
@@ -219,16 +219,10 @@ page.figure(
     "A mark for each function. Random outputs have GC near 1, and an accuracy "
     "of 0.5 is guessing.",
 )
-if found["accuracy"].nunique() == 1:
-    page.say(
-        f"All {len(found)} functions have the same test accuracy, so GC has "
-        "nothing to explain. We count that as a correlation of 0."
-    )
-else:
-    page.say(
-        f"Over {len(found)} functions of {bits} bits, the correlation of GC with "
-        f"test accuracy is {number(r, 2)}."
-    )
+page.say(
+    f"Over {len(found)} functions of {bits} bits, the correlation of GC with "
+    f"test accuracy is {number(r, 2)}."
+)
 
 # %% tags=["claims", "hide-input"]
 BOOLEAN = {
@@ -240,37 +234,22 @@ BOOLEAN = {
 
 # %%
 # Each function is a source of its own, so the interval resamples functions.
-interval = by_source(
-    found.assign(family=found.index),
-    lambda columns: summary.fit_line(columns["gc"], columns["accuracy"]).r,
-    resamples=2000,
-    seed=seed,
+sources = found.assign(family=found.index)
+interval = summary.line_interval(
+    sources, "gc", "accuracy", "r", resamples=2000, seed=seed
 )
 verdict = weigh("The correlation", interval, at_most=-0.8)
 page.claim(**BOOLEAN, verdict=verdict)
 
 # %% tags=["hide-input"]
-if verdict.verdict == HOLDS:
-    page.say("So on these functions GC tells how well a network will generalise.")
-elif verdict.verdict != FAILS:
-    page.say(
-        "The interval of r reaches to both sides of −0.8, so these functions "
-        "leave it open whether GC is a good guide. More of them would narrow it."
-    )
-elif interval["high"] < 0:
-    page.say(
-        "So accuracy does fall as GC rises, but too loosely for GC to be a good "
-        "guide on these functions."
-    )
-else:
-    page.say("So these functions do not show that accuracy falls as GC rises.")
-if len(signs) // 4 < 30:
-    page.say(
-        f"Each network is tested on only {len(signs) // 4} rows. That makes the "
-        "accuracies noisy, which weakens any correlation."
-    )
+page.finding(
+    "So on these functions GC tells how well a network will generalise.",
+    holds=verdict.verdict == HOLDS,
+)
 page.results(
-    r=r, mean_accuracy=found["accuracy"].mean(), mean_gc=found["gc"].mean()
+    r=(r, "Correlation of test accuracy with GC"),
+    mean_accuracy=(found["accuracy"].mean(), "Mean test accuracy"),
+    mean_gc=(found["gc"].mean(), "Mean GC of the functions"),
 )
 
 # %% [markdown]

@@ -26,6 +26,7 @@ from gran.complexity.cuts import caim_rounds
 from gran.datasets.measured import load
 from gran.parameters import Count
 from gran.report import page, style
+from gran.studies.paper import problems
 from gran.text import percent
 
 # %% tags=["parameters"]
@@ -90,33 +91,41 @@ gran.CAIMDiscretizer().fit(x, y).cuts_
 # each rule cut it?
 
 # %%
-diabetes = load("diabetes1")
-glucose, classes = diabetes.X[["x2"]], diabetes.y
 rules = {
     "equal width": gran.EqualWidthDiscretizer(n_bins),
     "equal frequency": gran.EqualFrequencyDiscretizer(n_bins),
     "CAIM": gran.CAIMDiscretizer(),
+    **problems.ADDED,
+    # "its name": YourDiscretizer(),
 }
-cuts = {name: rule.fit(glucose, classes).cuts_[0] for name, rule in rules.items()}
-candidates, scores, _ = next(
-    caim_rounds(glucose["x2"].to_numpy(), classes.to_numpy() - 1)
-)
+
+diabetes = load("diabetes1")
+glucose, classes = diabetes.X[["x2"]].to_numpy(), diabetes.y.to_numpy() - 1
+grid = np.linspace(0, 1, 100_001)[:, None]
+cuts, counts = {}, {}
+for name, rule in rules.items():
+    code = problems.fitted(rule, glucose, classes).transform
+    # A cut is where the code changes, along a fine grid of values.
+    cuts[name] = grid[:-1][np.diff(code(grid), axis=0) != 0]
+    counts[name] = np.bincount(np.ravel(code(glucose)).astype(int))
+candidates, scores, _ = next(caim_rounds(glucose[:, 0], classes))
 
 # %% tags=["hide-input"]
 figure, panels = style.panels(
     "Histograms of one input by class, with each discretiser's cuts and CAIM's "
     "score curve",
-    4,
+    len(rules) + 1,
     1,
-    6,
+    1.5 * (len(rules) + 1),
     sharex=True,
 )
-diagnosis = {1: "with diabetes", 2: "without"}
-bins = np.histogram_bin_edges(glucose["x2"], 40)
+diagnoses = {"with diabetes": style.SKY, "without": style.ORANGE}
+bins = np.histogram_bin_edges(glucose, 40)
 for axes, (name, edges) in zip(panels, cuts.items(), strict=False):
-    for label, colour in ((1, style.SKY), (2, style.ORANGE)):
-        values = glucose["x2"][classes == label]
-        axes.hist(values, bins, color=colour, alpha=0.65, label=diagnosis[label])
+    for k, (label, colour) in enumerate(diagnoses.items()):
+        axes.hist(
+            glucose[classes == k], bins, color=colour, alpha=0.65, label=label
+        )
     for edge in edges:
         axes.axvline(edge, color=style.INK)
     axes.set(title=name, ylabel="rows")
@@ -132,52 +141,49 @@ page.figure(
     "cuts",
     figure,
     pd.DataFrame({"cut": candidates, "score": scores}),
-    "Black lines are cuts. Only CAIM's depend on the classes; the bottom panel "
-    "shows the score that it climbs.",
+    "Black lines are cuts. Those of equal width and equal frequency ignore the "
+    "classes. The bottom panel shows the score that CAIM climbs.",
 )
-page.table(
-    "intervals",
-    pd.DataFrame(
-        [
-            (
-                name,
-                ", ".join(f"{cut:.3f}" for cut in cuts[name]) or "none",
-                ", ".join(map(str, np.bincount(rule.transform(glucose)[:, 0]))),
-            )
-            for name, rule in rules.items()
+table = pd.DataFrame(
+    {
+        "rule": list(rules),
+        "cuts": [", ".join(map("{:.3f}".format, one)) for one in cuts.values()],
+        "rows in each interval": [
+            ", ".join(map(str, n)) for n in counts.values()
         ],
-        columns=["rule", "cuts", "rows in each interval"],
-    ),
-    "The cuts, and how they share out the rows.",
+    }
 )
+page.table("intervals", table, "The cuts, and how they share out the rows.")
 worst = scores.min() / scores.max()
-if worst > 0.5:
-    page.say(
-        f"Even the worst cut earns {percent(worst)} of the best score, because "
-        "any interval gets credit for its commoner class. So CAIM's choice rests "
-        "on small differences, and other patients might move its cut."
-    )
-else:
-    page.say(
-        f"The score has a clear peak: the worst cut earns {percent(worst)} of "
-        "the best."
-    )
-fullest = {
-    name: np.bincount(rule.transform(glucose)[:, 0]).max() / len(glucose)
-    for name, rule in rules.items()
-}
-page.results(
-    percent,
-    fullest_interval_equal_width=fullest["equal width"],
-    fullest_interval_equal_frequency=fullest["equal frequency"],
-    fullest_interval_caim=fullest["CAIM"],
+page.finding(
+    f"Even the worst cut earns {percent(worst)} of the best score, because "
+    "any interval gets credit for its commoner class. So CAIM's choice rests "
+    "on small differences, and other patients might move its cut.",
+    holds=worst > 0.5,
 )
+for name, rows in counts.items():
+    key = f"fullest_interval_{name.lower().replace(' ', '_')}"
+    share = rows.max() / rows.sum()
+    page.results(percent, **{key: (share, f"Share in fullest interval, {name}")})
 
 # %% [markdown]
 # Since the score is a mean over intervals, a further cut seldom pays. With two classes CAIM in
 # effect turns each input into one yes or no. That keeps rows short, but it makes many of them
 # identical, which [will matter](trust.py). We can now turn any table into bits, and [the next
 # chapter](problems.py) does so for the paper's problems.
+
+# %% [markdown]
+# ## Adding a discretiser
+#
+# Any object will do that has `fit(X, y)`, and a `transform(X)` that gives the number of each
+# value's interval, such as scikit-learn's `KBinsDiscretizer(4, encode="ordinal",
+# strategy="uniform")`. If it makes no cut at all on some problem, every row there counts as a
+# neighbour of every other.
+#
+# Each chapter that compares discretisers has a dictionary for yours, like `rules` above, and one
+# line there enters it in that chapter's comparisons. A line in `ADDED`, at the top of
+# `gran/studies/paper/problems.py`, enters it in all of them. The paper's claims are about its own
+# three discretisers, so the verdicts take no notice of yours.
 
 # %% [markdown]
 # ## References

@@ -27,10 +27,9 @@ from gran.parameters import Names
 from gran.report import charts, page, style
 from gran.report.verdicts import HOLDS, judge, weigh
 from gran.studies.paper import problems
-from gran.studies.paper.phrases import some_of
 from gran.studies.paper.problems import GC_COLUMNS
 from gran.studies.paper.resampling import mean_by_source
-from gran.text import listed, number, percent
+from gran.text import number, percent
 
 # %% tags=["parameters"]
 names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
@@ -56,7 +55,8 @@ codes = gran.CAIMDiscretizer().fit_transform(first.X, first.y)
 print(first.name, round(gran.generalization_complexity(codes, first.y), 4))
 
 # %% [markdown]
-# The helper `problems.complexities` repeats those lines for every problem and discretiser.
+# The helper `problems.complexities` repeats those lines for every problem and discretiser. One
+# [that you add](discretisation.py#adding-a-discretiser) gets a column of its own.
 
 
 # %%
@@ -65,35 +65,40 @@ def matches(value, printed):
     return abs(value - printed) <= 0.5e-4 + 1e-12
 
 
-ours = problems.complexities(found, problems.PAPER + problems.VARIANTS)
+added = {
+    **problems.ADDED,
+    # "its name": YourDiscretizer(),
+}
+ours = problems.complexities(found, problems.PAPER | problems.VARIANTS | added)
 theirs = problems.published().loc[ours.index]
 agreed = matches(ours[GC_COLUMNS], theirs[GC_COLUMNS])
 
 # %% tags=["hide-input"]
-table = ours[["source", "percent_1", "inputs", "caim_inputs", *GC_COLUMNS]]
-table = table.assign(agree=agreed.sum(axis=1).map("{} of 3".format))
+
+
+def gc_under(*discretizers):
+    return pd.DataFrame({style.name(x): ours[f"gc_{x}"] for x in discretizers})
+
+
+gc = gc_under(*problems.PAPER, *added)
+table = ours[["source", "percent_1", "inputs", "caim_inputs"]].set_axis(
+    ["source", "% class 1", "inputs", "CAIM inputs"], axis=1
+)
+table = table.join(gc)
+table["as printed"] = agreed.sum(axis=1).map("{} of 3".format)
 if names is None:
     sources = problems.published()["source"]
     table = table.reindex(sources.index).fillna(
-        {"agree": "not run", "source": sources}
+        {"as printed": "not run", "source": sources}
     )
-table.columns = [
-    "source",
-    "% class 1",
-    "inputs",
-    "CAIM inputs",
-    *map(style.name, GC_COLUMNS),
-    "as printed",
-]
 table["% class 1, published"] = problems.published()["percent_1"]
 page.table(
     "paper-table-1",
     table,
     "Our values, with the paper's class shares beside ours. The last column "
     "counts the GC values that equal the paper's to four decimals.",
-    dict.fromkeys(table.columns[2:4], ".0f")
-    | dict.fromkeys(table.columns[4:7], ".4f")
-    | {"% class 1": ".2f"},
+    {"% class 1": ".2f", "inputs": ".0f", "CAIM inputs": ".0f"}
+    | dict.fromkeys(gc, ".4f"),
     headings={
         "problem": "problem",
         "source": "source",
@@ -101,19 +106,19 @@ page.table(
         "% class 1, published": "in the paper",
         "inputs": "inputs",
         "CAIM inputs": "bits after CAIM",
-        **{name: f"GC, {name}" for name in table.columns[4:7]},
+        **{name: f"GC, {name}" for name in gc},
         "as printed": "equal to the paper's",
     },
 )
 page.data("beside-published", ours.join(theirs.add_suffix("_published")))
-page.say(
-    "We match the paper to all four printed decimals in "
-    f"{some_of(agreed.sum(axis=None), agreed.size, 'GC value')} that we computed."
+page.finding(
+    f"All {agreed.size} values match the paper's, to the four decimals printed.",
+    holds=agreed.all(axis=None),
 )
 
 # %% [markdown]
 # The table also lets us check three smaller statements: the numbers of bits, the class shares, and
-# the remark that the three discretisers give much the same GC.
+# the remark that the paper's three discretisers give much the same GC.
 
 # %% tags=["claims", "hide-input"]
 CAIM_INPUTS = {
@@ -299,25 +304,33 @@ page.claim(
 )
 
 # %% tags=["hide-input"]
-by_formula = some_of(matched[literal].sum(), len(matched), "value")
-if matched[literal].all():
-    page.say("On these problems the printed formula gives the table.")
-elif agreed.all(axis=None):
-    page.say(
-        "So the formula that the paper prints does not give its table, and the "
-        f"recovered rule does. The formula matches {by_formula}."
-    )
-else:
-    page.say(
-        "So neither the printed formula nor the recovered rule gives the whole "
-        f"table. The formula matches {by_formula}."
-    )
+page.finding(
+    "So the formula that the paper prints does not give its table. It matches "
+    f"none of the {len(matched)} values, and the recovered rule matches them "
+    "all.",
+    holds=agreed.all(axis=None) and not matched[literal].any(),
+)
 page.results(
     percent,
-    share_matched=agreed.mean(axis=None),
-    share_matched_by_formula=matched[literal].mean(),
+    share_matched=(
+        agreed.mean(axis=None),
+        "Share of Table 1 that our rule gives",
+    ),
+    share_matched_by_formula=(
+        matched[literal].mean(),
+        "Share of Table 1 that the formula gives",
+    ),
 )
-page.results(error_of_formula=errors[literal], mean_gc=ours["gc_caim"].mean())
+page.results(
+    error_of_formula=(
+        errors[literal],
+        "Mean error of the printed formula, in GC",
+    ),
+    mean_gc=(ours["gc_caim"].mean(), "Mean GC under CAIM"),
+)
+for name in added:
+    mean = ours[f"gc_{name}"].mean()
+    page.results(**{f"mean_gc_{name}": (mean, f"Mean GC under {name}")})
 
 # %% [markdown]
 # ## Which range is divided?
@@ -333,8 +346,7 @@ page.results(error_of_formula=errors[literal], mean_gc=ours["gc_caim"].mean())
 # gives intervals of equal frequency (EF), which the paper describes but does not use.
 
 # %% tags=["hide-input"]
-kinds = ("ew3", "ew3_column", "ew5", "ew5_column", "ef3", "ef5")
-table = ours[[f"gc_{kind}" for kind in kinds]].rename(columns=style.name)
+table = gc_under("ew3", "ew3_column", "ew5", "ew5_column", "ef3", "ef5", *added)
 page.table(
     "variants",
     table,
@@ -359,14 +371,11 @@ column_ranges = judge(matches(by_column, theirs[by_column.columns]).stack())
 page.claim(**COLUMN_RANGES, verdict=column_ranges)
 
 # %% tags=["hide-input"]
-if not agreed[by_column.columns].all(axis=None):
-    page.say("One range for the whole matrix misses some of the printed values.")
-elif column_ranges.verdict == HOLDS:
-    page.say(
-        "These problems cannot tell the two ranges apart: both give the table."
-    )
-else:
-    page.say("So the table comes out only if one range serves every input.")
+page.finding(
+    "So the table comes out only if one range serves every input.",
+    holds=agreed[by_column.columns].all(axis=None)
+    and column_ranges.verdict != HOLDS,
+)
 
 # %% [markdown]
 # ## Does equal width overestimate on unbalanced problems?
@@ -377,8 +386,8 @@ else:
 
 # %%
 unbalanced = ours[ours["minority"] < 0.1]
-others = ["gc_ew3", "gc_ew5", "gc_ew5_column", "gc_ef5"]
-excess = unbalanced[others].div(unbalanced["gc_caim"], axis=0)
+others = [f"gc_{name}" for name in ("ew3", "ew5", "ew5_column", "ef5", *added)]
+excess = unbalanced.filter(others).div(unbalanced["gc_caim"], axis=0)
 affected = excess[["gc_ew3", "gc_ew5"]].min(axis=1) >= 1.25
 
 # %% tags=["hide-input"]
@@ -388,24 +397,17 @@ if len(excess):
     long = named.melt(
         var_name="discretiser", value_name="ratio", ignore_index=False
     ).reset_index()
+    shown = long.assign(discretiser=long["discretiser"].str.removeprefix("gc_"))
+    label = {"ratio": "GC / GC under CAIM"}
     page.figure(
         "unbalanced",
         charts.dot_chart(
-            long,
-            {"ratio": "GC / GC under CAIM"},
-            "problem",
-            "discretiser",
-            log=True,
-            mark=1,
+            shown, label, "problem", "discretiser", log=True, mark=1
         ),
         long,
         "Problems whose minority class is under 10 %. Marks right of the line "
         "exceed CAIM's value.",
     )
-    for shows, words in ((affected, "shows"), (~affected, "does not show")):
-        if shows.any():
-            sources = listed(unbalanced["source"][shows].unique())
-            page.say(f"The effect {words} on unbalanced problems from {sources}.")
 else:
     page.say("No problem of this run has a minority class under 10 %.")
 
@@ -424,18 +426,16 @@ UNBALANCED = {
 page.claim(**UNBALANCED, verdict=judge(affected))
 
 # %% tags=["hide-input"]
-if "thyroid1" in set(unbalanced["source"][affected]):
-    if affected.all():
-        lead = "Imbalance need not be the cause, though. Another is where the cuts fall."
-    else:
-        lead = "A likelier cause is where the cuts fall."
-    page.say(
-        f"{lead} The telling inputs of thyroid1 are hormone levels that crowd "
-        "near zero. CAIM finds the thresholds that matter among them, while "
-        "equal width puts nearly all rows in its first interval. Equal "
-        "frequency spreads the rows out, but does not know where the "
-        "thresholds lie either."
-    )
+page.finding(
+    "The effect shows on the unbalanced problems from thyroid1, but not on those "
+    "from glass1. A likelier cause than imbalance is where the cuts fall. The "
+    "telling inputs of thyroid1 are hormone levels that crowd near zero. CAIM "
+    "finds the thresholds that matter among them, while equal width puts nearly "
+    "all rows in its first interval. Equal frequency spreads the rows out, but "
+    "does not know where the thresholds lie either.",
+    holds=set(unbalanced["source"][affected]) == {"thyroid1"}
+    and set(unbalanced["source"][~affected]) == {"glass1"},
+)
 
 # %% [markdown]
 # We now have the horizontal axis of both of the paper's figures. For the vertical ones, we have to

@@ -72,12 +72,8 @@ gc = {
 }
 
 # %% tags=["hide-input"]
-figure, panels = style.panels(
-    "Three labellings of a grid, with lines between cells of opposite label",
-    1,
-    3,
-    2.6,
-)
+alt = "Three labellings of a grid, with lines between cells of opposite label"
+figure, panels = style.panels(alt, 1, 3, 2.6)
 for axes, (name, labels) in zip(panels, grids.items(), strict=True):
     cells = labels.reshape(6, 6)
     colours = ListedColormap([style.SKY, style.ORANGE])
@@ -147,19 +143,17 @@ page.figure(
     "differ. Each title gives the share of points for which that happens.",
 )
 line, ring, chessboard = (pairs.mean() for pairs in bordering.values())
-if chessboard > line:
-    lesson = "The longer boundary has more of them."
-else:
-    lesson = "These points are too few to show that its boundary is the longer."
-page.say(
-    f"The share of bordering points is {percent(line)} for the line and "
-    f"{percent(chessboard)} for the chessboard. {lesson}"
+page.finding(
+    f"The line leaves {percent(line)} of the points bordering, and the "
+    "chessboard, whose boundary is much longer, leaves more: "
+    f"{percent(chessboard)}.",
+    holds=chessboard > line,
 )
 page.results(
     percent,
-    bordering_on_line=line,
-    bordering_on_ring=ring,
-    bordering_on_chessboard=chessboard,
+    bordering_on_line=(line, "Share of bordering points, line"),
+    bordering_on_ring=(ring, "Share of bordering points, ring"),
+    bordering_on_chessboard=(chessboard, "Share of bordering points, chessboard"),
 )
 
 # %% [markdown]

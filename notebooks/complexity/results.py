@@ -28,9 +28,8 @@ import pandas as pd
 
 from gran.parameters import Average, Count, Counts, Folds, Names, Positive, Seed
 from gran.report import page, style
-from gran.report.verdicts import FAILS, HOLDS, IN_PART, NO_TEST, under_each, weigh
+from gran.report.verdicts import HOLDS, under_each, weigh
 from gran.studies.paper import literal, problems, summary, sweep
-from gran.studies.paper.phrases import counted
 from gran.studies.paper.problems import GC_COLUMNS
 from gran.studies.paper.resampling import by_source, mean_by_source
 from gran.studies.seeds import stream
@@ -56,7 +55,9 @@ resamples: Count = 2000  # for each interval, and shuffles for each control
 # problem](problems.py), f1 to f20. As in the paper, a problem's best size is the one with the
 # highest accuracy on the test rows, and the smallest if several tie. GC comes in three versions,
 # one for each way of [cutting the inputs into intervals](discretisation.py): by the labels (CAIM),
-# or into three or five equal widths (EW-3 and EW-5).
+# or into three or five equal widths (EW-3 and EW-5). A discretiser [that you
+# add](discretisation.py#adding-a-discretiser) joins them in the figures, but the verdicts stay
+# on the paper's three.
 #
 # The paper does not say whether a training gives up after some epochs without progress, a limit
 # that is called its *patience*. So there are [two
@@ -80,13 +81,24 @@ trainings = sweep.run(found, protocol)
 
 readings = literal.readings(trainings, protocol)
 
-gc = problems.complexities(found)
+added = {
+    **problems.ADDED,
+    # "its name": YourDiscretizer(),
+}
+discretizers = problems.PAPER | added
+gc = problems.complexities(found, discretizers)
 tables = {
     reading: gc.join(summary.best(rows, over_seeds, over_folds))
     for reading, rows in readings.items()
 }
-*_, table = tables.values()  # this run's
-accuracy_lines = summary.lines(table, GC_COLUMNS, "accuracy")
+first, *_ = tables  # the record, if there is one
+*_, this_run = tables
+table = tables[this_run]
+
+
+def line_of(y, name="caim", reading=this_run):
+    """The line of a column on GC under one discretiser."""
+    return summary.fit_line(tables[reading][f"gc_{name}"], tables[reading][y])
 
 
 # %% tags=["hide-input"]
@@ -129,88 +141,75 @@ def label_points(axes, points, size=7):
         )
 
 
-def against_gc(y, label, xs=GC_COLUMNS, plain=False):
-    """A panel for each of `xs` and each reading: the problems, and their line."""
+def against_gc(name, y, label, under, caption, *, also=(), plain=False):
+    """A panel for each discretiser and reading: the problems, and their line."""
     alt = f"Scatter plots of {label} against GC, each with a fitted line"
-    shape = len(xs), len(tables)
+    shape = len(under), len(tables)
     figure, panels = style.panels(
-        alt, *shape, 0.7 + 2.6 * len(xs), sharex=True, sharey=True
+        alt, *shape, 0.7 + 2.6 * len(under), sharex=True, sharey=True
     )
-    cases = list(product(xs, reversed(tables)))
+    cases = list(product(under, reversed(tables)))
     for axes, (x, reading) in zip(panels, cases, strict=True):
-        points = tables[reading]
-        line = summary.fit_line(points[x], points[y])
-        ends = points[x].agg(["min", "max"])
+        points, line = tables[reading], line_of(y, x, reading)
+        ends = points[f"gc_{x}"].agg(["min", "max"])
         axes.plot(ends, line(ends), color=style.ORANGE)
-        axes.plot(points[x], points[y], "o", color=style.INK, markersize=3.5)
+        axes.plot(points[f"gc_{x}"], points[y], "o", color=style.INK, ms=3.5)
         r, off = f"r = {number(line.r, 2)}", f"residual {number(line.residual)}"
         in_full = f"{style.name(x)}, {reading}\n{r}, {off}"
         axes.set_title(f"{reading}\n{r}" if plain else in_full)
         axes.margins(0.1, 0.14)
     figure.supxlabel("generalization complexity (GC)", fontsize="medium")
     figure.supylabel(label, fontsize="medium")
-    if plain:
-        return figure
-    figure.draw_without_rendering()  # labels need the final layout
-    for axes, (x, reading) in zip(panels, cases, strict=True):
-        label_points(axes, tables[reading][[x, y]])
-    return figure
-
-
-def columns(xs, *ys):
-    """This run's columns, and then the record's."""
-    shown = table[[*xs, *ys]]
+    if not plain:
+        figure.draw_without_rendering()  # labels need the final layout
+        for axes, (x, reading) in zip(panels, cases, strict=True):
+            label_points(axes, tables[reading][[f"gc_{x}", y]])
+    rows = table[[*(f"gc_{x}" for x in under), y, *also]]
     if literal.READING in tables:
-        return shown.join(
-            tables[literal.READING][list(ys)].add_suffix("_literal")
+        rows = rows.join(
+            tables[literal.READING][[y, *also]].add_suffix("_literal")
         )
-    return shown
+    page.figure(name, figure, rows, caption)
 
 
-def correlations(y):
-    each = {k: summary.fit_line(t["gc_caim"], t[y]).r for k, t in tables.items()}
-    return listed(f"{number(r, 2)} with {reading}" for reading, r in each.items())
-
-
-def record_r(name, y):
-    """This run's r as a number. Summary pages quote that of each reading."""
-    r = summary.fit_line(table["gc_caim"], table[y]).r
-    page.results(lambda _: correlations(y), **{name: r})
-
-
-note = literal.note(readings)
 page.say(*literal.absence(readings), box="note")
-page.figure(
-    "paper-fig-1",
-    against_gc("accuracy", "test accuracy"),
-    columns(GC_COLUMNS, "accuracy"),
-    "Test accuracy at the best size, against GC under each discretiser. A "
-    "correlation r of −1 would put every problem on the falling line. The "
-    f"residual is the root of the summed squared distances from the line. {note}",
-)
-line = accuracy_lines.loc["gc_caim"]
-closest = {
-    reading: summary.lines(one, GC_COLUMNS, "accuracy")["residual"].idxmin()
-    for reading, one in tables.items()
-}
-page.say(
-    f"Over {len(table)} problems, GC under CAIM and test accuracy correlate at "
-    f"{correlations('accuracy')}. In this run, the line gives an accuracy of "
-    f"{number(line['intercept'])} at a GC of 0, which changes by "
-    f"{number(line['slope'] / 10, 2)} for each 0.1 of GC."
-)
-if len(table) > 2:
-    page.say(
-        "The smallest residual belongs to "
-        f"{listed(f'{style.name(x)} with {k}' for k, x in closest.items())}."
-    )
-else:
+if len(table) < 3:
     page.say(
         "A line passes through any two points, so the correlations and residuals "
         "on this page mean nothing. Name more problems.",
         box="warning",
     )
-record_r("r", "accuracy")
+against_gc(
+    "paper-fig-1",
+    "accuracy",
+    "test accuracy",
+    discretizers,
+    "Test accuracy at the best size, against GC under each discretiser. A "
+    "correlation r of −1 would put every problem on the falling line. The "
+    "residual is the root of the summed squared distances from the line. "
+    f"{literal.NOTE}",
+)
+line = line_of("accuracy")
+page.finding(
+    f"Accuracy falls steadily as GC rises. Over {len(table)} problems, it "
+    f"correlates with GC under CAIM at {number(line.r, 2)}. The line starts from "
+    f"an accuracy of {number(line.intercept)} at a GC of 0, and loses "
+    f"{number(-10 * line.slope, 2)} percentage points for each 0.1 of GC.",
+    holds=len(table) > 2
+    and all(line_of("accuracy", reading=k).r < -0.8 for k in tables),
+)
+residuals = pd.DataFrame(
+    {
+        k: {x: line_of("accuracy", x, k).residual for x in discretizers}
+        for k in tables
+    }
+)
+closest = residuals.idxmin().map(style.name)
+page.finding(
+    f"The residuals are {style.each(residuals[this_run])}, so the line fits best "
+    f"under {closest[this_run]}.",
+    holds=len(table) > 2 and closest.nunique() == 1,
+)
 
 # %% [markdown]
 # ### Is the line more than noise?
@@ -236,14 +235,8 @@ ACCURACY_LINE = {
 
 
 # %%
-def interval(table, statistic):
-    return by_source(table, statistic, resamples=resamples, seed=seed)
-
-
-def for_each(xs, table, statistic):
-    """A row for each x, with the interval of `statistic(columns, x)`."""
-    rows = {x: interval(table, partial(statistic, x=x)) for x in xs}
-    return pd.DataFrame(rows).T
+interval = partial(by_source, resamples=resamples, seed=seed)
+line_interval = partial(summary.line_interval, resamples=resamples, seed=seed)
 
 
 def shuffled_lines(table, y):
@@ -253,13 +246,11 @@ def shuffled_lines(table, y):
 
 
 def falls_along_a_line(table):
-    def r(columns, x):
-        return summary.fit_line(columns[x], columns["accuracy"]).r
-
+    r = {x: line_interval(table, x, "accuracy", "r") for x in GC_COLUMNS}
     by_luck = shuffled_lines(table, "accuracy")["r"].quantile(0.05)
     return weigh(
         "The correlation of accuracy with GC",
-        for_each(GC_COLUMNS, table, r),
+        pd.DataFrame(r).T,
         at_most=-0.8,
         control=("In the luckiest twentieth of shuffles of GC", by_luck),
     )
@@ -269,26 +260,14 @@ on_a_line = under_each({k: falls_along_a_line(t) for k, t in tables.items()})
 page.claim(**ACCURACY_LINE, verdict=on_a_line)
 
 # %% tags=["hide-input"]
-if on_a_line.verdict == HOLDS:
-    page.say("So the line is more than noise: accuracy falls as GC rises.")
-elif on_a_line.verdict == IN_PART:
-    page.say("So accuracy falls along a clear line under some discretisers only.")
-elif on_a_line.verdict == FAILS:
-    page.say("So in this run accuracy does not fall along a clear line.")
-elif NO_TEST in on_a_line.control:
-    page.say(
-        "So this run does not show that the line is more than noise: with these "
-        "few problems, a shuffled GC can pass the criterion too."
-    )
-else:
-    page.say("So this run does not show that accuracy falls along a clear line.")
+page.finding("So the line is more than noise.", holds=on_a_line.verdict == HOLDS)
 
 # %% [markdown]
 # ### Does the discretiser matter?
 #
-# The paper finds that CAIM's line fits a little better than the others, and that the difference is
-# small. We compare the residuals by their ratios. For the second statement, the control is a
-# discretiser that does make a great difference, because its GC is shuffled.
+# The paper finds that CAIM's line fits a little better than its two others, and that the difference
+# is small. We compare those three residuals by their ratios. For the second statement, the control
+# is a discretiser that does make a great difference, because its GC is shuffled.
 
 
 # %% tags=["claims", "hide-input"]
@@ -317,7 +296,10 @@ def caim_fits_best(table, y):
     def ratio(columns, x):
         return residual(columns, x, y) / residual(columns, "gc_caim", y)
 
-    ratios = for_each(["gc_ew3", "gc_ew5"], table, ratio)
+    rivals = {
+        x: interval(table, partial(ratio, x=x)) for x in ("gc_ew3", "gc_ew5")
+    }
+    ratios = pd.DataFrame(rivals).T
     return weigh("The line's residual, over that under CAIM,", ratios, above=1)
 
 
@@ -356,29 +338,24 @@ page.claim(
 # points followed their line closely, we could read a network's size off it and skip the sweep.
 
 # %% tags=["hide-input"]
-page.figure(
+against_gc(
     "paper-fig-2",
-    against_gc("size", "best hidden size"),
-    columns(GC_COLUMNS, "size"),
+    "size",
+    "best hidden size",
+    discretizers,
     "The best size against GC. Compare the scatter about these lines with "
-    f"that about the lines above. {note}",
+    "that about the lines above.",
 )
-about_line = residual(table, "gc_caim", "size") / np.sqrt(len(table))
-one_size = len(protocol.hidden) == 1
-if table["size"].nunique() == 1:
-    page.say(
-        "In this run every problem has the same best size, "
-        f"{counted(table['size'].iloc[0], 'unit')}, so GC has nothing to explain."
-    )
-else:
-    page.say(
-        f"Under CAIM, GC and the best size correlate at {correlations('size')}. "
-        "In this run, the line misses a problem's best size by "
-        f"{number(round(about_line, 9), 2)} units, as a root mean square. A flat "
-        "line, which ignores GC, misses by "
-        f"{number(table['size'].std(ddof=0), 2)}."
-    )
-record_r("r_size", "size")
+line = line_of("size")
+page.finding(
+    "Here the points scatter widely. Under CAIM, GC and the best size correlate "
+    f"at only {number(line.r, 2)}. The line misses a problem's best size by "
+    f"{number(line.residual / np.sqrt(len(table)), 2)} units, as a root mean "
+    "square, and a flat line that ignores GC does almost as well, at "
+    f"{number(table['size'].std(ddof=0), 2)}.",
+    holds=table["size"].nunique() > 1
+    and all(abs(line_of("size", reading=k).r) < 0.55 for k in tables),
+)
 
 # %% [markdown]
 # To see where scatter about these lines can come from, we look at the curves whose highest points
@@ -392,19 +369,15 @@ curves = {
     reading: summary.by_size(rows, "accuracy", over_seeds, over_folds)
     for reading, rows in readings.items()
 }
-*_, scores = curves.values()
+scores = curves[this_run]
 swing = 100 * (scores.max(axis=1) - scores.min(axis=1))
 majority = 1 - table["minority"]
 
 # %% tags=["hide-input"]
 rows = ceil(len(scores) / 4)
+alt = "Test accuracy against hidden units for each problem, on one scale"
 figure, panels = style.panels(
-    "Test accuracy against hidden units for each problem, on one scale",
-    rows,
-    4,
-    0.9 + 1.5 * rows,
-    sharex=True,
-    sharey=True,
+    alt, rows, 4, 0.9 + 1.5 * rows, sharex=True, sharey=True
 )
 for axes, name in zip(panels, scores.index, strict=False):
     for reading, ink in zip(
@@ -435,21 +408,23 @@ page.figure(
     "How accuracy varies with size, on one scale for all problems; the dot is "
     "the best size. Each title gives this run's median accuracy, which is the "
     "panel's zero, and in brackets the majority rate. A need for more units "
-    f"would show as a curve that climbs steadily. {note}",
+    "would show as a curve that climbs steadily.",
 )
-if one_size:
-    page.say("This run tried one size, so each curve is a single point.")
-else:
-    page.say(
-        "From its worst size to its best, the median problem of this run moves "
-        f"by {number(swing.median(), 2)} percentage points."
-    )
-for reading, one in tables.items():
-    if len(trivial := one.index[one["accuracy"] < majority + 0.005]):
-        page.say(
-            f"With {reading}, no size beats the majority rate by half a percentage point "
-            f"on {listed(trivial)}."
-        )
+page.finding(
+    "Size makes little difference to most problems. From its worst size to its "
+    f"best, the median one moves by only {number(swing.median(), 2)} percentage "
+    "points.",
+    holds=len(protocol.hidden) > 1 and swing.median() < 4,
+)
+unlearnt = {
+    k: t.index[t["accuracy"] < majority + 0.005] for k, t in tables.items()
+}
+page.finding(
+    f"With {this_run}, the networks learn next to nothing on "
+    f"{listed(unlearnt[this_run])}, where no size beats the majority rate by "
+    f"half a percentage point. With {first}, that happens on no problem.",
+    holds=unlearnt[first].empty and not unlearnt[this_run].empty,
+)
 
 # %% [markdown]
 # Whether the slope of these lines means anything is the question of [a later chapter](ties.py).
@@ -519,78 +494,83 @@ outcomes = {
     "size": "size by test folds",
     "size_by_validation": "size by validation folds",
 }
+marks = {"caim": ""} | {name: f" ({name})" for name in added}
 lines = {
-    (words, reading): {
+    (words + mark, reading): {
         "mean": one[y].mean(),
-        **vars(summary.fit_line(one["gc_caim"], one[y])),
+        **vars(line_of(y, x, reading)),
     }
     for y, words in outcomes.items()
+    for x, mark in marks.items()
     for reading, one in tables.items()
 }
 flattery = 100 * (table["accuracy"] - table["accuracy_nested"]).mean()
 
 # %% tags=["hide-input"]
-page.figure(
+against_gc(
     "nested",
-    against_gc("accuracy_nested", "test accuracy", ["gc_caim"], plain=True),
-    columns(["gc_caim"], "accuracy_nested"),
-    "Accuracy against GC under CAIM, when each network's size is chosen without seeing "
-    f"its test rows. {note}",
+    "accuracy_nested",
+    "test accuracy",
+    ["caim", *added],
+    "Accuracy against GC, when each network's size is chosen without seeing its "
+    "test rows. GC is under CAIM, unless a title names another discretiser.",
+    plain=not added,
 )
-page.figure(
+against_gc(
     "size-by-validation",
-    against_gc("size_by_validation", "size by validation", ["gc_caim"]),
-    columns(
-        ["gc_caim"],
-        "size_by_validation",
-        "accuracy_by_validation",
-        "accuracy_nested",
-    ),
-    f"The best size again, now chosen on validation folds. {note}",
-)
-record_r("r_nested", "accuracy_nested")
-page.results(
-    mean_best_accuracy=table["accuracy"].mean(),
-    mean_best_size=table["size"].mean(),
-    problems=len(table),
+    "size_by_validation",
+    "size by validation",
+    ["caim", *added],
+    "The best size again, now chosen on validation folds.",
+    also=["accuracy_by_validation", "accuracy_nested"],
 )
 page.table(
     "choices",
     pd.DataFrame(lines).T.rename_axis(["outcome", "reading"]),
-    "The line of each outcome on GC under CAIM. A result that is not due to "
-    f"choosing on test rows keeps its correlation r under the other ways. {note}",
+    "The line of each outcome on GC, which is under CAIM unless a row names "
+    "another discretiser. A result that is not due to choosing on test rows "
+    "keeps its correlation r under the other ways.",
 )
-if abs(flattery) < 0.005:
-    page.say(
-        "In this run, the paper's way and the nested one give the same mean "
-        "accuracy."
-    )
-else:
-    page.say(
-        f"In this run, the paper's way gives {number(abs(flattery), 2)} "
-        f"percentage points {'more' if flattery > 0 else 'less'} accuracy than "
-        "the nested one, on average."
-    )
-if max(lines["accuracy, nested", reading]["r"] for reading in tables) <= -0.8:
-    lesson = "so choosing on test rows did not make the first line"
-else:
-    lesson = "which falls short of the −0.8 that we ask of a clear line"
-page.say(
-    "The nested accuracy correlates with GC at "
-    f"{correlations('accuracy_nested')}, {lesson}."
+nested = line_of("accuracy_nested")
+page.finding(
+    "The paper's way does flatter the networks, but by only "
+    f"{number(flattery, 2)} percentage points on average. The nested accuracy "
+    f"still correlates with GC at {number(nested.r, 2)}, so choosing on test "
+    "rows did not make the first line.",
+    holds=0 < flattery < 2
+    and len(protocol.hidden) > 1
+    and all(line_of("accuracy_nested", reading=k).r < -0.8 for k in tables),
 )
-if table["size_by_validation"].nunique() > 1:
-    page.say(
-        "Sizes chosen on validation folds correlate with GC at "
-        f"{correlations('size_by_validation')}. Those folds have ties too, which "
-        "again go to the smallest size, so that is no independent check of the "
-        "second line. The chapter on ties tries it against shuffled sizes."
-    )
-if one_size:
-    page.say(
-        "With one size there is nothing to choose, so any difference comes from "
-        "the way that seeds and folds are averaged."
-    )
+validated, tested = (
+    line_of(y, reading=first).r for y in ("size_by_validation", "size")
+)
+page.finding(
+    f"With {first}, sizes chosen on validation folds follow GC more closely than "
+    f"those chosen on test folds, at {number(validated, 2)} against "
+    f"{number(tested, 2)}. But those folds have ties too, which again go to the "
+    "smallest size, so that is no independent check of the second line. The "
+    "chapter on ties tries it against shuffled sizes.",
+    holds=validated > abs(tested),
+)
+page.results(
+    partial(number, digits=2),
+    r=(line_of("accuracy").r, "Correlation of accuracy with GC"),
+    r_size=(line_of("size").r, "Correlation of the best size with GC"),
+    r_nested=(nested.r, "Correlation of nested accuracy with GC"),
+)
+for name in added:
+    for key, y in {"r": "accuracy", "r_size": "size"}.items():
+        label = f"Correlation of {y} with GC, {name}"
+        page.results(**{f"{key}_{name}": (line_of(y, name).r, label)})
+page.results(
+    best_fit=(closest[this_run], "Discretiser whose accuracy line fits best"),
+    mean_best_accuracy=(
+        table["accuracy"].mean(),
+        "Mean accuracy at the best size",
+    ),
+    mean_best_size=(table["size"].mean(), "Mean best size, in hidden units"),
+    problems=(len(table), "Number of problems"),
+)
 
 # %% [markdown]
 # Each line now gets a closer look. We first ask whether the line for accuracy can [forecast a

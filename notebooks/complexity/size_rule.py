@@ -41,20 +41,11 @@ from gran.parameters import (
     Seed,
 )
 from gran.report import charts, page
-from gran.report.verdicts import (
-    FAILS,
-    HOLDS,
-    IN_PART,
-    INCONCLUSIVE,
-    Verdict,
-    under_each,
-    weigh,
-)
+from gran.report.verdicts import INCONCLUSIVE, Verdict, under_each, weigh
 from gran.studies.paper import known_width, literal, problems, summary, sweep
-from gran.studies.paper.phrases import some_of
 from gran.studies.paper.resampling import means_by_source
 from gran.studies.seeds import stream
-from gran.text import listed, number, percent
+from gran.text import number, percent
 
 # %% tags=["parameters"]
 names: Names | None = None  # problems from 3 sources or more; None is all 20
@@ -75,9 +66,9 @@ rows: SampleSize = 2000  # of each made-up problem
 # The paper's problems come from a few data sets, or *sources*, and we leave out one source at a
 # time. On the others we find each problem's best size by its accuracy on validation rows, and fit
 # the line $\text{size} = \alpha + \beta\,\mathrm{GC}$. The problems that were left out get the size
-# on that line. We then look up the test accuracy of that size in [the sweep](sweep.py), both for
-# this run's trainings, which give up after some epochs without progress (their *patience*), and for
-# recorded ones with no such limit.
+# on that line. We then look up the test accuracy of that size in [the sweep](sweep.py), under [both
+# readings](sweep.py#when-did-the-papers-trainings-stop) of a training's *patience*, if the record
+# covers this run's settings. GC is computed on intervals cut by [CAIM](discretisation.py).
 #
 # The line has these rivals:
 #
@@ -89,7 +80,8 @@ rows: SampleSize = 2000  # of each made-up problem
 # - a *random size*, as a control.
 #
 # Every size is clipped to the range of the sweep. To enter a rule of your own, add it to
-# `proposals`.
+# `proposals`. A discretiser [that you add](discretisation.py#adding-a-discretiser) gets a line
+# of its own in both contests.
 
 # %%
 found, missing = problems.available(names)
@@ -107,11 +99,26 @@ if len(protocol.hidden) < 2:
     raise InputError(
         "a rule needs two sizes or more to choose from; name more sizes"
     )
-table = problems.complexities(found, ["caim"])
 readings = literal.readings(sweep.run(found, protocol), protocol)
+*_, this_run = readings
+
+added = {
+    **problems.ADDED,
+    # "its name": YourDiscretizer(),
+}
+discretizers = {"caim": problems.PAPER["caim"]} | added
+table = problems.complexities(found, discretizers)
 
 
 # %%
+def lines_on_gc(table, y):
+    """What a line on each version of GC proposes, fitted to other sources."""
+    rules = {"line on GC": "gc_caim", "line on GC, twins kept": "keep_caim"}
+    for x in table.filter(regex="^gc_").columns.drop("gc_caim"):
+        rules[f"line on GC, {x.removeprefix('gc_')}"] = x
+    return {rule: summary.held_out(table, x, y) for rule, x in rules.items()}
+
+
 def compare(trainings, table):
     """A row per rule and problem: the size, its test accuracy and its work."""
     test = summary.by_size(trainings, "accuracy", "mean", "mean")
@@ -123,8 +130,7 @@ def compare(trainings, table):
         return validation[table["family"] != family].mean().idxmax()
 
     proposals = {
-        "line on GC": summary.held_out(table, "gc_caim", "best"),
-        "line on GC, twins kept": summary.held_out(table, "keep_caim", "best"),
+        **lines_on_gc(table, "best"),
         "constant size": table["family"].map(best_elsewhere),
         "(inputs + 1) / 2": (n + 1) / 2,
         "2/3 inputs + 1": 2 * n / 3 + 1,
@@ -164,16 +170,15 @@ lost = {
     for reading, one in rules.items()
 }
 losses = {reading: intervals(table, one) for reading, one in lost.items()}
-behind_gc = {
-    reading: intervals(table, one[["random size"]].sub(one["line on GC"], axis=0))
-    for reading, one in lost.items()
-}
+behind_gc = pd.concat(
+    intervals(table, one[["random size"]].sub(one["line on GC"], axis=0))
+    for one in lost.values()
+)
 
 # %% tags=["hide-input"]
-note = literal.note(readings)
 page.say(*literal.absence(readings), box="note")
-*_, own = rules.values()
-means = own.groupby("rule", sort=False).agg(
+by_rule = rules[this_run].groupby("rule", sort=False)
+means = by_rule.agg(
     size=("size", "mean"),
     lost=("lost", "mean"),
     worst=("lost", "max"),
@@ -190,52 +195,25 @@ page.table(
     dict.fromkeys(shown.columns[1:3], ".2f"),
 )
 ends = pd.concat(losses, names=["reading", "rule"]).drop("full search", level=1)
+label = "mean points of accuracy lost to the full search"
 page.figure(
     "losses",
-    charts.interval_chart(
-        ends.reset_index(),
-        "mean points of accuracy lost to the full search",
-        "rule",
-        "reading",
-        mark=0,
-    ),
+    charts.interval_chart(ends.reset_index(), label, "rule", "reading", mark=0),
     pd.concat(rules, names=["reading", None]),
-    f"Means with 95 % intervals, resampling sources. Left is better. {note}",
+    "Means with 95 % intervals, resampling sources. Left is better. "
+    f"{literal.NOTE}",
 )
-
-
-def against_the_search(points):
-    if round(points, 9) == 0:
-        return "matches the full search"
-    if points > 0:
-        return f"loses {number(points, 2)} points to the full search"
-    return f"gains {number(-points, 2)} points on the full search"
-
-
-for reading, one in losses.items():
-    behind = behind_gc[reading].loc["random size"]
-    if behind["low"] > 0:
-        finding = "GC does better than drawing lots, by more than noise."
-    elif behind["high"] < 0:
-        finding = "GC does worse than drawing lots, by more than noise."
-    else:
-        finding = (
-            "This contest cannot show that GC does better than drawing lots."
-        )
-    page.say(
-        f"With {reading}, the line on GC "
-        f"{against_the_search(one.loc['line on GC', 'estimate'])}, and a random "
-        f"size {against_the_search(one.loc['random size', 'estimate'])}. "
-        f"{finding}"
-    )
-work = means.loc["line on GC", "work"]
-if np.isnan(work):
-    page.say("No training took a single step, so there is no work to compare.")
-else:
-    page.say(
-        f"In this run, one network takes {percent(work)} of the search's work."
-    )
-*_, own_lost = lost.values()
+points, work = means["lost"], means.loc["line on GC", "work"]
+page.finding(
+    "At first sight the line on GC does well. It comes within "
+    f"{number(abs(points['line on GC']), 2)} points of the full search, for "
+    f"{percent(work)} of the work. But a random size comes within "
+    f"{number(abs(points['random size']), 2)}, and this contest cannot show that "
+    "GC does better than drawing lots.",
+    holds=abs(points["line on GC"]) < 1
+    and work < 0.5
+    and (behind_gc["low"] <= 0).any(),
+)
 
 # %% [markdown]
 # ## A second contest: the size that is enough
@@ -278,8 +256,7 @@ def doublings_off(trainings, table, tolerance):
     papers = summary.held_out(table, "gc_caim", "best")
     proposals = {
         "the paper's line": np.log2(papers.clip(lower=1)),
-        "line on GC": summary.held_out(table, "gc_caim", "enough"),
-        "line on GC, twins kept": summary.held_out(table, "keep_caim", "enough"),
+        **lines_on_gc(table, "enough"),
         "constant size": summary.mean_elsewhere(table, "enough"),
     }
     if "log_walls" in table:
@@ -294,7 +271,7 @@ def doublings_off(trainings, table, tolerance):
 
 wider, noisier = known_width.two_series(rows=rows, seed=seed)
 trials = sweep.run(wider + noisier, known_width.small_protocol(seed))
-made_up = problems.complexities(wider + noisier, ["caim"])
+made_up = problems.complexities(wider + noisier, discretizers)
 made_up["log_walls"] = np.log2([*known_width.WIDTHS, *[2] * len(noisier)])
 
 arenas = {reading: (one, table) for reading, one in readings.items()}
@@ -315,91 +292,63 @@ means = pd.DataFrame({arena: one.mean() for arena, one in off.items()})
 page.table(
     "doublings",
     means.rename_axis("rule"),
-    f"Mean doublings between the size proposed and the sufficient one. {note}",
+    "Mean doublings between the size proposed and the sufficient one.",
     dict.fromkeys(means, ".2f"),
 )
 ends = pd.concat(edges, names=["problems", "rule"]).drop("constant size", level=1)
+label = "doublings nearer than a constant size"
 page.figure(
     "edges",
-    charts.interval_chart(
-        ends.reset_index(),
-        "doublings nearer than a constant size",
-        "rule",
-        "problems",
-        mark=0,
-    ),
+    charts.interval_chart(ends.reset_index(), label, "rule", "problems", mark=0),
     ends,
     "Each rule against one size for all, with 95 % intervals. A bar wholly "
-    f"right of the line beats the constant, and one wholly left loses. {note}",
+    "right of the line beats the constant, and one wholly left loses.",
 )
-
-
-def outcome(edge):
-    if edge["low"] > 0:
-        return "did better than"
-    return "did worse than" if edge["high"] < 0 else "did not clearly differ from"
-
-
-settings = {
-    "walls": "On the problems with more and more walls",
-    "walls and noise": "With the noisy problems added",
-}
-for arena, one in edges.items():
-    setting = settings.get(arena, f"On the paper's problems, with {arena}")
-    sentence = (
-        f"{setting}, choosing the size from GC {outcome(one.loc['line on GC'])} "
-        "giving every problem the same size."
-    )
-    if "line on the true need" in one.index:
-        sentence += (
-            " Choosing it from the true number of walls "
-            f"{outcome(one.loc['line on the true need'])} that constant."
-        )
-    page.say(sentence)
-smallest = {
-    reading: sufficient(one, "accuracy", tolerances[0]) == min(protocol.hidden)
-    for reading, one in readings.items()
-}
-counts = (
-    f"{some_of(one.sum(), len(one), 'problem')} with {reading}"
-    for reading, one in smallest.items()
+shown = means.map("{:.2f}".format)
+real, walls, mixed = shown[this_run], shown["walls"], shown["walls and noise"]
+enough = sufficient(readings[this_run], "accuracy", tolerances[0])
+smallest = enough == min(protocol.hidden)
+page.finding(
+    "On the paper's problems, the line on GC is no clear gain on giving every "
+    f"problem the same size. It is off by {real['line on GC']} doublings, and "
+    f"the constant by {real['constant size']}. No rule has much to gain, since "
+    f"the smallest network tried is sufficient for {smallest.sum()} of the "
+    f"{len(smallest)} problems.",
+    holds=smallest.mean() > 0.7
+    and all(edges[k].loc["line on GC", "low"] <= 0 for k in readings),
 )
-page.say(f"The smallest network tried is sufficient for {listed(counts)}.")
-own_off = means.loc[:, list(readings)[-1]].map(partial(number, digits=2))
-of_the_paper = own_off["the paper's line"]
-page.say(
-    "In this run the paper's own line is off by "
-    f"{of_the_paper} doublings, where a random size is "
-    f"off by {own_off['random size']} and a constant one by "
-    f"{own_off['constant size']}."
+papers = "the paper's line"
+page.finding(
+    "The paper's own line does about as badly as drawing lots. It is off by "
+    f"{real[papers]} doublings, and a random size by {real['random size']}.",
+    holds=np.isclose(*means.loc[[papers, "random size"], this_run], rtol=0.25),
 )
-if all(one.mean() >= 0.8 for one in smallest.values()):
-    page.say(
-        "Where the smallest network is so often enough, no rule has much to gain."
+by_gc = ends["estimate"].xs("line on GC", level="rule")
+by_need = ends.xs("line on the true need", level="rule")
+page.finding(
+    "The made-up problems show that this contest can reward knowledge. With more "
+    f"and more walls, a constant is off by {walls['constant size']} doublings, a "
+    f"line on the true need by only {walls['line on the true need']}, and the "
+    f"line on GC by {walls['line on GC']}. So there GC helps. But once the noisy "
+    f"problems join them, GC loses its lead: it is off by {mixed['line on GC']}, "
+    f"against {mixed['constant size']} for the constant. The true need keeps its "
+    f"lead, at {mixed['line on the true need']}.",
+    holds=(by_need["low"] > 0).all()
+    and by_gc["walls"] > 0.1 > by_gc["walls and noise"],
+)
+quoted = {"gc": "line on GC", "constant": "constant size"}
+quoted |= {name: f"line on GC, {name}" for name in added}
+for key, rule in quoted.items():
+    doublings = means.loc[rule, this_run], f"Doublings off, {rule}"
+    loss = points[rule], f"Points lost, {rule}"
+    page.results(
+        **{f"doublings_off_by_{key}": doublings, f"points_lost_by_{key}": loss}
     )
-if outcome(edges["walls"].loc["line on the true need"]) == "did better than":
-    page.say(
-        "The made-up problems show that this contest can reward knowledge: on "
-        "them, there is something to find."
-    )
-else:
-    page.say(
-        "On the walls, not even the true need clearly beats a constant. So in "
-        "this run the contest may be unable to reward knowledge."
-    )
-
-*_, own_reading = readings
+page.results(smallest=(smallest.sum(), "Problems where the least size suffices"))
 page.results(
-    doublings_off_by_gc=means.loc["line on GC", own_reading],
-    doublings_off_by_constant=means.loc["constant size", own_reading],
-    points_lost_by_gc=own_lost["line on GC"].mean(),
-    points_lost_by_constant=own_lost["constant size"].mean(),
-)
-quoted = listed(f"{one.sum()} with {k}" for k, one in smallest.items())
-page.results(lambda _: quoted, smallest=smallest[own_reading].sum())
-page.results(
-    walls=outcome(edges["walls"].loc["line on GC"]),
-    with_noise=outcome(edges["walls and noise"].loc["line on GC"]),
+    partial(number, digits=2),
+    gain_on_walls=(by_gc["walls"], "Doublings GC gains, on walls"),
+    gain_with_noise=(by_gc["walls and noise"], "Doublings GC gains, with noise"),
 )
 
 # %% [markdown]
@@ -466,21 +415,11 @@ selects = under_each({k: beats_a_constant(one) for k, one in readings.items()})
 page.claim(**SIZE_SELECTION, verdict=selects)
 
 # %% tags=["hide-input"]
-if selects.verdict == HOLDS:
-    page.say("So in this run GC chooses sizes better than a constant does.")
-elif selects.verdict == IN_PART:
-    page.say(
-        "So GC chooses sizes better than a constant at some tolerances only."
-    )
-elif selects.verdict == FAILS:
-    page.say(
-        "So in this run GC fails to choose sizes better than a constant does."
-    )
-else:
-    page.say(
-        "So this run does not show that GC chooses sizes better than a constant "
-        "does."
-    )
+page.finding(
+    "So these problems do not show that GC under CAIM chooses sizes better than "
+    "a constant does, nor do they rule it out.",
+    holds=selects.verdict == INCONCLUSIVE,
+)
 
 # %% [markdown]
 # Because of this chapter's result at its default settings, the command [`gran

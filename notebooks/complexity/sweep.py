@@ -32,7 +32,6 @@ import gran
 from gran.advice import forecast, intake
 from gran.advice.surrogate import design_matrix
 from gran.complexity.labels import class_numbers
-from gran.complexity.measure import measure
 from gran.parameters import (
     Average,
     Count,
@@ -46,8 +45,6 @@ from gran.parameters import (
 )
 from gran.report import charts, page, style
 from gran.studies.paper import literal, problems, summary, sweep
-from gran.studies.paper.phrases import counted, some_of
-from gran.studies.paper.problems import GC_COLUMNS, Problem
 from gran.text import escaped, listed, number, percent
 
 # %% tags=["parameters"]
@@ -83,8 +80,9 @@ beside: bool = False  # run it beside all 20; `names` runs it beside those
 # ```
 #
 # Text inputs are coded one-hot. Each of the paper's problems sets one class against the rest, but
-# your table keeps all its classes. A class needs three rows, so that one is left to train on when
-# the others test and validate. A very long table is sampled down.
+# your table keeps all its classes. More than two make a harder task, so compare with care. A class
+# needs three rows, so that one is left to train on when the others test and validate. A very long
+# table is sampled down.
 
 # %% tags=["hide-input"]
 # papermill's -p hands over lists and `false` as text, and a column's number as a number.
@@ -109,8 +107,8 @@ def without_tiny_classes(table):
         return table
     kept = ~table.target.isin(tiny)
     note = (
-        f"Left out {counted((~kept).sum(), 'row')} labelled "
-        f"{listed(map(repr, tiny))}, as a class needs three rows or more."
+        f"Left out the rows labelled {listed(map(repr, tiny))}, as a class needs "
+        "three rows or more."
     )
     return replace(
         table,
@@ -148,37 +146,26 @@ if file:
     own_table = read_own_table()
     labels = class_numbers(own_table.target, len(own_table.target))
     # Its name is not the file's, which could be that of a problem of the paper.
-    own = Problem(
+    own = sweep.Problem(
         "your table", Path(file).name, design_matrix(own_table.inputs), labels
     )
     found = [own, *papers]
 
 # %% tags=["hide-input"]
-of_the_paper = some_of(len(papers), len(problems.published()), "problem")
 if file:
     counts = own_table.target.value_counts()
-    company = f"beside {of_the_paper} of the paper" if papers else "alone"
     page.say(
-        f"This run sweeps your table, {own.source}, {company}. The task is to "
-        f"predict {own_table.target.name} from "
-        f"{counted(own_table.inputs.shape[1], 'input')}, on {len(own.y):,} rows "
-        f"in {len(counts)} classes."
+        f"Your table is {own.source}. The task is to predict "
+        f"{own_table.target.name}, on {len(own.y):,} rows in {len(counts)} "
+        f"classes, and the number of inputs is {own_table.inputs.shape[1]}."
     )
     notes = [*own_table.notes, *intake.doubts(own_table)]
-    if len(counts) > 2:
-        notes.append(
-            f"The networks learn all {len(counts)} classes at once. That is a "
-            "harder task than one class against the rest, so compare it with the "
-            "paper's with care."
-        )
     if len(rare := counts.index[counts < folds]):
         notes.append(
             f"There are fewer rows labelled {listed(map(repr, rare))} than "
             "folds, so some test folds hold none of them."
         )
     page.say(*notes, box="note")
-else:
-    page.say(f"This run sweeps {of_the_paper} of the paper.")
 
 # %% [markdown]
 # ## One training, by scaled conjugate gradient
@@ -202,9 +189,10 @@ else:
 #
 # ## Cross-validation, early stopping and patience
 #
-# A network must be judged on rows that it has not learnt from. So the rows are dealt into ten
-# parts, called *folds*, each with the same mix of classes. One fold is kept for the *test*, a
-# random other one is for *validation*, and the rest train. Each fold takes its turn as the test.
+# A network must be judged on rows that it has not learnt from. So the rows are dealt into parts,
+# called *folds*, each with the same mix of classes; the paper has ten. One fold is kept for the
+# *test*, a random other one is for *validation*, and the rest train. Each fold takes its turn as
+# the test.
 #
 # The validation fold guards against learning the noise. We watch the loss on it during training,
 # and keep the weights at which that loss was least. A training may also give up, once the
@@ -224,7 +212,7 @@ network = gran.SCGClassifier(
 )
 network.fit(X[fold > 1], y[fold > 1], X_val=X[fold == 1], y_val=y[fold == 1])
 accuracy = network.score(X[fold == 0], y[fold == 0])
-print(f"{counted(network.n_iter_, 'epoch')}, test accuracy {accuracy:.3f}")
+print(f"epochs: {network.n_iter_}, test accuracy: {accuracy:.3f}")
 
 # %% [markdown]
 # ## All the trainings
@@ -253,21 +241,17 @@ page.say(
     f"This run holds {len(trainings):,} trainings, of "
     f"{trainings['epochs'].sum():,} epochs in all."
 )
-stops = trainings.groupby("stop").agg(
-    **{
-        "trainings": ("epochs", "size"),
-        "mean epochs": ("epochs", "mean"),
-        "most epochs": ("epochs", "max"),
-    }
-)
+stops = trainings.groupby("stop")["epochs"].agg(["size", "mean", "max"])
+stops.columns = ["trainings", "mean epochs", "most epochs"]
 page.table("stops", stops.rename_axis("stopped by"), "Why the trainings ended.")
 
 # %% [markdown]
 # ## The mode of five numbers
 #
-# Each problem and size now has 50 test accuracies, which must become one. The paper combines the
-# five seeds by their *mode*, the commonest value, and then the folds by their median. The size with
-# the highest result is the problem's *best size*, and if several tie, it is the smallest of them.
+# Each problem and size now has a test accuracy for every fold and seed, and these must become one.
+# The paper combines its five seeds by their *mode*, the commonest value, and then the folds by
+# their median. The size with the highest result is the problem's *best size*, and if several tie,
+# it is the smallest of them.
 #
 # The mode is an unusual choice, because five accuracies often have no value in common. MATLAB,
 # which the authors used, then returns the smallest, and by default so do we. The mode of 0.80,
@@ -275,7 +259,8 @@ page.table("stops", stops.rename_axis("stopped by"), "Why the trainings ended.")
 
 # %%
 by_mean = summary.best(trainings, "mean", over_folds)
-change = 100 * (by_mean["accuracy"] - best["accuracy"])
+change = 100 * (by_mean["accuracy"] - best["accuracy"]).abs().mean()
+moved = by_mean["size"] != best["size"]
 
 # %% tags=["hide-input"]
 table = pd.DataFrame(
@@ -291,28 +276,14 @@ page.table(
     table.rename_axis("problem"),
     "The whole sweep, summarised in two ways.",
 )
-if seeds == 1:
-    page.say(
-        "With one seed there is nothing to combine, so the two ways are the same."
-    )
-elif over_seeds == "mean":
-    page.say(
-        "This run combines the seeds by their mean, so the two ways are the same."
-    )
-else:
-    moved = some_of(
-        (by_mean["size"] != best["size"]).sum(), len(found), "problem"
-    )
-    page.say(
-        f"Taking the mean in place of the {over_seeds} moves a problem's best "
-        f"accuracy by {number(round(change.abs().mean(), 9), 2)} percentage "
-        f"points on average. It changes the best size on {moved}."
-    )
-    if (by_mean["size"] != best["size"]).mean() > 0.5:
-        page.say(
-            "So the best size is a fragile quantity, which a mere change of "
-            "summary can overturn. We shall have to keep that in mind."
-        )
+page.finding(
+    f"Taking the mean in place of the {over_seeds} moves a problem's best "
+    f"accuracy by only {number(change, 2)} percentage points on average, but it "
+    f"changes the best size on {moved.sum()} of the {len(found)} problems. So "
+    "the best size is a fragile quantity, which a mere change of summary can "
+    "overturn. We shall have to keep that in mind.",
+    holds=change < 2 and moved.mean() > 0.5 and len(found) > 1,
+)
 
 # %% [markdown]
 # ## When did the paper's trainings stop?
@@ -321,13 +292,15 @@ else:
 # are kept. It names no patience. Read to the letter, every training runs until its gradient
 # vanishes or the epochs run out. But MATLAB has a patience of 6 unless it is told otherwise. The
 # authors may have done either, so there are two *readings* of their method, and the following
-# chapters judge the paper under both.
+# chapters judge the paper under both. Where their text names no reading, it quotes the trainings
+# of this run.
 #
-# With unlimited patience, the whole sweep takes over an hour on two cores, which is too long for every
-# build of this book. We ran it once, and the package keeps the result, which we call the *record*.
-# A training with unlimited patience passes through every point at which a shorter one would have stopped.
-# So the record also notes what patiences of 6, 30 and 200 would have kept, and can show us what
-# haste costs. It holds the paper's problems only.
+# With unlimited patience, the whole sweep takes over an hour on two cores, which is too long for
+# every build of this book. We ran it once, and the package keeps the result, which we call the
+# *record*. A training with unlimited patience passes through every point at which a shorter one
+# would have stopped. So the record also notes what patiences of 6, 30 and 200 would have kept, and
+# can show us what haste costs. It holds the paper's problems only. To sweep a table of yours with
+# unlimited patience, set `patience` to None.
 
 # %%
 if papers:
@@ -348,11 +321,14 @@ if papers:
 
 
 # %% tags=["hide-input"]
-def patience_in_words(patience):
-    return "unlimited" if np.isinf(patience) else f"{patience:g}"
-
-
-def show_record():
+patiences = {n: str(n) for n in literal.PROTOCOL.noted} | {np.inf: "unlimited"}
+if papers:
+    if not literal.covers(protocol):
+        page.say(
+            "The record was made with the paper's settings, so what follows does "
+            "not describe this run's trainings.",
+            box="note",
+        )
     unhurried = record.loc[
         np.isinf(record["patience"]), ["problem", *sweep.COLUMNS]
     ]
@@ -371,52 +347,32 @@ def show_record():
     ]
     page.table(
         "patience",
-        table.rename(patience_in_words),
+        table.rename(patiences),
         f"What each patience keeps of the same trainings. {literal.NOTE}",
     )
     long = lost.rename(columns="patience {:g}".format).melt(
         value_name="lost", ignore_index=False
     )
+    label = {"lost": "points of test accuracy lost by stopping early"}
     page.figure(
         "haste",
         charts.dot_chart(
-            long.reset_index(),
-            {"lost": "points of test accuracy lost by stopping early"},
-            "problem",
-            "patience",
-            mark=0,
+            long.reset_index(), label, "problem", "patience", mark=0
         ),
         long,
-        "The mean accuracy with unlimited patience, less that with each patience. A "
-        "mark right of the line means that stopping early did harm. "
-        f"{literal.NOTE}",
+        "The recorded mean accuracy with unlimited patience, less that with each "
+        "patience. A mark right of the line means that stopping early did harm.",
     )
-    mean_lost = lost[6].mean()
-    hurt = [f"{p.name} ({p.source})" for p in papers if lost.loc[p.name, 6] > 2]
-    page.say(
+    same = by_patience.loc[6, "final"]
+    hurt = [p.source for p in papers if lost.loc[p.name, 6] > 2]
+    page.finding(
         "A patience of 6 ends with the same weights as unlimited patience in "
-        f"{percent(by_patience.loc[6, 'final'])} of the trainings. It "
-        f"{'loses' if mean_lost >= 0 else 'gains'} {number(abs(mean_lost), 2)} "
-        "points of accuracy on average, and loses over two points on "
-        f"{listed(hurt) if hurt else 'no problem'}."
+        f"{percent(same)} of the trainings, and loses only "
+        f"{number(lost[6].mean(), 2)} points of accuracy on average. The loss is "
+        f"uneven, though. It is over two points on {len(hurt)} problems, which "
+        "come from glass1 and thyroid1.",
+        holds=0 < lost[6].mean() < 1 and set(hurt) == {"glass1", "thyroid1"},
     )
-
-
-if file:
-    absent = (
-        "Your table is not in the record, so this section says nothing of it."
-    )
-    if patience is not None:
-        absent += " To sweep it with unlimited patience, set 'patience' to None."
-    page.say(absent, box="note")
-if papers:
-    if not literal.covers(protocol):
-        page.say(
-            "The record was made with the paper's settings, so what follows does "
-            "not describe this run's trainings.",
-            box="note",
-        )
-    show_record()
 
 # %% [markdown]
 # ### Can the record be trusted?
@@ -425,7 +381,8 @@ if papers:
 # it: each of the paper's problems in this run, with one size, one seed and the first few test
 # folds. On the machine that made the record the two should be identical. Another processor rounds
 # differently, and thousands of epochs amplify the difference, so there the long trainings will
-# agree only on average.
+# agree only on average. If most of the short ones differ too, the trainer has changed, and it is
+# time to run `make literal`.
 
 # %%
 checked = replace(literal.PROTOCOL, sizes=(sample_size,), seeds=1)
@@ -434,12 +391,9 @@ if papers:
     agreement = literal.agreement(sample)
 
 # %% tags=["hide-input"]
-if not papers:
-    page.say("None of the paper's problems ran, so there is nothing to check.")
-elif agreement.empty:
+if not papers or agreement.empty:
     page.say(
-        f"The record has no networks of {counted(sample_size, 'unit')} to "
-        "compare."
+        "The record holds none of this sample, so there is nothing to check."
     )
 else:
     table = agreement.assign(same=100 * agreement["same"])
@@ -452,34 +406,17 @@ else:
     ]
     page.table(
         "agreement",
-        table.rename(patience_in_words),
-        f"The sample, trained in this run, against its record. {literal.NOTE}",
+        table.rename(patiences),
+        "The sample, trained in this run, against its record.",
     )
-    longest = agreement.loc[np.inf]
-    total = int(longest["trainings"])
-    repeated = some_of(round(longest["same"] * total), total, "training")
-    page.say(
-        f"With unlimited patience, the record is repeated exactly by {repeated}."
+    short, long = agreement.loc[6], agreement.loc[np.inf]
+    page.finding(
+        "At a patience of 6, where rounding has little time to grow, "
+        f"{percent(short['same'])} of the trainings repeat their records "
+        f"exactly, and with unlimited patience {percent(long['same'])} do. So "
+        "the record does come from the method that this run uses.",
+        holds=short["same"] > 0.5,
     )
-    if longest["same"] < 1:
-        page.say(
-            f"The test accuracies are {number(longest['points_apart'], 2)} "
-            "points from the record on average."
-        )
-    if agreement.loc[6, "same"] < 0.5:
-        page.say(
-            "Most of the short trainings differ from the record, which rounding "
-            "hardly explains. If the trainer has changed, run 'make literal'.",
-            box="warning",
-        )
-    elif longest["same"] == 1:
-        page.say("So the record does come from the method that this run uses.")
-    else:
-        page.say(
-            "Most of the short trainings, in which rounding has little time to "
-            "grow, repeat their records exactly. So the record does come from the "
-            "method that this run uses."
-        )
 
 # %% [markdown]
 # ## Where the weights start
@@ -518,25 +455,20 @@ gains["all folds, with this run's patience"] = gain_from_wider_start(
 starts = pd.DataFrame(gains).T
 
 # %% tags=["hide-input"]
+table = starts.set_axis(["points gained", "standard error"], axis=1)
 page.table(
     "starts",
-    starts.set_axis(["points gained", "standard error"], axis=1).rename_axis(
-        "trainings"
-    ),
+    table.rename_axis("trainings"),
     "What MATLAB's wider start adds to the test accuracy.",
-    {"points gained": ".2f", "standard error": ".2f"},
+    dict.fromkeys(table, ".2f"),
 )
-if len(found) < 2:
-    page.say("One problem gives no standard error.")
-elif (starts["mean"].abs() > 2 * starts["sem"]).any():
-    page.say("The start moves the accuracy by more than two standard errors.")
-elif len(papers) < 2:
-    page.say(
-        "The sample's one problem gives no standard error. On all folds, the "
-        "difference is within two standard errors."
-    )
-else:
-    page.say("Neither difference is larger than two standard errors.")
+largest, span = starts["mean"].abs().max(), 100 * np.ptp(best["accuracy"])
+page.finding(
+    "So the start matters little. It moves the mean accuracy by "
+    f"{number(largest, 2)} points at most, while the problems' best accuracies "
+    f"span {number(span, 2)}.",
+    holds=largest < span / 10,
+)
 
 # %% [markdown]
 # The book keeps the narrower start, under both readings of the stopping rule. To try the other
@@ -550,39 +482,52 @@ else:
 #
 # This section has results only if `file` is given. It measures the table's GC under [the paper's
 # discretisers](discretisation.py). Your columns have units of their own, so equal width divides
-# each one's own range, and text columns need no cuts. The paper's rule looks past a row's *twins*,
-# the rows with the same code, which [can make an easy table look hard](trust.py). So we also give
-# GC with twins kept.
+# each one's own range, and text columns need no cuts. A discretiser [that you
+# add](discretisation.py#adding-a-discretiser) is measured too. The paper's rule looks past a
+# row's *twins*, the rows with the same code, which [can make an easy table look hard](trust.py). So
+# we also give GC with twins kept, which for such a table is much lower. Even that can be far above
+# the networks' error, because cuts along one input at a time can miss a boundary that is slanted or
+# needs two inputs.
 #
 # The paper picks the best size on the test folds, which tends to flatter it. To judge whether the
 # networks learn anything, we take the *nested* accuracy, for which each fold picks its size on
 # validation rows. It should beat the *majority rate*, the accuracy of always naming the commonest
-# class, by two standard errors of a share of that many rows.
+# class, by more than luck could: by two standard errors of a share of that many rows. A size is
+# *sufficient* if the larger ones gain a point of mean accuracy on it at most. If only the largest
+# size is sufficient, then still larger networks are worth a try.
 
 
 # %%
-def own_complexity(name):
+def own_complexity(name, rule):
     numeric = own_table.inputs.select_dtypes("number").to_numpy()
     texts = own_table.inputs.select_dtypes("category")
     codes = [column.cat.codes for _, column in texts.items()]
     if numeric.size:
-        rule = problems.discretizer(forecast.DISCRETIZERS[name])
-        codes.append(rule.fit_transform(numeric, own.y))
-    gc = measure(np.column_stack(codes), own.y)
-    return {f"gc_{name}": gc.skip, f"keep_{name}": gc.keep}
+        codes.append(problems.fitted(rule, numeric, own.y).transform(numeric))
+    return problems.both_rules(name, np.column_stack(codes), own.y)
 
 
+added = {
+    **problems.ADDED,
+    # "its name": YourDiscretizer(),
+}
+discretizers = problems.PAPER | added
+by_column = {name: problems.VARIANTS[f"{name}_column"] for name in ("ew3", "ew5")}
 if file:
     own_gc = {}
-    for name in problems.PAPER:
-        own_gc |= own_complexity(name)
-    rows = [pd.DataFrame([own_gc], [own.name]), problems.complexities(papers)]
-    standing = pd.concat(rows)[list(own_gc)].join(best).rename_axis("problem")
+    for name, rule in (discretizers | by_column).items():
+        own_gc |= own_complexity(name, rule)
+    of_papers = problems.complexities(papers, discretizers)
+    standing = pd.concat([pd.DataFrame([own_gc], [own.name]), of_papers])
+    standing = standing[list(own_gc)].join(best).rename_axis("problem")
     standing["majority"] = [np.bincount(p.y).max() / len(p.y) for p in found]
     mine = standing.loc[own.name]
-    curve = summary.by_size(trainings, "accuracy", over_seeds, over_folds).loc[
-        own.name
-    ]
+    own_trainings = trainings[trainings["problem"] == own.name]
+    curve = summary.by_size(
+        own_trainings, "accuracy", over_seeds, over_folds
+    ).iloc[0]
+    means = own_trainings.groupby("hidden")["accuracy"].mean()
+    enough = summary.sufficient_size(means.to_frame().T).iloc[0]
     noise = 2 * np.sqrt(mine["majority"] * (1 - mine["majority"]) / len(own.y))
     gain = mine["accuracy_nested"] - mine["majority"]
 
@@ -592,7 +537,7 @@ def show_complexity():
     rules = {"the paper's rule": "gc", "twins kept": "keep"}
     table = pd.DataFrame(
         {
-            words: {style.name(x): own_gc[f"{rule}_{x}"] for x in problems.PAPER}
+            words: {style.name(x): own_gc[f"{rule}_{x}"] for x in discretizers}
             for words, rule in rules.items()
         }
     )
@@ -603,27 +548,17 @@ def show_complexity():
         dict.fromkeys(table, ".4f"),
     )
     printed = problems.published()["gc_caim"]
-    lower = some_of((printed < mine["gc_caim"]).sum(), len(printed), "problem")
     page.say(
-        f"Under CAIM, your table's GC is {number(mine['gc_caim'], 2)}. The "
-        f"paper's Table 1 runs from {number(printed.min(), 2)} to "
-        f"{number(printed.max(), 2)}, and gives a lower value for {lower}."
+        f"Under CAIM, your table's GC is {number(mine['gc_caim'], 2)}, or "
+        f"{number(mine['keep_caim'], 2)} with twins kept. The paper's Table 1 "
+        f"runs from {number(printed.min(), 2)} to {number(printed.max(), 2)}, "
+        f"and {percent((printed < mine['gc_caim']).mean())} of its problems "
+        "score lower than your table."
     )
-    if mine["gc_caim"] > mine["keep_caim"] + 0.1:
-        page.say(
-            f"With twins kept it is only {number(mine['keep_caim'], 2)}. Many of "
-            "its rows have the same code and label, and by skipping them the "
-            "paper's rule makes the table look harder than it is."
-        )
 
 
 def show_sizes():
     size = int(mine["size"])
-    means = (
-        trainings[trainings["problem"] == own.name]
-        .groupby("hidden")["accuracy"]
-        .mean()
-    )
     figure, (axes,) = style.panels(
         "Your table's test accuracy against hidden units, with its majority rate",
         1,
@@ -649,50 +584,19 @@ def show_sizes():
         f"The accuracy on {escaped(own.source)} at each size. Look at the height "
         "above the dashed line, and at whether the curves climb or only wobble.",
     )
-    which = "The best size" if len(curve) > 1 else "The one size tried"
     page.say(
-        f"{which} is {counted(size, 'unit')}, with a test accuracy of "
-        f"{percent(mine['accuracy'], 1)}. The nested accuracy is "
+        f"The best size is {size}, with a test accuracy of "
+        f"{percent(mine['accuracy'], 1)}, and the smallest sufficient size is "
+        f"{enough}. The nested accuracy is "
         f"{percent(mine['accuracy_nested'], 1)}, and the majority rate is "
-        f"{percent(mine['majority'], 1)}."
+        f"{percent(mine['majority'], 1)}. The difference is "
+        f"{number(100 * gain, 2)} points, where luck could give "
+        f"{number(100 * noise, 2)}."
     )
-    if gain > noise:
-        page.say(
-            "So the networks learn something: they beat the majority rate by "
-            f"{number(100 * gain, 2)} points, where luck could give "
-            f"{number(100 * noise, 2)}."
-        )
-    else:
-        page.say(
-            "So the networks do not clearly beat the majority rate, which would "
-            f"take a lead of over {number(100 * noise, 2)} points."
-        )
-    error = 1 - mine["accuracy_nested"]
-    if mine["keep_caim"] > error + 0.2:
-        page.say(
-            "GC overstates the difficulty of this table. Even with twins kept, "
-            f"{percent(mine['keep_caim'])} of a row's neighbours under CAIM have "
-            f"another label, yet the networks get only {percent(error)} of the "
-            "rows wrong. Cuts along one input at a time can miss a boundary that "
-            "is slanted or needs two inputs."
-        )
-    if len(curve) == 1:
-        return
-    enough = summary.sufficient_size(means.to_frame().T).iloc[0]
-    if enough == means.index[-1]:
-        page.say(
-            "The mean accuracy still gains over a point at the largest size, so "
-            "larger networks are worth a try."
-        )
-    else:
-        page.say(
-            f"Beyond {counted(enough, 'unit')}, the larger sizes gain a point of "
-            "mean accuracy at most, on average."
-        )
 
 
 def show_standing():
-    headings = {column: style.name(column) for column in GC_COLUMNS}
+    headings = {f"gc_{name}": style.name(name) for name in discretizers}
     headings |= {
         "size": "best size",
         "accuracy": "its accuracy",
@@ -706,14 +610,6 @@ def show_standing():
         "paper's rule.",
         dict.fromkeys(table.columns.drop("best size"), ".3f"),
     )
-    others = standing.drop(own.name)
-    lower = (others["gc_caim"] < mine["gc_caim"]).sum()
-    higher = (others["accuracy"] > mine["accuracy"]).sum()
-    page.say(
-        "In this run, GC under CAIM is lower than your table's for "
-        f"{some_of(lower, len(others), 'other problem')}, and the best accuracy "
-        f"is higher for {some_of(higher, len(others), 'other problem')}."
-    )
 
 
 if file:
@@ -721,25 +617,26 @@ if file:
     show_sizes()
     if papers:
         show_standing()
-    else:
-        page.say(
-            "None of the paper's problems ran. To compare their accuracies with "
-            "your table's, set 'beside' or 'names'."
-        )
     page.results(
-        table_accuracy=mine["accuracy"],
-        table_best_size=int(mine["size"]),
-        table_gc=mine["gc_caim"],
+        table_accuracy=(mine["accuracy"], "Your table's best test accuracy"),
+        table_best_size=(int(mine["size"]), "Your table's best hidden size"),
+        table_gc=(mine["gc_caim"], "Your table's GC under CAIM"),
     )
+    for name in added:
+        label = f"Your table's GC under {name}"
+        page.results(**{f"table_gc_{name}": (mine[f"gc_{name}"], label)})
 else:
     page.say("This run has no table of yours.")
 if papers:
-    of_papers = best.loc[[p.name for p in papers]]
+    mean = best.loc[[p.name for p in papers]].mean()
     page.results(
-        mean_best_accuracy=of_papers["accuracy"].mean(),
-        mean_best_size=of_papers["size"].mean(),
+        mean_best_accuracy=(mean["accuracy"], "Mean accuracy at the best size"),
+        mean_best_size=(mean["size"], "Mean best size, in hidden units"),
     )
-page.results(mean_epochs=trainings["epochs"].mean(), trainings=len(trainings))
+page.results(
+    mean_epochs=(trainings["epochs"].mean(), "Mean epochs of a training"),
+    trainings=(len(trainings), "Number of trainings"),
+)
 
 # %% [markdown]
 # ## References

@@ -37,11 +37,9 @@ from gran.parameters import (
     Seed,
 )
 from gran.report import charts, page, style
-from gran.report.verdicts import FAILS, HOLDS, IN_PART, under_each, weigh
+from gran.report.verdicts import INCONCLUSIVE, under_each, weigh
 from gran.studies.paper import known_width, literal, problems, summary, sweep
-from gran.studies.paper.phrases import bounds, counted, some_of
 from gran.studies.paper.problems import GC_COLUMNS
-from gran.studies.paper.resampling import LEAST_FAMILIES, by_source
 from gran.studies.seeds import stream
 from gran.text import listed, number, percent
 
@@ -99,10 +97,11 @@ def size_by_chance(sizes, tied):
 # ## The ties in the sweep
 #
 # That is a possibility, and we have yet to see whether it happens. We take the trainings of [the
-# sweep](sweep.py): this run's, which give up after a number of epochs without progress (their
-# *patience*), and recorded ones that have no such limit. GC is computed on intervals cut by
-# [CAIM](discretisation.py), unless we say otherwise. For each problem we count the sizes that tie
-# for the top, and set the best size, by the paper's rule, beside the one that the formula expects.
+# sweep](sweep.py), under [both readings](sweep.py#when-did-the-papers-trainings-stop) of a
+# training's *patience*, if the record covers this run's settings. GC is computed on intervals cut
+# by [CAIM](discretisation.py), unless we say otherwise. For each problem we count the sizes that
+# tie for the top, and set the best size, by the paper's rule, beside the one that the formula
+# expects.
 
 
 # %%
@@ -135,11 +134,17 @@ if len(protocol.hidden) < 2:
         "sizes can tie only if there are two or more; name more sizes"
     )
 readings = literal.readings(sweep.run(found, protocol), protocol)
-gc = problems.complexities(found)
+first, *_ = readings  # the record, if there is one
+*_, this_run = readings
+
+added = {
+    **problems.ADDED,
+    # "its name": YourDiscretizer(),
+}
+gc = problems.complexities(found, problems.PAPER | added)
 tables = {reading: gc.join(ties_in(one)) for reading, one in readings.items()}
 
 # %% tags=["hide-input"]
-note = literal.note(readings)
 page.say(*literal.absence(readings), box="note")
 if len(gc) == 2:
     page.say(
@@ -184,19 +189,21 @@ page.figure(
     pd.concat(tables, names=["reading"]).loc[:, "gc_caim":],
     "Above, how many sizes share the top accuracy. Below, our Figure 2 in black. "
     "The orange squares are what the formula gives for that many ties, knowing "
-    f"nothing of which sizes did well. {note}",
+    f"nothing of which sizes did well. {literal.NOTE}",
 )
-for reading, table in tables.items():
-    seen, by_chance = (
-        summary.fit_line(table["gc_caim"], table[column]).slope
-        for column in ("best", "by chance")
-    )
-    page.say(
-        f"With {reading}, sizes tie for the top on "
-        f"{some_of((table['tied'] > 1).sum(), len(table), 'problem')}. The line "
-        f"of our Figure 2 has a slope of {number(seen, 2)} units per unit of GC, "
-        f"and the ties alone give a slope of {number(by_chance, 2)}."
-    )
+table = tables[first]
+tied = table["tied"] > 1
+seen, by_chance = (
+    summary.fit_line(table["gc_caim"], table[column]).slope
+    for column in ("best", "by chance")
+)
+page.finding(
+    f"Ties are common. With {first}, sizes tie for the top on {tied.sum()} of "
+    f"the {len(table)} problems. The line of our Figure 2 rises by "
+    f"{number(seen, 2)} hidden units per unit of GC, and the ties alone would "
+    f"give it more than half of that slope, {number(by_chance, 2)}.",
+    holds=tied.mean() > 1 / 3 and 0 < seen / 2 < by_chance < seen,
+)
 
 # %% [markdown]
 # ## Shuffle the sizes, or break the ties another way
@@ -250,13 +257,6 @@ def ways_of_naming(trainings):
     }
 
 
-def line_interval(table, x, y, field):
-    def statistic(columns):
-        return getattr(summary.fit_line(columns[x], columns[y]), field)
-
-    return by_source(table, statistic, resamples=resamples, seed=seed)
-
-
 def shuffled_r(scores, ties):
     """The mean of r over the shuffles, and the range that holds 95 % of them."""
     rng = stream(seed, "shuffled sizes")
@@ -268,6 +268,7 @@ def shuffled_r(scores, ties):
     return pd.Series({"estimate": np.mean(r), "low": low, "high": high})
 
 
+line_interval = partial(summary.line_interval, resamples=resamples, seed=seed)
 x = gc["gc_caim"].to_numpy()
 correlations = {}
 for reading, trainings in readings.items():
@@ -305,76 +306,50 @@ page.figure(
     "GC is under CAIM, and the first row is the paper's way. Black bars are 95 % "
     "intervals from resampling the data sets behind the problems. Orange bars "
     "hold 95 % of the shuffles, so a black dot within their span is one that "
-    "irrelevant sizes could give. "
-    f"{note}",
+    "irrelevant sizes could give.",
 )
-
-
-def two_places(value):
-    return f"{value:.2f}".replace("-", "−")
-
-
-r = correlations["estimate"].map(two_places)
-for reading in tables:
-    own = r.loc[reading].unstack()
-    seen, shuffled = own["as trained"], own["shuffled"]
-    ends = correlations.loc[reading].unstack()
-    beyond = ends.index[ends["estimate", "as trained"] > ends["high", "shuffled"]]
-    quoted = listed(f"“{way}”" for way in beyond)
-    if len(beyond) == 0:
-        above_shuffles = "No way gives an r above the range of its shuffles."
-    elif len(beyond) == 1:
-        above_shuffles = (
-            f"One way gives an r above the range of its shuffles: {quoted}."
-        )
-    else:
-        above_shuffles = (
-            f"These ways give an r above the range of their shuffles: {quoted}."
-        )
-    page.say(
-        f"With {reading}, the paper's way gives r = "
-        f"{seen['ties to the smallest']}, and shuffled sizes give "
-        f"{shuffled['ties to the smallest']} on average. Sending ties to the "
-        f"largest size gives {seen['ties to the largest']}, and the loss gives "
-        f"{seen['least mean loss']}. {above_shuffles}"
-    )
-estimates = correlations["estimate"].unstack()
-ahead = estimates["as trained"] > estimates["shuffled"]
-lies_above = (
-    "Taken together, r lies above the mean of its shuffles in "
-    f"{some_of(ahead.sum(), len(ahead), 'comparison')}."
+trained = correlations.xs("as trained", level="sizes")
+shuffled = correlations.xs("shuffled", level="sizes")
+r = trained["estimate"]
+beyond, lead = r > shuffled["high"], r - shuffled["estimate"]
+papers_way = "ties to the smallest"
+page.finding(
+    f"With {first}, the paper's way gives r = {number(r[first, papers_way], 2)}. "
+    "Shuffled sizes can give as much, and on average give "
+    f"{number(shuffled['estimate'][first, papers_way], 2)}. Sending ties to the "
+    "largest size takes the rise away, and leaves "
+    f"{number(r[first, 'ties to the largest'], 2)}. The loss, which never ties, "
+    f"gives {number(r[first, 'least mean loss'], 2)}.",
+    holds=r[first, "ties to the largest"] < 0.1 < r[first, papers_way]
+    and not beyond[first, papers_way],
 )
-if ahead.mean() > 0.75:
-    margin = (estimates["as trained"] - estimates["shuffled"]).mean()
-    effect = "a weak real effect" if margin < 0.4 else "a real effect"
-    page.results(other_ways=f"hint at {effect}")
-    page.say(
-        f"{lies_above} That hints at {effect}. But all the comparisons "
-        "use the same few problems, so they count as one piece of evidence."
-    )
-else:
-    page.results(other_ways="give no hint of a real effect")
-    page.say(
-        f"{lies_above} It would take over three quarters to hint at a real "
-        "effect."
-    )
-
-
-def in_words(interval):
-    r, low, high = interval.map(two_places)
-    return f"{r} ({low} to {high})" if np.isfinite(interval["low"]) else r
-
-
-def record_r(name, way, sizes="as trained"):
-    """This run's r as a number. Summary pages quote that of each reading."""
-    rows = correlations.xs((way, sizes), level=[1, 2])
-    words = listed(f"{in_words(row)} with {k}" for k, row in rows.iterrows())
-    page.results(lambda _: words, **{name: rows["estimate"].iloc[-1]})
-
-
-record_r("r_smallest", "ties to the smallest")
-record_r("r_shuffled", "ties to the smallest", "shuffled")
-record_r("r_loss", "least mean loss")
+standing_out = [f"“{way}”" for way, out in beyond[first].items() if out]
+page.finding(
+    f"With {first}, only two ways lie above the range of their shuffles: "
+    f"{listed(standing_out)}. Which ways stand out depends on the reading. But "
+    "all nine lie above their shuffles' mean, by "
+    f"{number(lead[first].mean(), 2)} on average, and with {this_run} the mean "
+    f"lead is {number(lead[this_run].mean(), 2)}. That hints at a weak real "
+    "effect. All these comparisons use the same few problems, though, so they "
+    "count as one piece of evidence.",
+    holds=len(standing_out) == 2
+    and not beyond[first].equals(beyond[this_run])
+    and (lead[first] > 0).all()
+    and lead[this_run].mean() > 0
+    and lead.mean() < 0.4,
+)
+seen = trained.loc[this_run, papers_way]
+by_chance = shuffled.loc[this_run, papers_way]
+page.results(
+    partial(number, digits=2),
+    r_smallest=(seen["estimate"], "Correlation r of the best size with GC"),
+    r_smallest_low=(seen["low"], "Size with GC: low end of r's interval"),
+    r_smallest_high=(seen["high"], "Size with GC: high end of r's interval"),
+    r_shuffled=(by_chance["estimate"], "Mean r with the sizes shuffled"),
+    r_shuffled_high=(by_chance["high"], "The r that shuffled sizes can reach"),
+    r_loss=(r[this_run, "least mean loss"], "The r of the size with least loss"),
+    lead_over_shuffles=(lead.mean(), "Mean lead of r over its shuffles"),
+)
 
 # %% [markdown]
 # ## The paper's outlier
@@ -386,7 +361,7 @@ record_r("r_loss", "least mean loss")
 # them has a best size as large as the paper's.
 
 # %%
-outlier = problems.remarks()["outlier_size"]
+outlier = 22  # hidden units, as the paper reports
 easiest = gc["gc_caim"].nsmallest(max(1, round(len(gc) / 3))).index
 
 outliers = {}
@@ -412,22 +387,17 @@ outliers = pd.DataFrame.from_dict(outliers, orient="index").rename_axis("reading
 page.table(
     "outliers",
     outliers,
-    f"Our largest best size among the {counted(len(easiest), 'problem')} of "
-    f"lowest GC, beside the paper's outlier. {note}",
+    "Our largest best size among the problems of lowest GC, beside the paper's "
+    "outlier.",
     dict.fromkeys(outliers.columns[-2:], ".2f"),
 )
 chance = outliers["chance of the paper's or more"]
-if max(protocol.hidden) < outlier:
-    page.say(
-        f"This run tried no network of {outlier} units or more, so it cannot "
-        "show an outlier like the paper's."
-    )
-else:
-    page.say(
-        f"If size made no difference, an easy problem with {outlier} units or "
-        "more would turn up in "
-        f"{listed(f'{percent(p)} of sweeps with {k}' for k, p in chance.items())}."
-    )
+page.finding(
+    f"If size made no difference, an easy problem with {outlier} units or more "
+    f"would turn up in {percent(chance[this_run])} of sweeps. So the paper's "
+    "outlier is no surprise.",
+    holds=(chance > 0.25).all(),
+)
 
 # %% [markdown]
 # ## Would we see a real effect?
@@ -454,7 +424,8 @@ else:
 # %%
 wider, noisier = known_width.two_series(rows=rows, seed=seed)
 trials = sweep.run(wider + noisier, known_width.small_protocol(seed))
-made_up = problems.complexities(wider + noisier, ["caim"]).join(ties_in(trials))
+made_up = problems.complexities(wider + noisier, {"caim": problems.PAPER["caim"]})
+made_up = made_up.join(ties_in(trials))
 made_up["series"] = ["more walls"] * len(wider) + ["more noise"] * len(noisier)
 made_up["needed"] = [*known_width.WIDTHS, *[2] * len(noisier)]
 
@@ -500,29 +471,27 @@ page.figure(
     "finds the walls more easily with units to spare, so the best size may lie "
     "well above the dashed line.",
 )
-page.say(
-    f"Each further wall changes the excess by {number(on_walls['estimate'], 2)} "
-    f"units ({bounds(on_walls)})."
-)
-for name, (slope, low, high) in slopes.iterrows():
-    finding = "rises with GC" if low > 0 else "shows no clear rise with GC"
-    least, most = map(number, series[name]["gc_caim"].agg(["min", "max"]))
-    page.say(
-        f"With {name}, GC runs from {least} to {most}, and the excess {finding}: "
-        f"its slope is {number(slope, 2)} ({number(low, 2)} to "
-        f"{number(high, 2)})."
-    )
 
-if slopes.loc["more walls", "low"] > 0:
-    page.say("So the test finds a need for units where there is one.")
-else:
-    page.say("So the test can miss even a real need for units.")
-if slopes.loc["more noise", "estimate"] > 0:
-    page.say(
-        "The excess tends upwards where only the noise grows, although no more "
-        "units are needed there. So even a clear rise with GC would not prove "
-        "such a need."
-    )
+
+def with_interval(row):
+    return "{} ({} to {})".format(*(number(value, 2) for value in row))
+
+
+walls, noise = slopes.loc["more walls"], slopes.loc["more noise"]
+least, most = series["more walls"]["gc_caim"].agg(["min", "max"])
+page.finding(
+    "The test finds a need for units where there is one. With each further wall, "
+    f"the excess grows by {with_interval(on_walls)} units. Along that series GC "
+    f"runs only from {number(least, 2)} to {number(most, 2)}, so the excess "
+    f"rises steeply with it, at a slope of {with_interval(walls)}.",
+    holds=on_walls["low"] > 0 and walls["low"] > 0 and most - least < 0.15,
+)
+page.finding(
+    "But the excess also tends upwards where only the noise grows, at a slope of "
+    f"{with_interval(noise)}, although no more units are needed there. So even a "
+    "clear rise with GC would not prove such a need.",
+    holds=noise["estimate"] > 0,
+)
 
 # %% [markdown]
 # GC counts neighbours with opposite labels, and cannot tell whether a winding boundary or a wrong
@@ -531,7 +500,8 @@ if slopes.loc["more noise", "estimate"] > 0:
 #
 # The paper's problems are fewer and less tidy than ours. How large an effect could the test see in
 # them? We shuffle their sizes, add a slope of our own to the best sizes, and count how often the
-# test finds it. That share is the test's *power*.
+# test finds it. That share is the test's *power*. (Fewer than three sources give no interval, and
+# then the test finds nothing.)
 
 
 # %%
@@ -541,42 +511,26 @@ def power(slope, table, trainings, attempts=40):
     for _ in range(attempts):
         best = winners(rng.permuted(scores, axis=1), np.nanmin)
         planted = with_excess(table.assign(best=best + slope * table["gc_caim"]))
-        interval = by_source(
-            planted,
-            lambda c: summary.fit_line(c["gc_caim"], c["excess"]).slope,
-            resamples=min(resamples, 200),
-            seed=seed,
+        interval = line_interval(
+            planted, "gc_caim", "excess", "slope", resamples=min(resamples, 200)
         )
         found.append(interval["low"] > 0)
     return round(np.mean(found), 2)  # so that it and its complement add to 100 %
 
 
-reading = next(iter(readings))
 powers = {
-    slope: power(slope, tables[reading], readings[reading])
+    slope: power(slope, tables[first], readings[first])
     for slope in (0, 20, 40, 80)
 }
 
 # %% tags=["hide-input"]
-shares = (
-    f"a slope of {k} in {percent(share)}" for k, share in powers.items() if k
+page.say(
+    f"With {first}, the test finds a slope of 20 in {percent(powers[20])} of the "
+    f"attempts, one of 40 in {percent(powers[40])}, and one of 80 in "
+    f"{percent(powers[80])}. (A slope of 20 is two more hidden units for each "
+    "0.1 of GC.) With no slope, it raises a false alarm in "
+    f"{percent(powers[0])}."
 )
-enough_sources = gc["family"].nunique() >= LEAST_FAMILIES
-if not enough_sources:
-    page.say(
-        "These problems have too few sources for an interval, so the test can "
-        "find no slope at all."
-    )
-else:
-    if powers[0]:
-        alarms = f"a false alarm in {percent(powers[0])}"
-    else:
-        alarms = "no false alarm"
-    page.say(
-        f"With {reading}, the test finds {listed(shares)} of the attempts. (A "
-        "slope of 20 is two more hidden units for each 0.1 of GC.) With no slope "
-        f"it raises {alarms}."
-    )
 
 # %% [markdown]
 # ## The verdict
@@ -584,7 +538,8 @@ else:
 # We now hold the paper's problems to the same test. Does the excess, the best size less that
 # expected from ties alone, rise with GC? We ask it under CAIM, and with three or five intervals of
 # equal width (EW-3 and EW-5). The control is one shuffle of the sizes, treated as if it were the
-# real sweep.
+# real sweep. If you [add a discretiser](discretisation.py#adding-a-discretiser), a table sets its
+# slope beside theirs, and the verdict stays on the paper's three.
 
 
 # %% tags=["claims", "hide-input"]
@@ -599,12 +554,13 @@ LARGER_NETWORKS = {
 
 
 # %%
-def larger_than_by_chance(table, trainings):
-    def slopes_of(table):
-        table = with_excess(table)
-        rows = {x: line_interval(table, x, "excess", "slope") for x in GC_COLUMNS}
-        return pd.DataFrame(rows).T
+def slopes_of(table, xs=GC_COLUMNS):
+    table = with_excess(table)
+    rows = {x: line_interval(table, x, "excess", "slope") for x in xs}
+    return pd.DataFrame(rows).T
 
+
+def larger_than_by_chance(table, trainings):
     scores = summary.by_size(trainings).to_numpy()
     shuffled = stream(seed, "control").permuted(scores, axis=1)
     control = table.assign(best=winners(shuffled, np.nanmin))
@@ -621,51 +577,34 @@ larger = under_each(verdict_with)
 page.claim(**LARGER_NETWORKS, verdict=larger)
 
 # %% tags=["hide-input"]
-answers = {}
-for reading in tables:
-    ways = correlations.loc[reading].loc["ties to the smallest"]
-    seen, by_chance = ways.loc["as trained", "estimate"], ways.loc["shuffled"]
-    if seen <= 0:
-        answers[reading] = "not positive"
-    elif seen <= by_chance["high"]:
-        answers[reading] = "no stronger than ties and luck could make it"
-    else:
-        answers[reading] = "stronger than ties and luck could make it"
-if len(set(answers.values())) == 1:
-    answer = answers[reading]
-else:
-    answer = listed(f"{words} with {k}" for k, words in answers.items())
-page.say(f"So the correlation of size with GC in our Figure 2 is {answer}.")
-if larger.verdict == HOLDS:
-    page.say(
-        "The best size rises with GC faster than the ties alone would make it."
+if added:
+    labels = {f"gc_{name}": style.name(name) for name in problems.PAPER | added}
+    every = pd.concat(
+        {k: slopes_of(one, labels).rename(labels) for k, one in tables.items()},
+        names=["reading", "discretiser"],
     )
-elif larger.verdict == IN_PART:
-    page.say(
-        "The best size rises faster than the ties explain, but not under every "
-        "discretiser."
+    page.table(
+        "slopes", every, "The slope of the excess on GC, with its 95 % interval."
     )
-elif larger.verdict == FAILS:
-    page.say(
-        "Under most discretisers, the best size rises no faster than the ties "
-        "alone would make it."
-    )
-elif enough_sources:
-    page.say(
-        "That leaves the matter open, and does not prove that there is no effect."
-    )
-    if powers[20] < 0.8:
-        page.say(
-            "With so few problems, a real slope of 20 units would escape this "
-            f"test in {percent(1 - powers[20])} of attempts."
-        )
-else:
-    page.say(
-        "With so few sources, the test of the excess must leave the matter open."
-    )
-page.results(excess_slope_on_walls=slopes.loc["more walls", "estimate"])
-*_, table = tables.values()  # this run's
-page.results(mean_tied_sizes=table["tied"].mean(), answer=answer)
+    for name in added:
+        slope = every["estimate"][this_run, style.name(name)]
+        label = f"Slope of the excess on GC, {name}"
+        page.results(**{f"excess_slope_{name}": (slope, label)})
+page.finding(
+    "So under CAIM, the correlation of size with GC in our Figure 2 is no "
+    "stronger than ties and luck could make it. That leaves the matter open, and "
+    "does not prove that there is no effect. With so few problems, a real slope "
+    f"of 20 units would escape this test in {percent(1 - powers[20])} of "
+    "attempts.",
+    holds=not beyond.xs(papers_way, level="way").any()
+    and larger.verdict == INCONCLUSIVE
+    and powers[20] < 0.8,
+)
+tied = tables[this_run]["tied"].mean()
+page.results(
+    excess_slope_on_walls=(walls["estimate"], "Slope of the excess on GC, walls"),
+    mean_tied_sizes=(tied, "Mean number of sizes that tie for the top"),
+)
 
 # %% [markdown]
 # The authors' own figure, which we have not seen, may be steeper than ours. Whether

@@ -31,13 +31,12 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 import gran
 from gran.parameters import Count, Counts, Folds, Names, Positive, Seed
 from gran.report import charts, page, style
-from gran.report.verdicts import FAILS, HOLDS, IN_PART, under_each, weigh
+from gran.report.verdicts import HOLDS, under_each, weigh
 from gran.studies import tasks
 from gran.studies.paper import literal, problems, summary, sweep
-from gran.studies.paper.problems import GC_COLUMNS
 from gran.studies.paper.resampling import means_by_source
 from gran.studies.seeds import stream
-from gran.text import listed, number
+from gran.text import number
 
 # %% tags=["parameters"]
 names: Names | None = None  # problems from 3 sources or more; None is all 20
@@ -53,10 +52,11 @@ resamples: Count = 2000  # for each interval
 # %% [markdown]
 # ## Is GC better than simpler guesses?
 #
-# The accuracies come from [the sweep](sweep.py). We use both this run's trainings, which give up
-# after a number of epochs without progress (their *patience*), and recorded ones that have no such
-# limit. GC is computed after [cutting each input into intervals](discretisation.py), by CAIM or
-# into three or five equal widths (EW-3 and EW-5).
+# The accuracies come from [the sweep](sweep.py), under [both
+# readings](sweep.py#when-did-the-papers-trainings-stop) of a training's *patience*, if the record
+# covers this run's settings. GC is computed after [cutting each input into
+# intervals](discretisation.py), by CAIM, into three or five equal widths (EW-3 and EW-5), or by a
+# discretiser [that you add](discretisation.py#adding-a-discretiser).
 
 # %%
 found, missing = problems.available(names)
@@ -71,7 +71,13 @@ protocol = sweep.Protocol(
     seed=seed,
 )
 readings = literal.readings(sweep.run(found, protocol), protocol)
-table = problems.complexities(found)
+
+added = {
+    **problems.ADDED,
+    # "its name": YourDiscretizer(),
+}
+discretizers = problems.PAPER | added
+table = problems.complexities(found, discretizers)
 
 # %% [markdown]
 # Several of the paper's problems come from the same data set, or *source*. A useful predictor must
@@ -119,7 +125,8 @@ def plain_predictors(problem):
 rivals = tasks.run(plain_predictors, [(p,) for p in found], "plain predictors")
 rivals = pd.DataFrame(rivals, index=table.index)
 table[rivals.columns] = rivals
-predictors = [*GC_COLUMNS, "keep_caim", "keep_ew3", "keep_ew5", *rivals]
+versions = [f"{rule}_{name}" for rule in ("gc", "keep") for name in discretizers]
+predictors = [*versions, *rivals]
 leak = abs(table["CAIM cut on training rows"] - table["gc_caim"]).mean()
 
 
@@ -154,50 +161,61 @@ errors = pd.DataFrame({reading: one.mean() for reading, one in misses.items()})
 edges = {reading: edge(one, one.columns) for reading, one in misses.items()}
 
 # %% tags=["hide-input"]
-note = literal.note(readings)
+
+
+def in_words(predictor):
+    return style.name(predictor.removeprefix("gc_"))
+
+
+first, *_ = readings  # the record, if there is one
+*_, this_run = readings
+error = errors[this_run]
 page.say(*literal.absence(readings), box="note")
 page.table(
     "predictors",
-    errors.rename(style.name).rename_axis("predictor"),
+    errors.rename(in_words).rename_axis("predictor"),
     "How far each predictor misses the accuracy of a source that was left out, "
-    f"on average, in percentage points. The first three rows are GC by the "
-    f"paper's rule, and the next three are GC with twins kept. {note}",
+    "on average, in percentage points. A discretiser's name alone stands for GC "
+    f"by the paper's rule. {literal.NOTE}",
     dict.fromkeys(errors, ".1f"),
 )
 intervals = pd.concat(edges, names=["reading", "predictor"])
-intervals = intervals.drop("gc_caim", level=1).rename(style.name, level=1)
+intervals = intervals.drop("gc_caim", level=1).rename(in_words, level=1)
+label = "difference from the error of GC under CAIM (percentage points)"
+chart = charts.interval_chart(
+    intervals.reset_index(), label, "predictor", "reading", mark=0
+)
 page.figure(
     "intervals",
-    charts.interval_chart(
-        intervals.reset_index(),
-        "difference from the error of GC under CAIM (percentage points)",
-        "predictor",
-        "reading",
-        mark=0,
-    ),
+    chart,
     intervals,
     "The same errors beside that of GC under CAIM, with 95 % intervals from "
     "resampling sources. A bar wholly left of the line is a better predictor, "
-    f"and one wholly right of it a worse. {note}",
+    "and one wholly right of it a worse.",
 )
-for reading, one in edges.items():
-    better = [f"“{style.name(x)}”" for x in one.index[one["high"] < 0]]
-    if better:
-        standing = f"It is clearly beaten by {listed(better)}."
-    else:
-        standing = "No rival is clearly better."
-    page.say(
-        f"With {reading}, GC under CAIM misses by "
-        f"{number(errors.loc['gc_caim', reading], 2)} points. {standing}"
-    )
+page.say(
+    f"GC under CAIM misses by {number(error['gc_caim'], 2)} points, and the mean "
+    f"accuracy, which knows nothing, by {number(error['the mean accuracy'], 2)}. "
+    f"The smallest miss is {number(error.min(), 2)} points, for "
+    f"“{in_words(error.idxmin())}”."
+)
 if errors.max(axis=None) > 100:
     page.say(
         "A line through so few problems can forecast an accuracy far below 0 or "
         "above 1, which is why some errors exceed 100 points.",
         box="note",
     )
-page.say(
-    f"Cutting on training rows alone moves GC by {number(leak, 2)} on average."
+page.finding(
+    "These few sources establish no lead over GC under CAIM, though. With "
+    f"{first}, no rival's bar lies wholly left of the line.",
+    holds=(edges[first]["high"] >= 0).all(),
+)
+page.finding(
+    "CAIM is not flattered by seeing all the labels. Cutting on training rows "
+    f"alone moves GC by only {number(leak, 2)} on average, and the forecasts are "
+    "about as good.",
+    holds=leak < 0.02
+    and abs(error["CAIM cut on training rows"] - error["gc_caim"]) < 0.5,
 )
 
 # %% [markdown]
@@ -237,22 +255,14 @@ predicts = under_each({k: beats_plain_guesses(one) for k, one in misses.items()}
 page.claim(**PREDICTS_ACCURACY, verdict=predicts)
 
 # %% tags=["hide-input"]
-if predicts.verdict == HOLDS:
-    page.say("So GC forecasts the accuracy better than both plain guesses.")
-elif predicts.verdict == IN_PART:
-    page.say("So GC forecasts better than one plain guess, and not the other.")
-elif predicts.verdict == FAILS:
-    page.say("So in this run GC forecasts no better than the plain guesses.")
-else:
-    page.say("So this run does not show that GC beats both plain guesses.")
 classifiers = ["1-NN error", "logistic regression's error"]
-if all((one.loc[classifiers, "low"] > 0).all() for one in edges.values()):
-    page.say("It also forecasts better than either classifier's error does.")
-else:
-    page.say(
-        "Had we also asked GC to forecast better than the errors of 1-NN and "
-        "logistic regression, it would not have passed."
-    )
+page.finding(
+    "So GC forecasts the accuracy better than both plain guesses. Had we also "
+    "asked it to beat the errors of 1-NN and logistic regression, it would not "
+    "have passed.",
+    holds=predicts.verdict == HOLDS
+    and any((one.loc[classifiers, "low"] <= 0).any() for one in edges.values()),
+)
 
 # %% [markdown]
 # That is a verdict on the paper's own few sources. [A later chapter](../your_data/advice_trial.py)
@@ -330,36 +340,31 @@ page.figure(
     f"left the paper's rule scores {both_rules(X, y)['skip']:.2g}. On the right "
     "it can fall only as noise inputs give each row neighbours of its own class.",
 )
-errors = errors.iloc[:, -1]  # this run's
 gap = (table["gc_caim"] - table["keep_caim"]).abs().max()
-if gap < petals["skip"] - petals["keep"]:
-    fault = "which softens the fault"
-else:
-    fault = "and the fault is as large among them"
-page.say(
-    f"The iris petals score {number(petals['skip'], 2)} by the paper's rule and "
-    f"{number(petals['keep'], 2)} with twins kept. The paper's problems have "
-    f"{table['inputs'].min()} inputs or more, {fault}: the two rules differ by "
-    f"up to {number(gap, 2)}. On them, keeping twins takes the forecast's error "
-    f"under CAIM from {number(errors['gc_caim'], 2)} to "
-    f"{number(errors['keep_caim'], 2)} points."
+page.finding(
+    f"The iris petals score {number(petals['skip'], 2)} by the paper's rule, and "
+    f"only {number(petals['keep'], 2)} with twins kept. The problems above have "
+    f"{table['inputs'].min()} inputs or more, which softens the fault: on them "
+    f"the two rules differ by {number(gap, 2)} at most.",
+    holds=petals["skip"] - petals["keep"] > 2 * gap,
 )
-if errors["keep_caim"] > errors["gc_caim"]:
-    page.say(
-        "For an unknown table we would rather accept a worse forecast than risk "
-        "an answer that is upside down."
-    )
-else:
-    page.say(
-        "So in this run the safer rule costs nothing: it forecasts no worse."
-    )
-page.results(
-    error_of_gc=errors["gc_caim"],
-    error_with_twins_kept=errors["keep_caim"],
-    error_of_mean=errors["the mean accuracy"],
-    error_of_minority_share=errors["minority share"],
-    error_of_logistic=errors["logistic regression's error"],
+page.finding(
+    "Keeping twins has a price, for it raises the forecast's error under CAIM "
+    f"from {number(error['gc_caim'], 2)} to {number(error['keep_caim'], 2)} "
+    "points. For an unknown table we would rather pay it than risk an answer "
+    "that is upside down.",
+    holds=error["keep_caim"] > error["gc_caim"],
 )
+quoted = {
+    "error_of_gc": "gc_caim",
+    "error_with_twins_kept": "keep_caim",
+    "error_of_mean": "the mean accuracy",
+    "error_of_minority_share": "minority share",
+    "error_of_logistic": "logistic regression's error",
+    **{f"error_of_{name}": f"gc_{name}" for name in added},
+}
+for key, x in quoted.items():
+    page.results(**{key: (error[x], f"Points missed by {in_words(x)}")})
 
 # %% [markdown]
 # Since the paper's rule can turn upside down, [`gran complexity`](../your_data/your_complexity.py)

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gran import InputError
+from gran import CAIMDiscretizer, InputError
 from gran.advice import difficulty_files
 from gran.installation import BOOK_SOURCES
 from gran.report import page
@@ -13,7 +13,6 @@ from gran.studies.paper import problems
 from gran.text import escaped
 
 SMALL = {"names": None, "sizes": [2, 4], "seeds": 1, "folds": 5, "target": "y"}
-LEARNS, DOES_NOT = "the networks learn something", "do not clearly beat the majority rate"
 
 
 def easy(rows=90):
@@ -42,11 +41,8 @@ def saved(tmp_path):
 def test_a_table_runs_in_place_of_the_problems(read_page, saved, tmp_path):
     file = saved(easy())
     found = read_page("sweep", file=file, **SMALL)
-    assert "your table, data.csv, alone" in found.text
-    assert LEARNS in found.text
-    assert DOES_NOT not in found.text
-    assert "Your table is not in the record" in found.text
-    assert "The record holds" not in found.text
+    assert "data.csv" in found.text
+    assert "mean_best_accuracy" not in found.results
     assert str(tmp_path) not in found.text
     assert found.results["trainings"] == 10
     assert found.results["table_accuracy"] > 0.9
@@ -54,11 +50,12 @@ def test_a_table_runs_in_place_of_the_problems(read_page, saved, tmp_path):
     assert found.results["table_gc"] == pytest.approx(advice.gc)
 
 
-def test_labels_that_are_noise_are_not_said_to_be_learnt(read_page, saved):
+def test_only_labels_that_can_be_learnt_beat_the_majority_rate(run_chapter, saved):
+    learnt = run_chapter("sweep", file=saved(easy()), **SMALL)
+    assert learnt["gain"] > learnt["noise"]
     table = easy(200).assign(y=np.random.default_rng(1).random(200) < 0.2)
-    text = read_page("sweep", file=saved(table), **SMALL).text
-    assert DOES_NOT in text
-    assert LEARNS not in text
+    guessed = run_chapter("sweep", file=saved(table), **SMALL)
+    assert guessed["gain"] < guessed["noise"]
 
 
 def test_a_file_called_f1_stays_apart_from_the_problem(run_chapter, read_page, saved):
@@ -69,9 +66,15 @@ def test_a_file_called_f1_stays_apart_from_the_problem(run_chapter, read_page, s
     of_f1 = both["trainings"].query("problem == 'f1'").reset_index(drop=True)
     pd.testing.assert_frame_equal(of_f1, alone["trainings"])
     pd.testing.assert_frame_equal(both["agreement"], alone["agreement"])
-    text = read_page("sweep", file=saved(easy(), "f1.csv"), **given).text
-    assert "Your table among the paper's problems" in text
-    assert "The record holds" in text
+    results = read_page("sweep", file=saved(easy(), "f1.csv"), **given).results
+    assert results["mean_best_accuracy"] == alone["best"].loc["f1", "accuracy"]
+
+
+def test_an_added_discretiser_measures_the_table_too(read_page, saved, monkeypatch):
+    monkeypatch.setitem(problems.ADDED, "again", CAIMDiscretizer())
+    found = read_page("sweep", file=saved(easy()), **SMALL | {"names": ["f1"]})
+    assert found.results["table_gc_again"] == found.results["table_gc"]
+    assert "| again |" in found.text
 
 
 def test_beside_asks_for_every_problem(run_chapter, saved, monkeypatch):
@@ -86,14 +89,13 @@ def test_many_classes_and_rare_ones(read_page, saved):
     table.loc[:3, "y"] = ["rare", "rare", "rare", "lone"]
     text = read_page("sweep", file=saved(table), **SMALL).text
     assert "on 89 rows in 3 classes" in text
-    assert "Left out 1 row labelled 'lone'" in text
-    assert "learn all 3 classes at once" in text
-    assert "fewer rows labelled 'rare' than folds" in text
+    assert "'lone'" in text
+    assert "'rare'" in text
 
 
 def test_text_inputs_alone_and_reading_options(read_page, saved):
     text = read_page("sweep", file=saved(easy()), reading={"ignore": ["a", "b"]}, **SMALL).text
-    assert "from 1 input," in text
+    assert "inputs is 1." in text
     assert "Left out column 'a'" in text
 
 

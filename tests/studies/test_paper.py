@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -6,7 +8,9 @@ import pytest
 from scipy.special import softmax
 from scipy.stats import linregress
 from sklearn.metrics import log_loss
+from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer
 
+from gran import InputError
 from gran.networks import perceptron
 from gran.networks.scg_classifier import class_scores
 from gran.studies.paper import known_width, problems, summary, sweep
@@ -17,13 +21,33 @@ SMALL = sweep.Protocol(sizes=(2, 5), folds=3, seeds=2)
 
 def test_table_one_matches_to_four_decimals():
     found, missing = problems.available()
-    ours = problems.complexities(found)
+    ours = problems.complexities(found, problems.PAPER)
     theirs, columns = (
         problems.published().loc[ours.index],
         ["gc_caim", "gc_ew3", "gc_ew5", "caim_inputs"],
     )
     assert len(ours) == (16 if missing else 20)
     assert (abs(ours[columns] - theirs[columns]) <= 0.5e-4 + 1e-12).all(axis=None)
+
+
+def test_a_discretiser_that_cuts_nothing_scores_as_random_pairs_do():
+    (p,), _ = problems.available(["f12"])
+    row = problems.complexities([p], {"none": FunctionTransformer(np.zeros_like)}).iloc[0]
+    opposed = (p.y[:, None] != p.y).sum() / (len(p.y) * (len(p.y) - 1))
+    assert [row["gc_none"], row["keep_none"]] == pytest.approx([opposed, opposed])
+
+
+def test_a_discretiser_must_give_one_code_for_each_value():
+    found, _ = problems.available(["f3"])
+    with pytest.raises(InputError, match="encode='ordinal'"):
+        problems.complexities(found, {"bits": KBinsDiscretizer(3, strategy="uniform")})
+
+
+def test_the_sweep_imports_nothing_whose_edit_need_not_retrain_it():
+    code = "import sys, gran.studies.paper.sweep; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    near = ("gran.studies.paper.", "gran.report", "gran.complexity.discretizers")
+    assert [name for name in loaded if name.startswith(near)] == ["gran.studies.paper.sweep"]
 
 
 def test_folds_are_stratified_even_with_nine_positive_rows():
@@ -103,3 +127,8 @@ def test_too_few_sources_give_no_interval():
     table = pd.DataFrame({"family": ["a", "a", "b"]})
     found = mean_by_source(table, pd.Series([1, 2, 6]), resamples=10, seed=0)
     assert found.tolist() == [3, -np.inf, np.inf]
+
+
+def test_a_resample_with_one_gc_is_drawn_again():
+    table = pd.DataFrame({"family": list("abc"), "gc": [0.1, 0.1, 0.3], "y": [0.9, 0.8, 0.7]})
+    assert summary.line_interval(table, "gc", "y", "slope", resamples=50, seed=0)["high"] < 0

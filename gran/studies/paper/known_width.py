@@ -2,8 +2,7 @@
 
 from scipy.stats import norm, ortho_group
 
-from gran.studies.paper.problems import Problem
-from gran.studies.paper.sweep import Protocol
+from gran.studies.paper.sweep import Problem, Protocol
 from gran.studies.seeds import stream
 
 DIMENSIONS = 10

@@ -16,16 +16,15 @@ import pandas as pd
 
 from gran import installation
 from gran.studies.paper import sweep
-from gran.studies.paper.problems import Problem
 
 PROTOCOL = sweep.Protocol(patience=None, noted=(6, 30, 200))
 FOLDER = Path(__file__).with_name("record")
 READING = "unlimited patience (recorded)"
-NOTE = "The trainings with unlimited patience come from a record, which `make literal` renews."
+NOTE = "The command `make literal` renews the recorded trainings."
 TRAINING_KEYS = ["problem", "hidden", "fold", "seed", "patience"]
 
 
-def write_record(problems: Sequence[Problem], trainings: pd.DataFrame, folder: Path) -> None:
+def write_record(problems: Sequence[sweep.Problem], trainings: pd.DataFrame, folder: Path) -> None:
     from llvmlite.binding import get_host_cpu_name  # the processor, as the compiler saw it
 
     # Five digits tell losses apart. Accuracies stay exact, since their ties matter.
@@ -42,7 +41,7 @@ def write_record(problems: Sequence[Problem], trainings: pd.DataFrame, folder: P
     (folder / "about.json").write_text(json.dumps(about, indent=2) + "\n")
 
 
-def digest(problem: Problem) -> str:
+def digest(problem: sweep.Problem) -> str:
     rows = np.column_stack([problem.X, problem.y]).astype("<f4")
     return hashlib.sha256(rows.tobytes()).hexdigest()[:16]
 
@@ -72,11 +71,6 @@ def readings(trainings: pd.DataFrame, protocol: sweep.Protocol) -> dict[str, pd.
     if not covers(protocol):
         return own
     return {READING: trainings[TRAINING_KEYS].assign(patience=np.inf).merge(recorded())} | own
-
-
-def note(shown: Iterable[str]) -> str:
-    """What a caption must add if the record is among the readings that it shows."""
-    return NOTE if READING in shown else ""
 
 
 def absence(shown: Iterable[str]) -> list[str]:

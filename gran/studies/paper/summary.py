@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from gran.errors import InputError
-from gran.studies.paper.resampling import LEAST_FAMILIES
+from gran.studies.paper.resampling import LEAST_FAMILIES, by_source
 
 
 def by_size(
@@ -97,9 +97,15 @@ def fit_line(x: ArrayLike, y: ArrayLike) -> Line:
     return Line(slope, mean_y - slope * mean_x, r, float(np.sqrt(residuals @ residuals)))
 
 
-def lines(table: pd.DataFrame, xs: list[str], y: str) -> pd.DataFrame:
-    """A row for each column in `xs`, with the line of `y` on it."""
-    return pd.DataFrame({x: vars(fit_line(table[x], table[y])) for x in xs}).T
+def line_interval(
+    table: pd.DataFrame, x: str, y: str, field: str, *, resamples: int, seed: int
+) -> pd.Series:
+    """A `field` of the line of `y` on `x`, such as "slope", with its interval by source."""
+
+    def statistic(columns: dict[str, np.ndarray]) -> float:
+        return getattr(fit_line(columns[x], columns[y]), field)
+
+    return by_source(table, statistic, resamples=resamples, seed=seed)
 
 
 def held_out(table: pd.DataFrame, x: str, y: str) -> pd.Series:

@@ -1,4 +1,7 @@
-"""The paper's simulations: every hidden size on every fold, from several seeds."""
+"""The paper's simulations: every hidden size on every fold, from several seeds.
+
+Saved trainings are keyed on this module and on all that it imports, so it imports little.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +13,23 @@ from gran.errors import InputError
 from gran.networks.scaling import Scaling
 from gran.networks.scg_classifier import Task, class_scores, train_network
 from gran.studies import tasks
-from gran.studies.paper.problems import Problem
 from gran.studies.seeds import stream
 
 COLUMNS = ["hidden", "fold", "seed", "accuracy", "validation_accuracy", "epochs", "stop"]
 MORE_COLUMNS = ["loss", "validation_loss", "patience"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    source: str
+    X: np.ndarray
+    y: np.ndarray
+
+    @property
+    def family(self) -> str:
+        """The independent origin of the rows: heartc1's are among heart1's."""
+        return "heart1" if self.source == "heartc1" else self.source
 
 
 @dataclass(frozen=True, kw_only=True)
