@@ -538,6 +538,7 @@ page.finding(
     f"still correlates with GC at {number(nested.r, 2)}, so choosing on test "
     "rows did not make the first line.",
     holds=0 < flattery < 2
+    and len(table) > 2
     and len(protocol.hidden) > 1
     and all(line_of("accuracy_nested", reading=k).r < -0.8 for k in tables),
 )
@@ -550,7 +551,7 @@ page.finding(
     f"{number(tested, 2)}. But those folds have ties too, which again go to the "
     "smallest size, so that is no independent check of the second line. The "
     "chapter on ties tries it against shuffled sizes.",
-    holds=validated > abs(tested),
+    holds=len(table) > 2 and validated > abs(tested),
 )
 page.results(
     partial(number, digits=2),

@@ -309,11 +309,11 @@ real, walls, mixed = shown[this_run], shown["walls"], shown["walls and noise"]
 enough = sufficient(readings[this_run], "accuracy", tolerances[0])
 smallest = enough == min(protocol.hidden)
 page.finding(
-    "On the paper's problems, the line on GC is no clear gain on giving every "
-    f"problem the same size. It is off by {real['line on GC']} doublings, and "
-    f"the constant by {real['constant size']}. No rule has much to gain, since "
-    f"the smallest network tried is sufficient for {smallest.sum()} of the "
-    f"{len(smallest)} problems.",
+    "On the paper's problems, the line on GC does not clearly beat one size for "
+    f"all. It is off by {real['line on GC']} doublings, and the constant by "
+    f"{real['constant size']}. No rule has much to gain, since the smallest "
+    f"network tried is sufficient for {smallest.sum()} of the {len(smallest)} "
+    "problems.",
     holds=smallest.mean() > 0.7
     and all(edges[k].loc["line on GC", "low"] <= 0 for k in readings),
 )

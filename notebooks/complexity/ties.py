@@ -313,6 +313,7 @@ shuffled = correlations.xs("shuffled", level="sizes")
 r = trained["estimate"]
 beyond, lead = r > shuffled["high"], r - shuffled["estimate"]
 papers_way = "ties to the smallest"
+standing_out = [f"“{way}”" for way, out in beyond[first].items() if out]
 page.finding(
     f"With {first}, the paper's way gives r = {number(r[first, papers_way], 2)}. "
     "Shuffled sizes can give as much, and on average give "
@@ -320,19 +321,16 @@ page.finding(
     "largest size takes the rise away, and leaves "
     f"{number(r[first, 'ties to the largest'], 2)}. The loss, which never ties, "
     f"gives {number(r[first, 'least mean loss'], 2)}.",
-    holds=r[first, "ties to the largest"] < 0.1 < r[first, papers_way]
-    and not beyond[first, papers_way],
-)
-standing_out = [f"“{way}”" for way, out in beyond[first].items() if out]
-page.finding(
-    f"With {first}, only two ways lie above the range of their shuffles: "
-    f"{listed(standing_out)}. Which ways stand out depends on the reading. But "
+    "Only two ways lie above the range of their shuffles, "
+    f"{listed(standing_out)}, and which ways do so depends on the reading. But "
     "all nine lie above their shuffles' mean, by "
     f"{number(lead[first].mean(), 2)} on average, and with {this_run} the mean "
     f"lead is {number(lead[this_run].mean(), 2)}. That hints at a weak real "
     "effect. All these comparisons use the same few problems, though, so they "
     "count as one piece of evidence.",
-    holds=len(standing_out) == 2
+    holds=r[first, "ties to the largest"] < 0.1 < r[first, papers_way]
+    and not beyond[first, papers_way]
+    and len(standing_out) == 2
     and not beyond[first].equals(beyond[this_run])
     and (lead[first] > 0).all()
     and lead[this_run].mean() > 0
@@ -598,7 +596,7 @@ page.finding(
     "attempts.",
     holds=not beyond.xs(papers_way, level="way").any()
     and larger.verdict == INCONCLUSIVE
-    and powers[20] < 0.8,
+    and 0 < powers[20] < 0.8,
 )
 tied = tables[this_run]["tied"].mean()
 page.results(
