@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import advice, book, cluster, complexity, networks
+from benchmarks import book, cluster, complexity, networks, tools
 
 JOBS = (
     complexity.gc,
@@ -12,10 +12,10 @@ JOBS = (
     networks.scg,
     networks.gradient,
     networks.lm,
-    advice.tolerances,
-    advice.sensors,
-    advice.difficulty,
-    advice.suspects,
+    tools.tolerances,
+    tools.sensors,
+    tools.difficulty,
+    tools.suspects,
     cluster.cluster,
     book.reports,
     book.book,

@@ -15,25 +15,21 @@ _HOMES = {
     "sensitivity": "gran.granularity.sensitivity",
     "allocate": "gran.granularity.allocation",
     "Allocation": "gran.granularity.allocation",
-    "allocate_covariance": "gran.granularity.correlated",
+    "allocate_covariance": "gran.granularity.allocation",
     "GranularModel": "gran.granularity.model",
-    "tolerances": "gran.advice.tolerances",
-    "Tolerances": "gran.advice.answer",
+    "tolerances": "gran.tools.tolerances.api",
+    "Tolerances": "gran.tools.tolerances.api",
     "CAIMDiscretizer": "gran.complexity.discretizers",
     "EqualWidthDiscretizer": "gran.complexity.discretizers",
     "EqualFrequencyDiscretizer": "gran.complexity.discretizers",
     "generalization_complexity": "gran.complexity.measure",
     "boolean_complexity": "gran.complexity.boolean",
-    "difficulty": "gran.advice.difficulty",
-    "Difficulty": "gran.advice.assessment",
+    "difficulty": "gran.tools.difficulty.api",
+    "Difficulty": "gran.tools.difficulty.api",
     "InputError": "gran.errors",
 }
 
 if TYPE_CHECKING:  # editors and mypy see only these, and so report a misspelt name
-    from gran.advice.answer import Tolerances as Tolerances
-    from gran.advice.assessment import Difficulty as Difficulty
-    from gran.advice.difficulty import difficulty as difficulty
-    from gran.advice.tolerances import tolerances as tolerances
     from gran.complexity.boolean import boolean_complexity as boolean_complexity
     from gran.complexity.discretizers import CAIMDiscretizer as CAIMDiscretizer
     from gran.complexity.discretizers import EqualFrequencyDiscretizer as EqualFrequencyDiscretizer
@@ -42,12 +38,16 @@ if TYPE_CHECKING:  # editors and mypy see only these, and so report a misspelt n
     from gran.errors import InputError as InputError
     from gran.granularity.allocation import Allocation as Allocation
     from gran.granularity.allocation import allocate as allocate
-    from gran.granularity.correlated import allocate_covariance as allocate_covariance
+    from gran.granularity.allocation import allocate_covariance as allocate_covariance
     from gran.granularity.model import GranularModel as GranularModel
     from gran.granularity.sensitivity import sensitivity as sensitivity
     from gran.networks.lm_regressor import LMRegressor as LMRegressor
     from gran.networks.rbf import RBFRegressor as RBFRegressor
     from gran.networks.scg_classifier import SCGClassifier as SCGClassifier
+    from gran.tools.difficulty.api import Difficulty as Difficulty
+    from gran.tools.difficulty.api import difficulty as difficulty
+    from gran.tools.tolerances.api import Tolerances as Tolerances
+    from gran.tools.tolerances.api import tolerances as tolerances
 else:
     __all__ = list(_HOMES)
 

@@ -16,14 +16,20 @@ def count(name: str, value: object, least: int = 1) -> None:
 
 
 def between(name: str, value: object, low: float, high: float = np.inf) -> None:
-    """Both ends are excluded, so NaN and infinity never pass."""
-    if not isinstance(value, Real) or not low < float(value) < high:
-        ends = []
-        if low > -np.inf:
-            ends.append(f" above {low:g}")
-        if high < np.inf:
-            ends.append(f" below {high:g}")
-        raise InputError(f"{name} must be a finite number{' and'.join(ends)}, not {value!r}")
+    if fault := not_between(value, low, high):
+        raise InputError(f"{name} {fault}")
+
+
+def not_between(value: object, low: float, high: float = np.inf) -> str | None:
+    """What is wrong, if anything. Both ends are excluded, so NaN and infinity never pass."""
+    if isinstance(value, Real) and low < float(value) < high:
+        return None
+    ends = []
+    if low > -np.inf:
+        ends.append(f" above {low:g}")
+    if high < np.inf:
+        ends.append(f" below {high:g}")
+    return f"must be a finite number{' and'.join(ends)}, not {value!r}"
 
 
 def choice(name: str, value: object, options: Collection[str]) -> None:

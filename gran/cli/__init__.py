@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from gran import __version__
 from gran.cli import allocate, build, complexity, data, listing, run, terminal
-from gran.errors import InputError, RunError
+from gran.errors import InputError, RunError, as_flag
 from gran.installation import GC_THRESHOLD
 from gran.text import shown
 
@@ -53,7 +53,7 @@ def _run(argv: Sequence[str] | None) -> int:
             _use_scheduler(address)
         args.command(args)
     except InputError as error:
-        print(f"gran: {shown(error)}", file=sys.stderr)
+        print(f"gran: {shown(error.worded(as_flag))}", file=sys.stderr)
         return 2
     except (RunError, OSError, MemoryError) as error:
         print(f"gran: {str(error) or 'out of memory'}", file=sys.stderr)

@@ -77,8 +77,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
-    from gran.advice import tolerance_files, tolerance_words
     from gran.cli import own_table
+    from gran.tools.tolerances import command, words
 
     settings = {name: getattr(args, name) for name in (*PASSED_ON, "model")}
     settings |= {name: dict(getattr(args, name)) for name in (*BY_INPUT, "full_scale")}
@@ -91,11 +91,11 @@ def main(args: Namespace) -> None:
             goals = {"target": args.target, "within": args.within or None}
             answer = own_table.report("your_tolerances", args, goals | settings)
         else:
-            answer = tolerance_files.from_file(args.file, args.target, args.within, **settings)
+            answer = command.from_file(args.file, args.target, args.within, **settings)
     if args.json:
-        print(json.dumps(tolerance_files.as_json(answer), indent=2))
+        print(json.dumps(command.as_json(answer), indent=2))
     else:
-        own_table.show(tolerance_words.report(answer))
+        own_table.show(words.report(answer))
 
 
 def _pair(text: str) -> tuple[str, float | str]:

@@ -29,8 +29,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
-    from gran.advice import difficulty_files, difficulty_words
     from gran.cli import own_table
+    from gran.tools.difficulty import command, words
 
     if args.suspects and args.suspects.exists():  # someone may have worked on an earlier list
         raise InputError(f"{args.suspects} exists; remove it, or choose another name")
@@ -39,11 +39,11 @@ def main(args: Namespace) -> None:
     if args.report:
         answer = own_table.report("your_complexity", args, settings)
     else:
-        answer = difficulty_files.from_file(args.file, **settings)
+        answer = command.from_file(args.file, **settings)
     if args.suspects:
         text = answer.suspects.map(inert).to_csv(lineterminator="\n")
         write_atomically(args.suspects, text.encode())
     if args.json:
-        print(json.dumps(difficulty_files.as_json(answer), indent=2))
+        print(json.dumps(command.as_json(answer), indent=2))
     else:
-        own_table.show(difficulty_words.report(answer))
+        own_table.show(words.report(answer))

@@ -2,20 +2,20 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from gran.advice import intake
-from gran.advice.display import Parts
-from gran.advice.reader import read_source
 from gran.cli import terminal
+from gran.tables.reader.formats import Options, read_source
+from gran.tools.display import Parts
 
 FOLDERS = {"file": "table", "sensors": "sensors", "model": "model"}  # for copies, by parameter
 
 
 def reading(args: Namespace) -> dict[str, Any]:
-    given = {name: getattr(args, name) for name in intake.OPTIONS}
+    given = {option.name: getattr(args, option.name) for option in fields(Options)}
     return {name: value for name, value in given.items() if value not in (None, [])}
 
 

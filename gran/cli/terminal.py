@@ -5,11 +5,10 @@ import os
 import shutil
 import sys
 import textwrap
+import unicodedata
 from collections.abc import Iterable, Sequence
 from io import StringIO
 from typing import Any, TextIO
-
-from wcwidth import wcswidth
 
 from gran.text import shown
 
@@ -69,8 +68,14 @@ def paragraphs(*texts: str) -> None:
 
 def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> None:
     lines = [[_legible(shown(cell), sys.stdout) for cell in row] for row in (header, *rows)]
-    widths = [max(map(wcswidth, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        cells = (c + " " * (width - wcswidth(c)) for c, width in zip(line, widths, strict=True))
+        cells = (c + " " * (width - _width(c)) for c, width in zip(line, widths, strict=True))
         print("  ".join(cells).rstrip())
     print()
+
+
+def _width(text: str) -> int:
+    """In a terminal, an accent takes no column and an East Asian character takes two."""
+    visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from gran import checks
 from gran.complexity import cuts
-from gran.complexity.labels import class_numbers
+from gran.complexity.measure import class_numbers
 from gran.errors import InputError
 
 

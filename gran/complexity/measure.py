@@ -9,7 +9,6 @@ from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 
 from gran import checks
-from gran.complexity.labels import class_numbers
 from gran.errors import InputError
 
 ROWS_PER_SEARCH = 2048  # Ctrl-C is heard between calls of the kernel
@@ -67,6 +66,19 @@ def measure(codes: ArrayLike, y: ArrayLike, n_jobs: int | None = None) -> Comple
         keep=float(np.average(keep, weights=counts)),
         rows_with_twin=int(counts[in_cell > 1].sum()),
     )
+
+
+def class_numbers(y: ArrayLike, rows: int) -> np.ndarray:
+    """0, 1, ... in order of appearance, so that the names of the classes cannot matter."""
+    labels = np.asarray(y)
+    if labels.shape not in ((rows,), (rows, 1)):
+        raise InputError(f"y must hold one label for each of {rows} rows, not shape {labels.shape}")
+    numbers, classes = pd.factorize(labels.ravel())
+    if (numbers < 0).any():
+        raise InputError(f"the label of row {numbers.argmin() + 1} is missing")
+    if len(classes) < 2:
+        raise InputError("y holds one class only, so there is nothing to compare")
+    return numbers
 
 
 def _opposed_shares(

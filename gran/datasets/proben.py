@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gran.errors import InputError
+from gran.frames import default_names
 
 PARTS = ("training_examples", "validation_examples", "test_examples")
 KEYS = ("bool_in", "real_in", "bool_out", "real_out", *PARTS)
@@ -29,7 +30,7 @@ def read_proben(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
         raise InputError(f"The PROBEN1 header promises {promised} examples, not {len(examples)}.")
 
     targets = [f"y{k + 1}" for k in range(outputs)] if counts["real_out"] else ["class"]
-    yield len(KEYS), [f"x{k + 1}" for k in range(inputs)] + targets
+    yield len(KEYS), default_names(inputs) + targets
     for i in examples:
         cells = lines[i].split()
         if len(cells) != inputs + outputs:

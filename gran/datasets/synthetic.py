@@ -11,6 +11,7 @@ from scipy.special import spherical_jn
 
 from gran.datasets.measured import Dataset
 from gran.errors import InputError
+from gran.frames import default_names
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Function:
         y = pd.Series(self.predict(X), name=self.name)
         if not np.isfinite(y).all():
             raise InputError(f"{self.name} has no finite value at {X[~np.isfinite(y)][0].tolist()}")
-        names = list(self.inputs) or [f"x{i + 1}" for i in range(len(low))]
+        names = list(self.inputs) or default_names(len(low))
         return Dataset(self.name, pd.DataFrame(X, columns=names), y)
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from pandas.api.types import is_any_real_numeric_dtype, is_numeric_dtype
+from pandas.api.types import is_numeric_dtype
 from sklearn.base import BaseEstimator, is_classifier
 
 from gran.errors import InputError
+from gran.frames import Rows, as_table, default_names, has_names, numeric_columns
 from gran.granularity.formula import OnRows, Outputs, on_rows, outputs_of
 
 
@@ -20,35 +21,6 @@ class Predictor(Protocol):
 
 
 Model = Predictor | Callable[..., Any]
-Rows: TypeAlias = ArrayLike | pd.DataFrame
-
-
-def has_names(X: Rows) -> bool:
-    """Whether X is a data frame, of pandas or of a library like it."""
-    return hasattr(X, "columns")
-
-
-def check_same_order(X: Rows, y: object) -> None:
-    """Rows and targets pair up by position, which pandas users may not expect."""
-    if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series | pd.DataFrame):
-        reordered = len(X) == len(y) and X.index.isin(y.index).all()
-        if reordered and not X.index.equals(y.index):
-            raise InputError(
-                "X and y have the same index in different orders; pass y.loc[X.index] to pair "
-                "them by index, or y.to_numpy() to pair them by position"
-            )
-
-
-def as_table(X: Rows) -> pd.DataFrame:
-    if np.ndim(X) != 2 or 0 in np.shape(X):
-        raise InputError(f"X must be a table of (rows, inputs), not shape {np.shape(X)}")
-    frame: Any = X
-    if has_names(X) and not isinstance(X, pd.DataFrame):
-        frame = {name: np.asarray(frame[name]) for name in frame.columns}
-    table = pd.DataFrame(frame).infer_objects()
-    if not table.columns.is_unique:
-        raise InputError("two of X's columns have the same name")
-    return table
 
 
 @dataclass(frozen=True)
@@ -66,7 +38,7 @@ class BlackBox:
         if isinstance(model, BaseEstimator) and is_classifier(model):
             raise InputError("a classifier has no slope; pass a function giving one probability")
         table = as_table(X)
-        numeric = [name for name, kind in table.dtypes.items() if is_any_real_numeric_dtype(kind)]
+        numeric = numeric_columns(table)
         names = numeric if inputs is None else list(inputs)
         if not names:
             raise InputError("X has no numeric column to vary")
@@ -92,8 +64,8 @@ class BlackBox:
     @property
     def labels(self) -> list[str]:
         """The varied inputs as messages call them."""
-        pairs = zip(self.names, self.varied, strict=True)
-        return [name if isinstance(name, str) else f"x{i + 1}" for name, i in pairs]
+        names, usual = self.table.columns, default_names(self.table.shape[1])
+        return [names[i] if isinstance(names[i], str) else usual[i] for i in self.varied]
 
     @cached_property
     def columns_given(self) -> pd.Index:

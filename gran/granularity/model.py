@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from gran import checks
 from gran.errors import InputError
-from gran.granularity.allocation import Allocation
-from gran.granularity.black_box import BlackBox, Model, Rows, as_table, has_names
+from gran.frames import Rows, as_table, has_names
+from gran.granularity.allocation import Allocation, per_input
+from gran.granularity.black_box import BlackBox, Model
 from gran.granularity.granules import half_width, unit_granule
-from gran.granularity.per_input import per_input
 from gran.granularity.sensitivity import gradients
 
 ROWS_PER_CALL = 4096  # small enough for a network's activations to stay in the cache

@@ -9,12 +9,13 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from gran.errors import InputError
-from gran.granularity.black_box import BlackBox, Model, Rows, has_names
-from gran.granularity.collinearity import collinearity_warning
+from gran.frames import Rows, has_names
+from gran.granularity.black_box import BlackBox, Model
 from gran.granularity.differences import slopes_along, slopes_by_row
 from gran.text import listed
 
 LEAVE_OUT = "leave codes for categories out of the inputs to vary"
+MOST_INFLATION = 50  # the others explain 98 % of the input's variance
 
 
 def sensitivity(
@@ -91,3 +92,22 @@ def gradients(box: BlackBox, spans: np.ndarray | None = None) -> np.ndarray:
         message = f"the model is not smooth along {listed(rough)}, so slopes are only a rough guide"
         warnings.warn(f"{message}; {LEAVE_OUT}", stacklevel=3)
     return found
+
+
+def collinearity_warning(X: np.ndarray, names: Sequence[Hashable]) -> str | None:
+    """A fitted model can trade the slopes of inputs that nearly repeat each other.
+
+    `names` are those of the first columns; later ones only serve to explain them.
+    """
+    varies = (X[:1] != X).any(axis=0)
+    n = int(varies.sum())
+    if n < 2 or len(X) < 2 * n + 2:  # with so few rows, any inputs look collinear
+        return None
+    inflation = np.diag(np.linalg.inv(np.corrcoef(X[:, varies].T) + 1e-10 * np.eye(n)))
+    tied = [names[i] for i in np.flatnonzero(varies)[inflation > MOST_INFLATION] if i < len(names)]
+    if not tied:
+        return None
+    return (
+        f"Nearly collinear inputs: {listed(tied)}. Their sensitivities a cannot be told apart "
+        "from those of the inputs they repeat; consider leaving one out."
+    )

@@ -12,7 +12,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from gran import checks
 from gran.networks import radial
 from gran.networks.lm import levenberg_marquardt
-from gran.networks.ols import orthogonal_least_squares
 from gran.networks.scaling import Scaling
 from gran.networks.training import Solution, check_stopping, hold_out, train
 
@@ -114,7 +113,7 @@ class RBFRegressor(RegressorMixin, BaseEstimator):
 
     def _pick(self, rows: np.ndarray, target: np.ndarray) -> None:
         candidates = rows[:: ceil(len(rows) / MAX_CANDIDATES)]
-        chosen, self.weights_, self.bias_ = orthogonal_least_squares(
+        chosen, self.weights_, self.bias_ = radial.orthogonal_least_squares(
             self._dips(rows, candidates), target, self.n_centers
         )
         self.centers_ = candidates[chosen]

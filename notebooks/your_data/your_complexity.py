@@ -12,10 +12,9 @@
 # [manual](../../book/manual/difficulty.md) has the options.
 
 # %% tags=["hide-input"]
-from gran.advice import difficulty_files
-from gran.advice import difficulty_words as words
 from gran.parameters import Discretizer, Reading, Seed
 from gran.report import charts, page, style
+from gran.tools.difficulty import command, words
 
 # %% tags=["parameters"]
 file: str | None = None  # the table; None is diabetes1
@@ -29,21 +28,25 @@ seed: Seed = 0  # seeds shuffles, folds and starts
 # ## The answer
 
 # %%
-answer = difficulty_files.from_file(
+answer = command.from_file(
     file, target, reading=reading, discretizer=discretizer, sweep=sweep, seed=seed
 )
 
 # %% tags=["hide-input"]
+if not file:
+    page.say(
+        "Our example is diabetes1, in which eight measurements of a patient "
+        "predict whether she has diabetes."
+    )
 page.say(words.verdict(answer), answer.advice)
 page.say(*answer.warnings, box="warning")
-subject = "The table" if file else "The table, diabetes1,"
-page.say(f"{subject} has {answer.rows:,} rows in {answer.classes} classes.")
+page.say(f"The table has {answer.rows:,} rows in {answer.classes} classes.")
 page.say(*answer.notes, box="note")
 page.results(
-    accuracy=answer.accuracy,
-    balanced_accuracy=answer.balanced_accuracy,
-    gc=answer.gc,
-    suspects=len(answer.suspects),
+    accuracy=(answer.accuracy, "Share of unseen rows that are got right"),
+    balanced_accuracy=(answer.balanced_accuracy, "Balanced accuracy, as a share"),
+    gc=(answer.gc, "GC by the paper's rule"),
+    suspects=(len(answer.suspects), "Number of suspect labels"),
 )
 
 # %% [markdown]

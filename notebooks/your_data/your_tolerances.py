@@ -16,7 +16,6 @@
 import numpy as np
 import pandas as pd
 
-from gran.advice import tolerance_files, tolerance_words
 from gran.parameters import (
     Count,
     Distribution,
@@ -28,6 +27,7 @@ from gran.parameters import (
     Sigmas,
 )
 from gran.report import charts, page, style
+from gran.tools.tolerances import command, words
 
 # %% tags=["parameters"]
 file: str | None = None  # the table; None is Auto MPG
@@ -54,7 +54,7 @@ model: str | None = None  # your own, as file.py:name, in place of networks
 # ## The answer
 
 # %%
-answer = tolerance_files.from_file(
+answer = command.from_file(
     file,
     target if isinstance(target, list) else [str(target)],
     [] if within is None else np.atleast_1d(within).tolist(),
@@ -89,15 +89,13 @@ of_budget = (
 )
 page.parts(
     "present",
-    tolerance_words.present(answer),
+    words.present(answer),
     f"Your present sensors. {of_budget}",
 )
-page.parts(
-    "chosen", tolerance_words.chosen(answer), f"The chosen sensors. {of_budget}"
-)
-page.say(tolerance_words.in_short(answer))
+page.parts("chosen", words.chosen(answer), f"The chosen sensors. {of_budget}")
+page.say(words.in_short(answer))
 page.say(*answer.warnings, box="warning")
-table = tolerance_words.tolerance_table(answer)
+table = words.tolerance_table(answer)
 terms = {
     "σ": "σ is the standard deviation that an input's error may have.",
     "± tolerance": f"{100 * confidence:g} % of such errors lie within the tolerance.",
@@ -120,16 +118,22 @@ page.say(*answer.notes, box="note")
 # networks. That promise is tested on fresh errors.
 
 # %% tags=["hide-input"]
-page.say(*tolerance_words.promise(answer))
+page.say(*words.promise(answer))
 page.parts(
     "budget",
-    tolerance_words.budget_table(answer.allowed),
+    words.budget_table(answer.allowed),
     f"Where the output's error comes from. {of_budget} The method makes the "
     "shares equal, unless an input is held by a bound or there are several goals.",
 )
-page.results(total_uncertainty=answer.epsilon, share_kept=answer.kept)
+page.results(
+    total_uncertainty=(answer.epsilon, "Total uncertainty ε = Σ ln σ"),
+    share_kept=(answer.kept, "Share of draws that meet every goal"),
+)
 if answer.sensors:
-    page.results(price=answer.price, passes=answer.sensors.budget.meets)
+    page.results(
+        price=(answer.price, "Price of the chosen sensors"),
+        passes=(answer.sensors.budget.meets, "Whether the chosen sensors pass"),
+    )
 
 # %% [markdown]
 # ## Which inputs need care
@@ -198,7 +202,7 @@ page.figure(
 )
 page.parts(
     "worst",
-    tolerance_words.worst_rows(answer),
+    words.worst_rows(answer),
     "The rows where the goal fails most.",
 )
 

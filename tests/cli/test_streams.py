@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gran.cli.terminal import Outlet
+from gran.cli.terminal import Outlet, table
 from gran.text import number
 
 ALLOCATE = ("allocate", "t.csv", "--target", "y", "--model", "my.py:f", "--epsilon", "-5.7")
@@ -46,6 +46,11 @@ def test_a_minus_is_spelt_only_where_the_encoding_lacks_it():
         stream = TextIOWrapper(BytesIO(), encoding)
         print(number(-5.7), end="", file=Outlet(stream, vital=True))
         assert stream.buffer.getvalue().decode(encoding) == expected
+
+
+def test_wide_characters_and_accents_keep_columns_straight(capsys):
+    table(["abcde", "x"], [["温度", "x"], ["e\N{COMBINING ACUTE ACCENT}", "x"]])
+    assert [line.count(" ") for line in capsys.readouterr().out.splitlines()[:3]] == [2, 3, 6]
 
 
 def test_json_stays_valid_in_a_cp1252_pipe():

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gran.advice.fill_codes import fill_codes
-from gran.advice.folds import Folded
+from gran.tables.fill_codes import fill_codes
+from gran.tools.difficulty.folds import Folded
 
 ROW = np.arange(60)
 PLANE = pd.DataFrame({"temp": 15 + 7 * ROW % 16, "load": 5 * ROW % 11}).eval("y = .1*temp + 2*load")

@@ -5,7 +5,7 @@ from sklearn.base import clone
 
 import gran
 from gran.networks import radial
-from gran.networks.ols import orthogonal_least_squares
+from gran.networks.radial import orthogonal_least_squares
 
 
 def test_ols_equals_greedy_refitting():

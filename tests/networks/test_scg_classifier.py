@@ -6,6 +6,7 @@ from sklearn.datasets import load_iris
 import gran
 from gran.errors import InputError
 from gran.networks import kernels, perceptron
+from gran.networks.cross_validation import deal
 
 
 def plain_loss_and_gradient(w, sizes, X, y):
@@ -70,3 +71,10 @@ def test_bad_validation_rows_are_refused():
         gran.SCGClassifier().fit(np.eye(2), [0, 1], X_val=np.eye(2))
     with pytest.raises(InputError, match="a class that y does not"):
         gran.SCGClassifier().fit(np.eye(2), [0, 1], X_val=np.eye(2), y_val=[0, 2])
+
+
+def test_dealing_gives_each_fold_its_part_of_each_class():
+    y = np.repeat([2, 0, 1], [50, 10, 3])
+    turn = deal(y, np.random.default_rng(0))
+    assert sorted(turn) == list(range(63))
+    assert [np.ptp(np.bincount(turn[y == k] % 5, minlength=5)) for k in range(3)] == [0, 1, 0]

@@ -1,1 +1,0 @@
-"""Both methods on a user's table. The commands and the notebooks share these."""

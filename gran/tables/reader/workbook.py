@@ -1,0 +1,142 @@
+"""Rows from an xlsx workbook, with a note for whatever the sheet hides or only seems to hold."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import IO, Any
+from xml.etree.ElementTree import iterparse
+
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils import coordinate_to_tuple, get_column_letter, range_boundaries
+
+from gran.errors import InputError
+from gran.tables.names import cite, find_column, fold, quote
+from gran.tables.reader import grid
+from gran.tables.reader.grid import Row, collect
+
+REMARKS = {
+    "row": "Read the hidden {}; delete what should not count.",
+    "column": "Read the hidden {}; --ignore leaves a column out.",
+    "merged range": "Gave every row of the {} the value at its top.",
+    "cell": "The workbook holds no result for the formula in {}, which counts as missing; open "
+    "and save it in a spreadsheet program.",
+}
+
+
+def read_workbook(
+    data: bytes,
+    name: str | None,
+    target: str,
+    decimal: str,
+    notes: list[str],
+    *,
+    percent_signs: bool,
+    hints: bool,
+) -> list[Row]:
+    """The rows of the sheet with that `name`, or of the only one that can be meant."""
+    try:
+        # The declared sizes can be trusted, since zipfile never unpacks more than they say.
+        size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        grid.check_limit(size, grid.MAX_BYTES, "bytes when unpacked")
+        grid.check_limit(size // len(data), grid.MAX_PACKING, "unpacked bytes per stored byte")
+        with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
+            reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
+            reader.read()
+            book = reader.wb
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # some programs declare too small a range
+            sheet = book[_choose_sheet(book, name, target, notes, hints)]
+            rows = collect(_rows(sheet, None, decimal, percent_signs))
+            width = max((len(row.cells) for row in rows), default=0)
+            grid.check_limit(width * len(rows), grid.MAX_CELLS, "cells")
+            for row in rows:
+                row.cells.extend([""] * (width - len(row.cells)))
+            paths = {entry.name: link.target for entry, link in reader.parser.find_sheets()}
+            xml = reader.archive.open(paths[sheet.title])
+            notes += _unseen(xml, {row.line: row.cells for row in rows})
+            head = (cell for row in sheet.iter_rows(max_row=grid.HEAD_ROWS) for cell in row)
+            shares = sorted({cell.column_letter for cell in head if _shows_percent(cell)})
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
+        raise InputError("The file is a damaged workbook, or a zip file but not xlsx.") from error
+    if shares and not percent_signs:
+        notes.append(
+            f"Read the percentages in {cite(shares, 'column')} as fractions, 32% as 0.32. Goals "
+            "and tolerances are on that scale."
+        )
+    return rows
+
+
+def _choose_sheet(book: Any, name: str | None, target: str, notes: list[str], hints: bool) -> str:
+    titles: list[str] = [sheet.title for sheet in book.worksheets]
+    if name is not None:
+        return find_column(name, titles, "sheet")
+    tables, with_target = [], []
+    for sheet in book.worksheets:
+        head = [row for row in _rows(sheet, grid.HEAD_ROWS, ".", False) if row.filled > 1]
+        if len(head) > 1 and sheet.sheet_state == "visible":
+            tables.append(sheet.title)
+            if any(fold(target) in map(fold, row.cells) for row in head):
+                with_target.append(sheet.title)
+    # A target given by position is a number that any sheet may hold.
+    found = (with_target if not target.isdigit() else []) or tables or titles[:1]
+    if len(found) > 1:
+        hint = "; choose one with --sheet" if hints else ""
+        raise InputError(f"The sheets {quote(*found)} all hold tables{hint}.")
+    if len(titles) > 1:
+        hint = "; --sheet chooses another" if hints else ""
+        notes.append(f"Read the sheet {quote(found[0])}{hint}.")
+    return found[0]
+
+
+def _rows(sheet: Any, last: int | None, decimal: str, percent_signs: bool) -> Iterator[Row]:
+    def text(cell: Any) -> str:
+        if percent_signs and _shows_percent(cell):
+            return f"{100 * cell.value:.12g}%"
+        if isinstance(cell.value, float):  # spelled like the numbers that are stored as text
+            return repr(cell.value).replace(".", decimal)
+        return "" if cell.value is None else str(cell.value).strip()
+
+    for line, row in enumerate(sheet.iter_rows(max_row=last), 1):
+        cells = list(map(text, row))
+        while cells and not cells[-1]:  # formatted but empty cells
+            cells.pop()
+        yield Row(line, cells)
+
+
+def _shows_percent(cell: Any) -> bool:
+    return isinstance(cell.value, int | float) and cell.number_format.endswith("%")
+
+
+def _unseen(xml: IO[bytes], rows: dict[int, list[str]]) -> list[str]:
+    """Fills in `rows`. openpyxl tells none of this unless it holds the whole workbook in memory."""
+    found = defaultdict(list)
+    for _, node in iterparse(xml):
+        tag, hidden = node.tag.rpartition("}")[2], node.get("hidden") in ("1", "true")
+        if tag == "row":
+            if hidden and int(node.get("r", 0)) in rows:
+                found["row"].append(node.attrib["r"])
+            node.clear()
+        elif tag == "col" and hidden:
+            last = min(int(node.attrib["max"]), max(map(len, rows.values()), default=0))
+            found["column"] += map(get_column_letter, range(int(node.attrib["min"]), last + 1))
+        elif tag == "mergeCell":
+            column, top, _, bottom = range_boundaries(node.attrib["ref"])
+            if bottom > top and (value := rows.get(top, [])[column - 1 : column]):
+                found["merged range"].append(node.attrib["ref"])
+                for line in filter(rows.__contains__, range(top + 1, bottom + 1)):
+                    rows[line][column - 1 : column] = value
+        elif tag == "c" and (formula := node.findtext("{*}f")) is not None:
+            if node.findtext("{*}v") or node.get("t") == "str":
+                continue
+            line, column = coordinate_to_tuple(node.attrib["r"])
+            # A program that writes the text "=1+1" stores a formula that refers to no cell.
+            if formula and not re.search(r"[A-Z]\$?\d", formula) and rows.get(line, [])[column:]:
+                rows[line][column - 1] = f"={formula}"
+            else:
+                found["cell"].append(node.attrib["r"])
+    return [REMARKS[kind].format(cite(places, kind)) for kind, places in found.items() if places]

@@ -1,0 +1,79 @@
+"""The numbers and findings of a `gran.Difficulty`, and the action that follows from them."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from gran.tools.difficulty.folds import Score
+from gran.tools.difficulty.forecast import Forecast
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Result:
+    rows: int
+    classes: int
+    target: Hashable
+    verdict: str
+    measured: pd.DataFrame
+    leading: str  # the score that the verdict rests on
+    judge: str  # and the model: the network, unless logistic regression clearly beats it
+    too_few: bool  # rows to measure anything, so that the verdict is GC's
+    hidden_units: int | None
+    at_edge: bool
+    forecast: Forecast
+    suspects: pd.DataFrame
+    conflicts: pd.DataFrame
+    confusions: pd.DataFrame
+    columns: pd.DataFrame
+    leaks: list[Hashable]  # columns that give the label away
+    ordered: bool  # whether blocks of neighbouring rows score clearly worse than random rows
+    drowned: bool  # whether one column alone clearly beats the models
+    scarce: bool  # whether a class has too few rows to judge by
+    slips: bool  # whether the errors look like wrong labels
+    curve: pd.DataFrame
+    last_gain: Score  # from the last doubling of the rows
+    more_rows_help: bool
+    rows_unused: bool  # whether the table has more than the networks were given
+    sizes: pd.DataFrame
+    swept: bool
+    notes: list[str]
+    warnings: list[str]
+
+    @property
+    def accuracy(self) -> float:
+        """The network's share of right answers on rows that it has not seen."""
+        return float(self.measured.loc[("network", "accuracy"), "value"])
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean of that share over the classes, when it weighs them alike in deciding too."""
+        return float(self.measured.loc[("network", "balanced_accuracy"), "value"])
+
+    @property
+    def gc(self) -> float:
+        """Generalization complexity by the paper's rule."""
+        return self.forecast.gc.skip
+
+    @property
+    def gc_twins_kept(self) -> float:
+        """GC with twins as each other's nearest neighbours, which the forecast uses."""
+        return self.forecast.gc.keep
+
+    @property
+    def action(self) -> str:
+        """What to do next, as a phrase such as "check labels" or "go ahead"."""
+        good_enough = self.verdict in ("easy", "moderate")
+        if self.leaks:
+            return "check the column"
+        if self.ordered:
+            return "check the order"
+        if self.drowned:
+            return "use fewer columns"
+        if self.too_few or (self.scarce and not good_enough):
+            return "collect more rows"
+        if self.slips and good_enough:
+            return "check labels"
+        if self.more_rows_help and self.verdict in ("moderate", "hard"):
+            return "collect more rows"
+        return "go ahead" if good_enough else "find better inputs"

@@ -1,0 +1,214 @@
+"""`gran.tolerances`, and the steps from its arguments to its answer."""
+
+import warnings
+from collections.abc import Hashable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gran.errors import InputError
+from gran.frames import Rows
+from gran.granularity.black_box import Model
+from gran.granularity.granules import half_width
+from gran.tables.dependence import about_copies, copy_groups
+from gran.tables.fill_codes import fill_codes
+from gran.tables.inputs import sample_rows
+from gran.tools.display import Displayed, Parts
+from gran.tools.tolerances import cautions, goals, words
+from gran.tools.tolerances.budget import Budget, draw_up
+from gran.tools.tolerances.calibration import Shares, Unknowns
+from gran.tools.tolerances.catalogue import read_catalogue
+from gran.tools.tolerances.model import of_model, of_rows
+from gran.tools.tolerances.request import (
+    ByInput,
+    Request,
+    Within,
+    inputs_and_targets,
+    varied_inputs,
+)
+from gran.tools.tolerances.result import Result
+from gran.tools.tolerances.sensors import choose_sensors
+from gran.tools.tolerances.sigmas import Inputs, unknowns
+from gran.tools.tolerances.simulation import Noise, Simulator
+
+MOST_FITTED_ROWS = 6000
+
+
+class Tolerances(Result, Displayed):
+    """The answer of `tolerances`. Printed, or shown in Jupyter, it is a short report.
+
+    Attributes
+    ----------
+    inputs : DataFrame
+        By input: `sigma`, whether it is a share `of_reading`, the ± `tolerance`, and its range
+        over the fitted networks.
+    current : Budget or None
+        For the present sensors: whether they `meets` the goals, their `goals` and their `table`.
+    sensors : SensorChoice or None
+        From the catalogue: the `choice`, its `price` and `budget`, and the `runners_up`.
+    warnings, notes : list of str
+        Reasons for doubt, and what was assumed.
+    """
+
+    def _parts(self) -> Parts:
+        return words.report(self)
+
+
+def tolerances(
+    model: Model | Mapping[str, Model] | None,
+    X: Rows | Mapping[str, Any],
+    y: Any = None,
+    *,
+    within: Within = None,
+    epsilon: float | None = None,
+    confidence: float = 0.95,
+    distribution: str = "normal",
+    inputs: Sequence[Hashable] | None = None,
+    relative: Sequence[Hashable] = (),
+    lower: ByInput = None,
+    upper: ByInput = None,
+    fixed: ByInput = None,
+    current: ByInput = None,
+    sensors: str | Path | pd.DataFrame | None = None,
+    recorded: ByInput = None,
+    full_scale: Mapping[Any, float] | None = None,
+    cap: bool = True,
+    refits: int = 4,
+    seed: int = 0,
+) -> Tolerances:
+    """The widest σ for each input with which noise moves each output by less than `within`.
+
+    The tolerance is shared as the thesis shares it, but slopes and promise are simulated, so
+    trees, kinks and flat points come out right. Any σ may be written as 0.5, as "1%" of the
+    reading, or as "0.25%FS" of the full scale.
+
+    Parameters
+    ----------
+    model
+        Anything that `sensitivity` takes, or a mapping from each output's name to such a model.
+        With None, networks are fitted to `X` and `y`, and the promise allows for what those rows
+        leave unknown.
+    X
+        The rows over which the promise is to hold; or a mapping from each input's name to a
+        nominal value or a range, as (low, high).
+    y
+        The targets, or the names of their columns in `X`. With a model they give its error.
+    within
+        How far noise may move the output; for several, a mapping by name. The default is a tenth
+        of each output's standard deviation over the rows.
+    epsilon
+        Instead, for one output: the total uncertainty Σ ln σ.
+    confidence
+        How often each goal must be met, on average over the rows.
+    distribution
+        Of the noise: "normal", "uniform" or "laplace".
+    inputs
+        The columns that have noise. The default is every numeric one.
+    relative
+        Inputs whose σ is to be a share of the reading.
+    lower, upper, fixed
+        Bounds on σ, and σ that are given, by input.
+    current
+        The σ of the present sensors, by input, to learn whether they meet the goals.
+    sensors
+        A catalogue, as a file or a DataFrame, from which to choose the cheapest set that does.
+        Its columns are input, sensor, price, either sigma or limit, and optionally full_scale.
+    recorded
+        Without a model: the σ of errors that are already in `X`, by input.
+    full_scale
+        The spans that "%FS" refers to, by input. The default is the input's range in `X`.
+    cap
+        Whether σ is at most the input's standard deviation over the rows. Ranges set no cap.
+    refits
+        Without a model: further splits of the rows on which networks are fitted.
+    seed
+        Seeds splits, starts and noise.
+
+    Returns
+    -------
+    Tolerances
+        Its `warnings` are also issued as Python warnings.
+    """
+    answer = answer_to(Request(**locals()))
+    for warning in answer.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return answer
+
+
+def answer_to(request: Request) -> Tolerances:
+    notes: list[str] = []
+    table, targets, named = inputs_and_targets(request)
+    varied = varied_inputs(table, request.inputs, notes)
+    whole = pd.concat([table, targets], axis=1)
+
+    # Everything that the user gave is read before any training.
+    inputs = Inputs.of(whole, varied, request)
+    sought = unknowns(inputs, request)
+    present = inputs.noises("current", request.current, zero=True)
+    logged = inputs.in_units(inputs.noises("recorded", request.recorded, zero=True))
+    offers = {} if request.sensors is None else read_catalogue(request.sensors, inputs, notes)
+
+    kept = sample_rows(len(table), MOST_FITTED_ROWS, request.seed, notes)
+    table, targets = table.iloc[kept], targets.iloc[kept]
+    if request.model is None:
+        process = of_rows(table, targets, varied, logged, refits=request.refits, seed=request.seed)
+        notes += about_copies(copy_groups(table))
+    elif logged.isna().all():
+        process = of_model(request.model, table, varied, named)
+    else:
+        raise InputError(
+            "corrects networks that gran fits, so it cannot go with a model", option="recorded"
+        )
+    simulator = Simulator(
+        process.versions, process.rows.to_numpy(), request.confidence, request.seed
+    )
+
+    in_use = [present.get(name, Noise(0)) for name in varied] if present else None
+    shares = goals.share(request, simulator, sought, process.spreads(targets), in_use, notes)
+    allowed = draw_up(process, simulator, sought.at(shares.sigma), shares.within)
+    now = draw_up(process, simulator, in_use, shares.within) if in_use else None
+    given = inputs.noises("fixed", request.fixed) | present
+    choice = choose_sensors(process, simulator, offers, given, shares.within) if offers else None
+
+    budgets = {"these tolerances": allowed, "the present sensors": now}
+    budgets["the chosen sensors"] = choice.budget if choice else None
+    far_values = [] if request.gives_ranges else fill_codes(whole)
+    return Tolerances(
+        rows=len(whole),
+        confidence=request.confidence,
+        distribution=request.distribution,
+        allowed=allowed,
+        current=now,
+        sensors=choice,
+        inputs=_by_input(inputs, sought, shares, now, request.confidence),
+        fit=process.fit(targets),
+        table=table,
+        notes=notes + sorted(inputs.remarks),
+        warnings=far_values + cautions.of_answer(request, process, table, budgets, logged),
+    )
+
+
+def _by_input(
+    inputs: Inputs, sought: Unknowns, shares: Shares, now: Budget | None, confidence: float
+) -> pd.DataFrame:
+    sigma, lower, upper = shares.sigma, sought.lower, sought.upper
+    of_reading = pd.Series([guess.of_reading for guess in sought.guesses], inputs.rows.columns)
+    on_bound = [lower == upper, np.isclose(sigma / upper, 1), np.isclose(lower / sigma, 1)]
+    table = pd.DataFrame(
+        {
+            "a": shares.slopes.mean(axis=0)[0],
+            "sigma": sigma,
+            "of_reading": of_reading,
+            "tolerance": half_width(inputs.distribution, confidence) * sigma,
+            "relative": sigma / inputs.spread(of_reading),
+            "sigma_min": np.minimum(sigma, shares.by_version.min(axis=0)),
+            "sigma_max": np.maximum(sigma, shares.by_version.max(axis=0)),
+            "bound": np.select(on_bound, ["fixed", "upper", "lower"], ""),
+        }
+    )
+    if now:
+        table["current"] = inputs.sizes(now.noises, of_reading)
+        table["share"] = now.table["share"].to_numpy()[: len(table)]
+    return table.rename_axis("name")

@@ -1,0 +1,136 @@
+"""`gran.tolerances` as the command and its report use it: from files, and into JSON."""
+
+import json
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from gran import user_code
+from gran.errors import InputError, as_flag
+from gran.tables.load import load_as_it_is, load_table
+from gran.tables.names import cite, find_column
+from gran.tables.reader.formats import Options
+from gran.tools.tolerances.api import Tolerances, answer_to
+from gran.tools.tolerances.budget import Budget
+from gran.tools.tolerances.model import columns_used
+from gran.tools.tolerances.request import Request
+
+
+def from_file(
+    file: str | None,
+    targets: Sequence[str],
+    within: Sequence[float],
+    *,
+    model: str | None,
+    reading: Mapping[str, Any],
+    **settings: Any,
+) -> Tolerances:
+    """Targets and goals pair up in order. Notes and warnings name the command's flags."""
+    if targets and within and len(within) != len(targets):
+        raise InputError(
+            f"--target and --within pair up in order, but there are {len(targets)} of the one "
+            f"and {len(within)} of the other"
+        )
+    doubts: Sequence[str] = ()
+    if model is not None:
+        function = user_code.load(model)
+        X, names, notes, inputs = _rows_for_model(file, function, targets, reading)
+    elif targets:
+        table = load_table(file, targets[0], "regression", targets[1:], **reading)
+        X, names = table.inputs.join(table.target), [str(table.target.name), *table.further]
+        notes, doubts = list(table.notes), table.warnings
+        function = inputs = None
+    else:
+        raise InputError("give --target, the column to predict, or else --model")
+    if len(set(names)) < len(names):
+        raise InputError("a column is named twice by --target")
+    goals = dict(zip(names, within, strict=False)) or list(within) or None
+    request = Request(
+        model=function, X=X, y=names or None, within=goals, inputs=inputs, spell=as_flag, **settings
+    )
+    try:
+        with warnings.catch_warnings(action="ignore"):  # gran's own are in the answer
+            answer = answer_to(request)
+    except (Exception, SystemExit) as error:  # a user's code may fail in any way
+        if model is None or isinstance(error, InputError | MemoryError):
+            raise
+        raise InputError(f"{model} fails: {type(error).__name__}: {error}") from error
+    return replace(answer, notes=notes + answer.notes, warnings=[*doubts, *answer.warnings])
+
+
+def as_json(t: Tolerances) -> dict[str, Any]:
+    """The keys that describe one output are the first one's; `targets` has them all."""
+    targets = _records(t.goals.drop(columns="reach").rename(columns={"kept": "verified"}))
+    for target in targets:
+        target["target"] = target.pop("output")
+        target |= {key: target[key] and int(target[key]) for key in ("hidden_units", "fits")}
+    answer = {"rows": t.rows, **targets[0]}
+    answer |= {"epsilon": t.epsilon, "confidence": t.confidence, "distribution": t.distribution}
+    answer |= {
+        "worst_row": t.allowed.worst.min(),
+        "inputs": _records(t.inputs),
+        "targets": targets,
+    }
+    answer |= _of_budget(t, t.allowed)
+    answer["improve_first"] = t.current.largest if t.current else None
+    answer["current"] = _of_sensors(t, t.current) if t.current else None
+    answer |= {"choice": t.choice, "price": t.price, "sensors": None}
+    if t.sensors:
+        budget = t.sensors.budget
+        answer["sensors"] = _of_sensors(t, budget) | {
+            "blocked_by": None if budget.meets else budget.largest,
+            "runners_up": t.sensors.runners_up.to_dict("records"),
+        }
+    return answer | {"notes": t.notes, "warnings": t.warnings}
+
+
+def _rows_for_model(
+    file: str | None, model: Any, targets: Sequence[str], reading: Mapping[str, Any]
+) -> tuple[pd.DataFrame, list[str], list[str], list[str]]:
+    """A model knows its own columns, so none is screened. A target need not be in the file."""
+    if file is None:
+        raise InputError("a model needs a file of rows")
+    how = Options.of(reading)
+    X, notes = load_as_it_is(file, targets[0] if targets else "", how)
+    by_case = {column.casefold(): column for column in X}
+    names = [name if name in X else by_case.get(name.casefold(), name) for name in targets]
+    observed = [name for name in names if name in X]
+    used = columns_used(model, X.drop(columns=observed))
+    exact = {find_column(name, list(X)) for name in how.categorical}
+    X = X[used + observed]
+    if (gaps := X[used].isna().any(axis=1)).all():
+        raise InputError("every row lacks one of the model's inputs")
+    if gaps.any():
+        notes.append(f"Dropped {cite(list(X.index[gaps]))} for missing values.")
+    numeric = X[used].select_dtypes("number")
+    yes_no = {name for name in numeric if set(numeric[name].dropna()) == {0, 1}}
+    return X[~gaps], names, notes, [name for name in numeric if name not in exact | yes_no]
+
+
+def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """With null for NaN and infinity, which JSON lacks."""
+    text = json.dumps(table.reset_index().to_dict("records"))
+    return json.loads(text, parse_constant=lambda _: None)
+
+
+def _of_budget(t: Tolerances, budget: Budget) -> dict[str, Any]:
+    worst = budget.worst_rows(t.table)
+    values = _records(worst.iloc[:, :-1].reset_index(drop=True))
+    return {
+        "joint": budget.by_row.mean(),
+        "budget": _records(budget.table.rename_axis(["target", "input"])),
+        "worst_rows": [
+            {"line": line, "kept": kept, "values": {name: row[name] for name in t.table}}
+            for line, kept, row in zip(worst.index, worst.iloc[:, -1], values, strict=True)
+        ],
+    }
+
+
+def _of_sensors(t: Tolerances, budget: Budget) -> dict[str, Any]:
+    targets = _records(budget.goals.rename(columns={"kept": "verified"}).rename_axis("target"))
+    return {"meets": budget.meets, "assumed_exact": budget.exact, "targets": targets} | _of_budget(
+        t, budget
+    )

@@ -1,0 +1,107 @@
+"""Bad and oversized files end in a one-line InputError, and nothing else."""
+
+import gzip
+import io
+import random
+import zipfile
+
+import pytest
+
+from gran.errors import InputError
+from gran.tables import screening
+from gran.tables.load import load_table
+from gran.tables.reader import grid
+
+GOOD = "x,c,y\n1.5,a,2\n2.5,b,3\n3.5,a,5\n4.5,b,7\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("", {}, "no rows"),
+        ("x,y\n", {}, "no rows"),
+        ("x:y\n1:2\n3:4", {}, "--separator"),
+        ("x,y\n1,5,2,5\n3,5,4,5", {}, "Line 2 has 4 cells"),
+        (GOOD.replace("b,3", '"b,3'), {}, "Line 3 has a quote"),
+        ("x,y,y\n1,2,3\n4,5,6", {}, "Several columns"),
+        ("x,y\n5,1\n5,2", {}, "No column is left.*constant"),
+        ('[{"x": 1, "y": 2}]', {}, "JSON"),
+        ("", {}, "it is empty"),
+        (GOOD + "7,\0,1\n", {}, "NUL character"),
+        (GOOD.encode("utf-16-be"), {}, "--encoding"),
+        (GOOD.encode("utf-16")[:-1], {}, "--encoding"),
+        (GOOD.replace("b", "温度、").encode("shift_jis"), {}, "--encoding"),
+        (GOOD, {"delimiter": ","}, "no reading option 'delimiter'"),
+        (gzip.compress(GOOD.encode(), mtime=0)[:-9], {}, "damaged"),
+        (b"PK\x03\x04 and no more", {}, "damaged"),
+        ("bool_in=0\nreal_in=2\n", {}, "PROBEN1"),
+        (GOOD, {"target": "c"}, "target must be numeric"),
+        (GOOD, {"ignore": ["y"]}, "--ignore"),
+        (GOOD, {"encoding": "nonsense"}, "--encoding"),
+        (GOOD, {"separator": "::"}, "--separator"),
+        (GOOD, {"decimal": ";"}, "--decimal"),
+        (GOOD, {"skip_rows": 9}, "--skip-rows"),
+        (GOOD, {"sheet": "a"}, "--sheet"),
+    ],
+)
+def test_the_message_names_the_cause(load, content, options, message):
+    with pytest.raises(InputError, match=message):
+        load(content, **options)
+
+
+def test_a_folder_or_absent_file(tmp_path):
+    for path in tmp_path, tmp_path / "absent.csv":
+        with pytest.raises(InputError, match="Cannot read"):
+            load_table(path, "y", "regression")
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "value"),
+    [
+        (grid, "MAX_BYTES", len(GOOD)),
+        (grid, "MAX_ROWS", 4),
+        (grid, "MAX_COLUMNS", 3),
+        (grid, "MAX_CELLS", 15),
+        (screening, "MOST_LABELS", 4),
+    ],
+)
+def test_a_limit_is_the_last_size_allowed(load, monkeypatch, module, limit, value):
+    monkeypatch.setattr(module, limit, value)
+    load(GOOD, task="classification", categorical=["c"])
+    monkeypatch.setattr(module, limit, value - 1)
+    with pytest.raises(InputError, match="limit"):
+        load(GOOD, task="classification", categorical=["c"])
+
+
+def test_an_input_has_the_same_limit_on_labels(load, monkeypatch):
+    monkeypatch.setattr(screening, "MOST_LABELS", 2)
+    load(GOOD, categorical=["c"])
+    monkeypatch.setattr(screening, "MOST_LABELS", 1)
+    with pytest.raises(InputError, match="limit"):
+        load(GOOD, categorical=["c"])
+
+
+def test_bombs_are_refused(load, monkeypatch):
+    monkeypatch.setattr(grid, "MAX_BYTES", 100_000)
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(200_000))
+    for bomb in gzip.compress(bytes(200_000)), stream.getvalue():
+        with pytest.raises(InputError, match="when unpacked"):
+            load(bomb)
+
+
+def test_damaged_files_load_soundly_or_are_refused(load):
+    rng = random.Random(0)
+    pieces = [b"", *(bytes([byte]) for byte in b',;\t "\n\r.-e#0\0\xff'), b"NA", b"y", b"1,234"]
+    for _ in range(300):
+        data = bytearray(GOOD.encode())
+        for _ in range(rng.randint(1, 6)):
+            at = rng.randrange(len(data) + 1)
+            data[at : at + rng.randrange(4)] = rng.choice(pieces)
+        try:
+            table = load(data, rng.choice("y3"), rng.choice(["regression", "classification"]))
+        except InputError as error:
+            assert str(error).isprintable()
+        else:
+            assert len(table.inputs) == len(table.target)
+            assert table.inputs.notna().all(axis=None) and table.target.notna().all()

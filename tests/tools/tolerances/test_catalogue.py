@@ -1,0 +1,97 @@
+"""Reading a catalogue of sensors."""
+
+from math import sqrt
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from gran.errors import InputError
+from gran.tools.tolerances.catalogue import Sensor, read_catalogue
+from gran.tools.tolerances.sigmas import Inputs
+from gran.tools.tolerances.simulation import Noise
+
+HEADER = "input,sensor,price,sigma,limit,full_scale\n"
+PLAIN = HEADER + "p,A,1200.5,0.5,,\np,B,30,1%,,\nq,C,0,,0.25%FS,200\n"
+OFFERS = {
+    "p": [Sensor("A", 1200.5, Noise(0.5)), Sensor("B", 30, Noise(0.01, of_reading=True))],
+    "q": [Sensor("C", 0, Noise(0.5 / sqrt(3), distribution="uniform"))],
+}
+FORMS = {
+    "plain": PLAIN,
+    "Windows": "\ufeff" + PLAIN.replace("\n", "\r\n"),
+    "decimal commas": PLAIN.replace(",", ";").replace(".", ","),
+    "points for thousands": PLAIN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+    "a title and blank lines": "Quotes of May\n\n" + PLAIN.replace("\n", "\n\n"),
+    "words for no value": PLAIN.replace(",,\n", ",n/a,-\n"),
+    "short rows": PLAIN.replace(",,\n", "\n"),
+    "a data sheet's style": (
+        "Sensor,Input,Maker,Price,Sigma,Limit,Full scale\n"
+        'A,P,X,"$1,200.50",±0.5,,\nB,P,Y,30 $,1 % rdg,,\nC,Q,Z,0,,± 0.25 % F.S.,200\n'
+    ),
+}
+
+
+def read(source):
+    rows = pd.DataFrame({"p": [10, 50], "q": [1, 2]})
+    return read_catalogue(source, Inputs(rows, ["y"], "normal", {}), [])
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text):
+        (path := tmp_path / "catalogue.csv").write_bytes(text.encode())
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_sensors(file, form):
+    assert read(file(FORMS[form])) == OFFERS
+
+
+def test_a_data_frame_gives_them_too(file):
+    assert read(pd.read_csv(file(PLAIN))) == OFFERS
+    assert read(pd.read_csv(file(PLAIN), keep_default_na=False)) == OFFERS
+    assert read(pd.read_csv(file(PLAIN)).set_axis([0, 1, 0])) == OFFERS  # as pd.concat leaves it
+
+
+def test_a_workbooks_percentage_is_a_share_of_the_reading(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(HEADER.strip().split(","))
+    for row in (["p", "A", 1200.5, 0.5], ["p", "B", 30, 0.01], ["q", "C", 0, None, "0.25%FS", 200]):
+        book.active.append(row)
+    book.active["D3"].number_format = "0%"
+    book.save(tmp_path / "catalogue.xlsx")
+    assert read(tmp_path / "catalogue.xlsx") == OFFERS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (HEADER, "lists no sensor"),
+        ("a,b\n1,2\n", "needs a header"),
+        ("input,sensor,price,sigma,Price\np,A,1,1,2\n", "two columns called 'price'"),
+        (HEADER + "p,A,,1,,\n", "line 2: there is no price"),
+        (HEADER + "p,A,1,,,\n", "line 2: give either a sigma or a limit"),
+        (HEADER + "p,A,1,1,1,\n", "line 2: give either a sigma or a limit"),
+        (HEADER + "p,A,1,1,,\n\np,A,2,1,,\n", "line 4: 'p' has a second sensor called 'A'"),
+        (HEADER + "r,A,1,1,,\n", "line 2: There is no column 'r'"),
+        (HEADER + "y,A,1,1,,\n", "line 2: the input names 'y', which is not a numeric input"),
+        (HEADER + "p,A,-1,1,,\n", "line 2: the price must be"),
+        (HEADER + "p,A,ask,1,,\n", "line 2: the price must be"),
+        (HEADER + "p,A,1,-1,,\n", "line 2: the sigma must be"),
+        (HEADER + "p,A,1,0.5 mV,,\n", "line 2: the sigma for 'p' is '0.5 mV'"),
+        (HEADER + "p,A,1,1%FS,,0-10\n", "line 2: the full_scale must be"),
+        (HEADER + "p,A,1,1%FS,,0\n", "line 2: the full_scale must be"),
+        (HEADER + "p,A,1,1,,,7\n", "line 2: there are more cells than headings"),
+        (HEADER + 'p,A,"1,200",1,,\n', "'1,200' may have a decimal mark"),
+        ("input;sensor;price;sigma\np;A;80;2%\np;B;1.200;1%\n", "'1.200' may have a decimal mark"),
+        (HEADER + "p,A\0,1,1,,\n", "has a NUL character, or is not text in [^;]*$"),
+        (HEADER + "p,A,$5,1,,\np,B,€6,2,,\n", "more than one currency"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(file, text, message):
+    with pytest.raises(InputError, match=f"the catalogue.*{message}"):
+        read(file(text))

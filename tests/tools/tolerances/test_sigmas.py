@@ -1,0 +1,115 @@
+"""A σ as data sheets write it, and the verdict on the present sensors."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import gran
+from gran.errors import InputError, as_flag
+from gran.tools.tolerances.sigmas import Inputs
+from gran.tools.tolerances.simulation import Noise
+
+pytestmark = pytest.mark.filterwarnings("error")
+Z = stats.norm.isf(0.025)
+POINT = {"p": 10.0, "q": 20.0}
+
+
+def plane(p, q):
+    return 3 * p + 0.5 * q
+
+
+def inputs(**full_scale):
+    table = pd.DataFrame({"p": [10, 50], "q": [7, 7]})
+    return Inputs(table, ["kind"], "normal", full_scale)
+
+
+@pytest.mark.parametrize(
+    ("written", "sigma", "of_reading"),
+    [
+        (0.5, 0.5, False),
+        ("±5e-1", 0.5, False),
+        ("1%", 0.01, True),
+        ("+/- 1 % of reading", 0.01, True),
+        ("0.25%FS", 0.5, False),
+        ("0.25 % of full scale", 0.5, False),
+    ],
+)
+def test_the_ways_to_write_a_sigma(written, sigma, of_reading):
+    assert inputs(p=200).noises("current", {"P": written}) == {"p": Noise(sigma, of_reading)}
+
+
+def test_the_full_scale_is_by_default_the_range_and_says_so():
+    reader = inputs()
+    assert reader.noises("current", {"p": "1%FS"})["p"].sigma == pytest.approx(0.4)
+    assert "range in the rows, 40" in reader.remarks.pop()
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"p": "half"}, "not like 0.5, 1% or 0.25%FS"),
+        ({"p": "1 FS"}, "not like"),
+        ({"p": None}, "not like"),
+        ({"p": "-1%"}, "`current` for 'p'"),
+        ({"p": "nan"}, "`current` for 'p'"),
+        ({"p": np.inf}, "`current` for 'p'"),
+        ({"q": "1%FS"}, "`full_scale` is needed"),
+        ({"kind": 1}, "not a numeric input"),
+        ({"r": 1}, "no column 'r'"),
+        ([1, 2], "must be a mapping"),
+    ],
+)
+def test_a_bad_sigma_names_its_cause(given, message):
+    with pytest.raises(InputError, match=message):
+        inputs().noises("current", given)
+
+
+def test_a_sigma_converts_by_the_root_mean_square_reading():
+    noises = {"p": Noise(0.1, of_reading=True), "q": Noise(0.7)}
+    assert inputs().in_units(noises).tolist() == pytest.approx([0.1 * np.sqrt(1300), 0.7])
+    assert inputs().as_shares(noises).tolist() == pytest.approx([0.1, 0.1])
+    assert inputs().in_units({}).isna().all()
+
+
+def test_an_error_knows_its_option_in_another_process_too():
+    with pytest.raises(InputError) as refusal:
+        gran.tolerances(plane, POINT, within=1, full_scale={"p": 0})
+    copy = pickle.loads(pickle.dumps(refusal.value))
+    assert str(copy).startswith("`full_scale` for 'p' must be")
+    assert copy.worded(as_flag).startswith("--full-scale for 'p' must be")
+
+
+def test_relative_errors_in_a_power_law_follow_its_exponents():
+    X = pd.DataFrame(np.random.default_rng(0).lognormal(size=(100, 2)), columns=["p", "q"])
+    answer = gran.tolerances(lambda p, q: np.log(p**2 * q), X, within=0.05, relative=["p", "q"])
+    assert answer.sigma.tolist() == pytest.approx(0.05 / Z / np.sqrt([8, 2]), rel=0.02)
+    assert answer.inputs["of_reading"].all()
+
+
+def test_a_share_of_the_reading_grows_with_each_row():
+    X = pd.DataFrame({"p": [-100.0, 0.0, 10.0, 50.0]})
+    answer = gran.tolerances(lambda p: p, X, within=1, current={"p": "1%"})
+    expected = [1 - 2 * stats.norm.sf(z) for z in (1, np.inf, 10, 2)]
+    assert answer.current.by_row.tolist() == pytest.approx(expected, abs=0.005)
+
+
+@pytest.mark.parametrize(("within", "verdict"), [(1.1, "meet"), (0.9, "do not meet")])
+def test_the_present_sensors_are_judged_first(within, verdict):
+    current = {"p": "1%", "q": "0.8%FS"}  # these add 0.3 and 0.4
+    answer = gran.tolerances(plane, POINT, within=within, current=current, full_scale={"q": 100})
+    goal = answer.current.goals.iloc[0]
+    assert answer.current.meets == (verdict == "meet")
+    assert goal["reach"] == pytest.approx(0.5 * Z, rel=0.02)
+    assert goal["kept"] == pytest.approx(1 - 2 * stats.norm.sf(within / 0.5), abs=0.002)
+    assert answer.inputs["share"].tolist() == pytest.approx([0.36, 0.64])
+    assert str(answer).startswith(f"Your present sensors {verdict} the goal.")
+    assert "Assumed exact" not in str(answer)
+
+
+def test_an_input_with_no_sensor_is_named_as_exact():
+    answer = gran.tolerances(plane, POINT, within=1, current={"p": 0.1})
+    assert answer.current.goals["output_std"].item() == pytest.approx(0.3, rel=0.01)
+    assert "Assumed exact: q." in str(answer)
