@@ -1,24 +1,12 @@
 """A table's inputs as a method takes them: no more rows than it can use, and all as numbers."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-from sklearn.base import TransformerMixin, clone
+from sklearn.base import clone
 
-from gran.complexity.discretizers import (
-    CAIMDiscretizer,
-    EqualFrequencyDiscretizer,
-    EqualWidthDiscretizer,
-)
 from gran.studies.seeds import stream
-
-# Users' columns have units of their own, so equal width goes by column, unlike the paper's.
-DISCRETIZERS = {
-    "caim": CAIMDiscretizer(),
-    "ew3": EqualWidthDiscretizer(3),
-    "ew5": EqualWidthDiscretizer(5),
-    "ef3": EqualFrequencyDiscretizer(3),
-    "ef5": EqualFrequencyDiscretizer(5),
-}
 
 
 def sample_rows(
@@ -38,9 +26,13 @@ def design_matrix(inputs: pd.DataFrame) -> np.ndarray:
     return np.hstack([inputs.select_dtypes("number").astype(float), *bits], dtype=float)
 
 
-def codes(inputs: pd.DataFrame, y: np.ndarray, discretizer: TransformerMixin) -> np.ndarray:
+def codes(inputs: pd.DataFrame, y: np.ndarray, discretizer: Any) -> np.ndarray:
     """For GC: numbers are cut into intervals, and categories stay as they are."""
     numeric = inputs.select_dtypes("number").to_numpy()
-    cut = [clone(discretizer).fit_transform(numeric, y)] if numeric.size else []
+    cut = []
+    if numeric.size:
+        discretizer = clone(discretizer, safe=False)  # it need not be scikit-learn's
+        discretizer.fit(numeric, y)
+        cut.append(discretizer.transform(numeric))
     categories = [column.cat.codes for _, column in inputs.select_dtypes("category").items()]
     return np.column_stack([*cut, *categories])

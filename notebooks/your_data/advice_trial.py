@@ -34,7 +34,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import gran
-from gran.advice import forecast
 from gran.datasets.outside import listing, load_outside
 from gran.parameters import Count, Folds, SampleSize, Seed
 from gran.report import charts, page, style
@@ -44,6 +43,7 @@ from gran.studies.paper.problems import Problem
 from gran.studies.paper.resampling import means_by_source
 from gran.studies.seeds import stream
 from gran.text import number, percent
+from gran.tools.difficulty import forecast
 
 # %% tags=["parameters"]
 most: Count | None = None  # try only this many of the other tables

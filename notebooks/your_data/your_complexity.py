@@ -15,6 +15,7 @@
 from gran.parameters import Discretizer, Reading, Seed
 from gran.report import charts, page, style
 from gran.tools.difficulty import command, words
+from gran.tools.difficulty.folds import SCORES
 
 # %% tags=["parameters"]
 file: str | None = None  # the table; None is diabetes1
@@ -146,7 +147,7 @@ page.figure(
 )
 
 page.say(words.about_size(answer))
-prefix = "" if answer.leading == "accuracy" else "balanced_"
+prefix = SCORES[answer.leading]
 score, error = (answer.sizes[prefix + key] for key in ("validation", "error"))
 figure, (axes,) = style.panels("The score by the size of the network", 1, 1, 2.6)
 with_band(axes, score, score - error, score + error)

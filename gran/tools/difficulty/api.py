@@ -10,7 +10,7 @@ from gran import checks
 from gran.frames import Rows
 from gran.tables.dependence import about_copies, copy_groups, identical
 from gran.tables.fill_codes import fill_codes
-from gran.tables.inputs import DISCRETIZERS, design_matrix, sample_rows
+from gran.tables.inputs import design_matrix, sample_rows
 from gran.text import listed
 from gran.tools.difficulty import (
     diagnosis,
@@ -86,7 +86,7 @@ def difficulty(
     Difficulty
         Its `warnings` are also issued as Python warnings.
     """
-    checks.choice("discretizer", discretizer, DISCRETIZERS)
+    checks.choice("discretizer", discretizer, forecast.DISCRETIZERS)
     checks.count("seed", seed, 0)
     inputs, labels = preparation.inputs_and_labels(X, y)
     with threadpool_limits(1):  # more threads are slower here, and change the last bits

@@ -14,7 +14,7 @@ FOLDS, FEW_FOLDS = 10, 5
 MOST_TRAINING_ROWS, MOST_TRAINING_CELLS = 20_000, 1_000_000
 LEAST_CLASS_ROWS = 5  # a smaller class can be neither learnt nor scored
 RARE = 0.4  # of the share that equal classes would have
-SCORES = ("accuracy", "balanced_accuracy")
+SCORES = {"accuracy": "", "balanced_accuracy": "balanced_"}  # with the prefix of its columns
 Z = float(norm.isf(0.025))
 
 

@@ -8,10 +8,19 @@ import pandas as pd
 
 from gran.complexity.measure import Complexity, measure
 from gran.studies.paper import summary
+from gran.studies.paper.problems import discretizer
 from gran.studies.progress import progress
 from gran.studies.seeds import stream
-from gran.tables.inputs import DISCRETIZERS, codes
+from gran.tables.inputs import codes
 
+# Users' columns have units of their own, so equal width goes by column.
+DISCRETIZERS = {
+    "caim": "caim",
+    "ew3": "ew3_column",
+    "ew5": "ew5_column",
+    "ef3": "ef3",
+    "ef5": "ef5",
+}
 LEAST_ROWS = 30
 NEAR_CHANCE = 0.9  # of the errors that guessing makes
 RANGE_HOLDS = 0.9  # of the reference tables, each forecast without its source
@@ -77,7 +86,8 @@ def from_gc(
 
 
 def gc_of(inputs: pd.DataFrame, y: np.ndarray, name: str) -> Complexity:
-    return measure(codes(inputs, y, DISCRETIZERS[name]), y, n_jobs=-1 if len(y) > 5000 else 1)
+    cut = codes(inputs, y, discretizer(DISCRETIZERS[name]))
+    return measure(cut, y, n_jobs=-1 if len(y) > 5000 else 1)
 
 
 def expect(known: pd.DataFrame, gc: float, rows: int, majority: float) -> Expectation:

@@ -17,7 +17,7 @@ from gran.networks.cross_validation import FoldNetwork, train_each
 from gran.studies import tasks
 from gran.studies.progress import progress
 from gran.studies.seeds import stream
-from gran.tools.difficulty.folds import Folded
+from gran.tools.difficulty.folds import SCORES, Folded
 
 FEW_SIZES, SWEEP_SIZES = (2, 5, 12, 30), (2, 3, 4, 6, 8, 12, 16, 22, 30)
 FURTHER_SIZES = ([50], [80])  # one at a time, while the score is still rising
@@ -34,7 +34,7 @@ class Search:
 
 def search_sizes(data: Folded, *, sweep: bool) -> Search:
     """Chooses the smallest size within a standard error of the best on validation rows."""
-    prefix = "" if data.leading == "accuracy" else "balanced_"
+    prefix = SCORES[data.leading]
     rows: list[dict[str, Any]] = []
     for more in (SWEEP_SIZES if sweep else FEW_SIZES, *FURTHER_SIZES):
         pieces = [(data, fold, more, 2 if sweep else 1) for fold in range(data.folds)]
@@ -44,13 +44,14 @@ def search_sizes(data: Folded, *, sweep: bool) -> Search:
             batches = [_try_sizes(*piece) for piece in progress(pieces, "networks")]
         rows += [row for batch in batches for row in batch]
         tried = pd.DataFrame(rows)
-        sizes = _by_size(tried.drop(columns=["network", "loss"]))
+        sizes = _by_size(tried.drop(columns="network"))
         validation = sizes[f"{prefix}validation"]
         best = validation.idxmax()
         chosen = (validation >= validation[best] - sizes.loc[best, f"{prefix}error"]).idxmax()
         if not (at_edge := best == sizes.index[-1] and chosen > best / 2):
             break
-    networks = tried.loc[tried.groupby("fold")["loss"].idxmin(), "network"].tolist()
+    by_fold = tried.groupby("fold")["network"]
+    networks = [min(own, key=lambda network: network.solution.loss) for _, own in by_fold]
     return Search(networks, sizes, int(chosen), bool(at_edge))
 
 
@@ -98,11 +99,10 @@ def _try_sizes(data: Folded, fold: int, sizes: Sequence[int], starts: int) -> li
     found = []
     for network in _train(data, fold, sizes, starts):
         row: dict[str, Any] = {"hidden": network.units, "fold": fold, "network": network}
-        row["loss"] = network.solution.loss
         for part, rows in (("validation", held), ("test", test)):
             probabilities = class_probabilities(network, data.X[rows])
-            row[part] = data.share_right(probabilities, rows, "accuracy")
-            row[f"balanced_{part}"] = data.share_right(probabilities, rows, "balanced_accuracy")
+            for score, prefix in SCORES.items():
+                row[prefix + part] = data.share_right(probabilities, rows, score)
         found.append(row)
     return found
 
@@ -110,7 +110,7 @@ def _try_sizes(data: Folded, fold: int, sizes: Sequence[int], starts: int) -> li
 def _by_size(scores: pd.DataFrame) -> pd.DataFrame:
     folds = scores.groupby(["hidden", "fold"]).mean().groupby("hidden")
     columns = {}
-    for prefix in ("", "balanced_"):
+    for prefix in SCORES.values():
         columns[f"{prefix}validation"] = folds[f"{prefix}validation"].mean()
         columns[f"{prefix}error"] = folds[f"{prefix}validation"].sem().fillna(0)
         columns[f"{prefix}test"] = folds[f"{prefix}test"].mean()

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from gran.text import listed, number, percent, shown
+from gran.tools.difficulty.folds import SCORES
 from gran.tools.difficulty.forecast import NEAR_CHANCE
 from gran.tools.difficulty.result import Result
 from gran.tools.display import Parts
@@ -86,7 +87,7 @@ def scores(d: Result) -> pd.DataFrame:
         return percent(value, 1) + interval
 
     table = pd.DataFrame({"model": MODELS.values()})
-    for score in dict.fromkeys([d.leading, "accuracy", "balanced_accuracy"]):
+    for score in dict.fromkeys([d.leading, *SCORES]):
         table[score.replace("_", " ")] = [cell(model, score) for model in MODELS]
     return table
 
@@ -187,7 +188,7 @@ def about_size(d: Result) -> str:
 
 
 def size_table(d: Result) -> pd.DataFrame:
-    prefix = "" if d.leading == "accuracy" else "balanced_"
+    prefix = SCORES[d.leading]
     headings = {"validation": "validation", "error": "standard error", "test": "test"}
     table = {h: [percent(v, 1) for v in d.sizes[prefix + key]] for key, h in headings.items()}
     return pd.DataFrame({"hidden units": d.sizes.index, **table})

@@ -13,6 +13,7 @@ from gran import checks
 from gran.errors import InputError, as_argument
 from gran.granularity.allocation import allocate
 from gran.tables.names import find_column
+from gran.text import listed
 from gran.tools.tolerances.calibration import Unknowns
 from gran.tools.tolerances.request import ByInput, Request
 from gran.tools.tolerances.simulation import Noise
@@ -143,7 +144,8 @@ def unknowns(inputs: Inputs, request: Request) -> Unknowns:
     least = inputs.sizes(inputs.noises("lower", request.lower, zero=True), of_reading)
     most = inputs.sizes(inputs.noises("upper", request.upper), of_reading)
     if (clash := (least > most) | (least > pinned) | (pinned > most)).any():
-        raise InputError(f"the bounds and the fixed σ contradict each other for {clash.idxmax()!r}")
+        options = listed(map(request.spell, ("lower", "upper", "fixed")))
+        raise InputError(f"{options} contradict each other for {clash.idxmax()!r}")
 
     spread = inputs.spread(of_reading)
     least = pinned.fillna(least).fillna(0)
