@@ -10,7 +10,7 @@ from gran.tables.inputs import sample_rows
 from gran.tables.load import Table
 from gran.text import listed
 
-LEAST_SPLIT_ROWS = 20
+LEAST_SPLIT_ROWS, LEAST_SWEEP_ROWS = 20, 30
 
 
 def as_data_set(table: Table, title: str) -> tuple[Dataset, list[str]]:
