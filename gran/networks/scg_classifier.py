@@ -1,7 +1,5 @@
 """The paper's network, as a scikit-learn estimator."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -13,68 +11,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from gran import checks
 from gran.errors import InputError
-from gran.networks import perceptron
+from gran.networks.classification import class_scores, train_each
 from gran.networks.scaling import Scaling
-from gran.networks.scg import scaled_conjugate_gradient
-from gran.networks.training import Solution, check_stopping, hold_out, train, train_with_each
-
-
-@dataclass(frozen=True)
-class Task:
-    """Scaled rows, packed once for the kernel: a sweep trains many networks on the same ones."""
-
-    inputs: int
-    classes: int
-    training: tuple[np.ndarray, np.ndarray]
-    validation: tuple[np.ndarray, np.ndarray] | None
-
-    @classmethod
-    def of(cls, X: np.ndarray, y: np.ndarray, fitted: np.ndarray, held: np.ndarray) -> "Task":
-        from gran.networks.kernels import blocks  # the compiler loads on first use
-
-        X, y = np.ascontiguousarray(X, float), np.ascontiguousarray(y, np.int64)  # compiled once
-        validation = blocks(X, y, held) if len(held) else None
-        return cls(X.shape[1], int(y.max()) + 1, blocks(X, y, fitted), validation)
-
-    def sizes(self, units: int) -> tuple[int, int, int]:
-        return self.inputs, units, self.classes - 1
-
-
-def train_network(
-    task: Task,
-    units: int,
-    rng: np.random.Generator,
-    max_epochs: int,
-    min_gradient: float,
-    patiences: Sequence[int | None],
-    start_width: float = 0.7,
-) -> list[Solution]:
-    """One training from a Nguyen-Widrow start, in float32, and what each patience keeps of it."""
-    from gran.networks.kernels import curvature, mean_loss, new_state
-
-    sizes = task.sizes(units)
-    state = new_state(sizes, *task.training)
-
-    def objective(w: np.ndarray) -> tuple[float, np.ndarray]:
-        gradient = np.empty_like(w)
-        return mean_loss(w, gradient, state), gradient
-
-    start = perceptron.nguyen_widrow(sizes, rng, start_width).astype(np.float32)
-    iterates = scaled_conjugate_gradient(
-        objective, lambda w, p: curvature(w, p, state), start, min_gradient
-    )
-    if task.validation is None:
-        return [train(iterates, max_epochs)] * len(patiences)
-    held, no_gradient = new_state(sizes, *task.validation), start[:0]
-    return train_with_each(
-        iterates, max_epochs, lambda w: mean_loss(w, no_gradient, held), patiences
-    )
-
-
-def class_scores(w: np.ndarray, sizes: tuple[int, int, int], X: np.ndarray) -> np.ndarray:
-    """Log-odds against class 0, as (rows, classes)."""
-    outputs = perceptron.activations(w, sizes, X)[-1]
-    return np.column_stack([np.zeros(len(X)), outputs.T])
+from gran.networks.training import check_stopping, hold_out
 
 
 class SCGClassifier(ClassifierMixin, BaseEstimator):
@@ -155,10 +94,18 @@ class SCGClassifier(ClassifierMixin, BaseEstimator):
             fitted, held = np.arange(len(rows)), len(rows) + np.arange(len(more_rows))
             rows = np.vstack([rows, more_rows])
             codes = np.concatenate([codes, np.searchsorted(self.classes_, more_labels)])
-        task = Task.of(self.scaling_.apply(rows), codes, fitted, held)
-        units = int(self.hidden_units)
-        (best,) = train_network(task, units, rng, self.max_iter, self.min_gradient, [self.patience])
-        self.sizes_ = task.sizes(units)
+        (network,) = train_each(
+            rows,
+            codes,
+            [(int(self.hidden_units), rng)],
+            fitted=fitted,
+            held=held,
+            max_epochs=self.max_iter,
+            min_gradient=self.min_gradient,
+            patiences=[self.patience],
+            scaling=self.scaling_,
+        )
+        self.sizes_, best = network.sizes, network.solution
         self.weights_, self.n_iter_, self.stop_reason_ = best.weights, best.epochs, best.reason
         return self
 

@@ -1,4 +1,4 @@
-"""When to stop. A solver yields its iterates; `train` follows them and keeps the best."""
+"""When to stop, and by which rows. A solver yields its iterates; `train` keeps the best."""
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
@@ -85,3 +85,12 @@ def hold_out(
         rows = np.flatnonzero(strata == stratum)
         held[rng.choice(rows, int(fraction * len(rows)), replace=False)] = True
     return np.flatnonzero(~held), np.flatnonzero(held)
+
+
+def deal(classes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Each row's turn when the rows are shuffled and then dealt like cards, class by class.
+
+    Modulo a number of folds, this gives each fold its part of each class, however small.
+    """
+    shuffled = rng.permutation(len(classes))
+    return np.argsort(shuffled[np.argsort(classes[shuffled], kind="stable")])

@@ -6,17 +6,19 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from gran.studies.seeds import stream
-
 
 def sample_rows(
-    rows: int, most: int, seed: int, notes: list[str], who_uses: str = "The answer rests on"
+    rows: int,
+    most: int,
+    rng: np.random.Generator,
+    notes: list[str],
+    who_uses: str = "The answer rests on",
 ) -> np.ndarray | slice:
     """The positions of all the rows or, with a note, of a random `most` of them."""
     if rows <= most:
         return slice(None)
     notes.append(f"{who_uses} a random sample of {most:,} of the {rows:,} rows.")
-    return np.sort(stream(seed, "sample").choice(rows, most, replace=False))
+    return np.sort(rng.choice(rows, most, replace=False))
 
 
 def design_matrix(inputs: pd.DataFrame) -> np.ndarray:

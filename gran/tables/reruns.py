@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from gran.datasets.measured import Dataset
 from gran.errors import InputError
 from gran.tables.dependence import copy_groups, drifts
@@ -31,10 +33,10 @@ def as_data_set(table: Table, title: str) -> tuple[Dataset, list[str]]:
     return data, notes + doubts(table)
 
 
-def at_most(table: Table, rows: int, seed: int, who_uses: str) -> Table:
+def at_most(table: Table, rows: int, rng: np.random.Generator, who_uses: str) -> Table:
     """The table, or a random sample of it with a note that says so."""
     notes = list(table.notes)
-    kept = sample_rows(len(table.target), rows, seed, notes, who_uses)
+    kept = sample_rows(len(table.target), rows, rng, notes, who_uses)
     inputs, target = table.inputs.iloc[kept], table.target.iloc[kept]
     return replace(table, inputs=inputs, target=target, notes=tuple(notes))
 

@@ -6,7 +6,7 @@ from sklearn.datasets import load_iris
 import gran
 from gran.errors import InputError
 from gran.networks import kernels, perceptron
-from gran.networks.cross_validation import deal
+from gran.networks.training import deal
 
 
 def plain_loss_and_gradient(w, sizes, X, y):

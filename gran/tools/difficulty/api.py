@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from gran import checks
 from gran.frames import Rows
+from gran.studies.seeds import stream
 from gran.tables.dependence import about_copies, copy_groups, identical
 from gran.tables.fill_codes import fill_codes
 from gran.tables.inputs import design_matrix, sample_rows
@@ -100,7 +101,7 @@ def _answer(
     inputs: pd.DataFrame, labels: pd.Series, *, discretizer: str, sweep: bool, seed: int
 ) -> Difficulty:
     rows, notes = len(labels), list[str]()
-    kept = sample_rows(rows, MOST_ROWS, seed, notes)
+    kept = sample_rows(rows, MOST_ROWS, stream(seed, "sample"), notes)
     inputs, labels = inputs.iloc[kept], labels.iloc[kept]
     y, classes = pd.factorize(labels)
     groups = copy_groups(inputs)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
-from gran.networks.cross_validation import FoldNetwork
+from gran.networks.classification import Network
 from gran.studies.seeds import stream
 from gran.tables.inputs import design_matrix
 from gran.tools.difficulty.folds import Folded, Score
@@ -24,7 +24,7 @@ def confusions(data: Folded, probabilities: np.ndarray) -> pd.DataFrame:
     return wrong.assign(share=wrong["rows"] / data.counts[wrong["label"]])
 
 
-def signal(inputs: pd.DataFrame, data: Folded, networks: Sequence[FoldNetwork]) -> pd.DataFrame:
+def signal(inputs: pd.DataFrame, data: Folded, networks: Sequence[Network]) -> pd.DataFrame:
     """By column, in balanced accuracy: what it reaches `alone`, and what is `lost` without it.
 
     Either can mislead. Columns that act only together score nothing alone, and columns that
@@ -41,7 +41,7 @@ def signal(inputs: pd.DataFrame, data: Folded, networks: Sequence[FoldNetwork]) 
 
 
 def learning_curve(
-    data: Folded, networks: Sequence[FoldNetwork], probabilities: np.ndarray
+    data: Folded, networks: Sequence[Network], probabilities: np.ndarray
 ) -> tuple[pd.DataFrame, Score]:
     """The leading score by the number of training `rows`, and the gain from the last doubling."""
     found = {share: with_fewer_rows(data, networks, share) for share in CURVE_SHARES}
@@ -70,7 +70,7 @@ def _alone(data: Folded, column: np.ndarray) -> float:
     return data.share_right(certain, np.concatenate(halves), "balanced_accuracy")
 
 
-def _lost(data: Folded, networks: Sequence[FoldNetwork], spans: Sequence[slice]) -> np.ndarray:
+def _lost(data: Folded, networks: Sequence[Network], spans: Sequence[slice]) -> np.ndarray:
     """The fall in the networks' score when a column gets the values of random other rows."""
     rng = stream(data.seed, "columns")
     tests = [

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
-from gran.networks.cross_validation import deal
+from gran.networks.training import deal
 from gran.studies.seeds import stream
 
 FOLDS, FEW_FOLDS = 10, 5

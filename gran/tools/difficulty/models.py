@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from gran.networks.cross_validation import FoldNetwork, train_each
+from gran.networks.classification import Network, train_each
 from gran.studies import tasks
 from gran.studies.progress import progress
 from gran.studies.seeds import stream
@@ -26,7 +26,7 @@ MOST_EPOCHS, PATIENCE, LEAST_GRADIENT = 500, 30, 1e-5
 
 @dataclass(frozen=True)
 class Search:
-    networks: list[FoldNetwork]  # each fold's best, chosen without its test rows
+    networks: list[Network]  # each fold's best, chosen without its test rows
     sizes: pd.DataFrame  # by hidden size: validation, its standard error, and test, for each score
     chosen: int
     at_edge: bool  # a still larger network might do better
@@ -55,17 +55,17 @@ def search_sizes(data: Folded, *, sweep: bool) -> Search:
     return Search(networks, sizes, int(chosen), bool(at_edge))
 
 
-def class_probabilities(network: FoldNetwork, X: np.ndarray) -> np.ndarray:
+def class_probabilities(network: Network, X: np.ndarray) -> np.ndarray:
     return softmax(network.scores(X), axis=1)
 
 
-def by_networks(data: Folded, networks: Sequence[FoldNetwork]) -> np.ndarray:
+def by_networks(data: Folded, networks: Sequence[Network]) -> np.ndarray:
     """Each row's class probabilities, from the network of its fold."""
     by_fold = [class_probabilities(n, data.X[data.fold == k]) for k, n in enumerate(networks)]
     return _joined(data, by_fold)
 
 
-def with_fewer_rows(data: Folded, networks: Sequence[FoldNetwork], share: float) -> np.ndarray:
+def with_fewer_rows(data: Folded, networks: Sequence[Network], share: float) -> np.ndarray:
     """The same, with each fold's size trained again on a share of its rows."""
     sizes = progress([network.units for network in networks], "networks on fewer rows")
     thinned = [_train(data, fold, [units], 1, share)[0] for fold, units in enumerate(sizes)]
@@ -79,7 +79,7 @@ def by_logistic_regression(data: Folded) -> np.ndarray:
 
 def _train(
     data: Folded, fold: int, sizes: Sequence[int], starts: int, share: float = 1
-) -> list[FoldNetwork]:
+) -> list[Network]:
     fitted, held, _ = data.split(fold, share)
     seeded = [(n, stream(data.seed, "start", fold, n, k)) for n in sizes for k in range(starts)]
     return train_each(

@@ -12,6 +12,7 @@ from gran.errors import InputError
 from gran.frames import Rows
 from gran.granularity.black_box import Model
 from gran.granularity.granules import half_width
+from gran.studies.seeds import stream
 from gran.tables.dependence import about_copies, copy_groups
 from gran.tables.fill_codes import fill_codes
 from gran.tables.inputs import sample_rows
@@ -150,7 +151,7 @@ def answer_to(request: Request) -> Tolerances:
     logged = inputs.in_units(inputs.noises("recorded", request.recorded, zero=True))
     offers = {} if request.sensors is None else read_catalogue(request.sensors, inputs, notes)
 
-    kept = sample_rows(len(table), MOST_FITTED_ROWS, request.seed, notes)
+    kept = sample_rows(len(table), MOST_FITTED_ROWS, stream(request.seed, "sample"), notes)
     table, targets = table.iloc[kept], targets.iloc[kept]
     if request.model is None:
         process = of_rows(table, targets, varied, logged, refits=request.refits, seed=request.seed)

@@ -15,8 +15,8 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import cross_val_predict
 
 from gran.errors import InputError
-from gran.networks.cross_validation import deal
 from gran.networks.lm_regressor import LMRegressor, predict_unchecked
+from gran.networks.training import deal
 from gran.studies.progress import progress
 from gran.studies.seeds import stream
 from gran.tools.tolerances.logging_error import true_inputs
