@@ -29,9 +29,7 @@ import pandas as pd
 import yaml
 
 import gran
-from gran.advice import forecast, intake
-from gran.advice.surrogate import design_matrix
-from gran.complexity.labels import class_numbers
+from gran.complexity.measure import class_numbers
 from gran.parameters import (
     Average,
     Count,
@@ -45,6 +43,10 @@ from gran.parameters import (
 )
 from gran.report import charts, page, style
 from gran.studies.paper import literal, problems, summary, sweep
+from gran.studies.seeds import stream
+from gran.tables import reruns
+from gran.tables.inputs import codes, design_matrix
+from gran.tables.load import load_table
 from gran.text import escaped, listed, number, percent
 
 # %% tags=["parameters"]
@@ -119,19 +121,19 @@ def without_tiny_classes(table):
 
 
 def read_own_table():
-    table = intake.read(file, target, "classification", reading)
+    table = load_table(file, target, "classification", **reading)
     width = design_matrix(table.inputs[:1]).shape[1]
     most = min(most_rows, 100 * most_rows // width)
-    table = intake.at_most(table, most, seed, "This page uses")
+    table = reruns.at_most(table, most, stream(seed, "sample"), "This page uses")
     table = without_tiny_classes(table)
     if table.target.nunique() < 2:
         raise gran.InputError(
             "the sweep needs two classes of three rows or more in column "
             f"{table.target.name!r}"
         )
-    if len(table.target) < forecast.LEAST_ROWS:
+    if len(table.target) < reruns.LEAST_SWEEP_ROWS:
         raise gran.InputError(
-            f"the sweep needs {forecast.LEAST_ROWS} rows or more, not "
+            f"the sweep needs {reruns.LEAST_SWEEP_ROWS} rows or more, not "
             f"{len(table.target)}"
         )
     return table
@@ -159,7 +161,7 @@ if file:
         f"{own_table.target.name}, on {len(own.y):,} rows in {len(counts)} "
         f"classes, and the number of inputs is {own_table.inputs.shape[1]}."
     )
-    notes = [*own_table.notes, *intake.doubts(own_table)]
+    notes = [*own_table.notes, *reruns.doubts(own_table)]
     if len(rare := counts.index[counts < folds]):
         notes.append(
             f"There are fewer rows labelled {listed(map(repr, rare))} than "
@@ -498,15 +500,6 @@ page.finding(
 
 
 # %%
-def own_complexity(name, rule):
-    numeric = own_table.inputs.select_dtypes("number").to_numpy()
-    texts = own_table.inputs.select_dtypes("category")
-    codes = [column.cat.codes for _, column in texts.items()]
-    if numeric.size:
-        codes.append(problems.fitted(rule, numeric, own.y).transform(numeric))
-    return problems.both_rules(name, np.column_stack(codes), own.y)
-
-
 added = {
     **problems.ADDED,
     # "its name": YourDiscretizer(),
@@ -516,7 +509,8 @@ by_column = {name: problems.VARIANTS[f"{name}_column"] for name in ("ew3", "ew5"
 if file:
     own_gc = {}
     for name, rule in (discretizers | by_column).items():
-        own_gc |= own_complexity(name, rule)
+        cut = codes(own_table.inputs, own.y, rule)
+        own_gc |= problems.both_rules(name, cut, own.y)
     of_papers = problems.complexities(papers, discretizers)
     standing = pd.concat([pd.DataFrame([own_gc], [own.name]), of_papers])
     standing = standing[list(own_gc)].join(best).rename_axis("problem")

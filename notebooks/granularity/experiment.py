@@ -21,7 +21,6 @@ from pathlib import Path
 import pandas as pd
 
 import gran
-from gran.advice import intake
 from gran.parameters import (
     Box,
     Count,
@@ -41,6 +40,8 @@ from gran.studies.thesis import settings
 from gran.studies.thesis.fits import fit_networks, load_rows
 from gran.studies.thesis.own import function_on_box, regressor
 from gran.studies.thesis.records import examine
+from gran.tables import reruns
+from gran.tables.load import load_table
 from gran.text import shown
 
 # %% tags=["parameters"]
@@ -87,9 +88,11 @@ if (function is None) != (box is None):
 
 own, name, notes = None, dataset, []
 if file is not None:
-    table = intake.read(file, str(target), "regression", reading)
-    table = intake.at_most(table, most_rows, seed, "The experiment uses")
-    own, notes = intake.as_data_set(table, Path(file).name)
+    table = load_table(file, str(target), "regression", **reading)
+    table = reruns.at_most(
+        table, most_rows, stream(seed, "sample"), "The experiment uses"
+    )
+    own, notes = reruns.as_data_set(table, Path(file).name)
     name = "your table"
 elif function is not None:
     own, name = function_on_box(function, box), "your function"

@@ -14,7 +14,6 @@ import yaml
 from jupyter_cache import get_cache
 
 import gran
-from gran.advice.forecast import reference
 from gran.datasets.registry import missing_sets
 from gran.datasets.synthetic import FUNCTIONS
 from gran.installation import BOOK_SOURCES
@@ -24,6 +23,7 @@ from gran.pipeline.chapters import read_chapters
 from gran.pipeline.outcome import read_catalogue
 from gran.studies.paper import problems
 from gran.text import original_label
+from gran.tools.difficulty.forecast import reference
 
 FULL = bool(os.environ.get("GRAN_BOOK"))
 MISSING = missing_sets()
@@ -250,7 +250,7 @@ def test_networks_fit_the_functions_and_recover_their_allocations(book):
 @every_set
 def test_the_shipped_reference_agrees_with_this_build(book):
     built, shipped = result(book, "advice_trial-reference").set_index("source"), reference()
-    cure = "copy _build/results/advice_trial-reference.csv to gran/advice/reference.csv"
+    cure = "copy _build/results/advice_trial-reference.csv to gran/tools/difficulty/reference.csv"
     assert list(built.index) == list(shipped.index), cure
     assert built.filter(like="keep_").to_numpy() == pytest.approx(
         shipped.filter(like="keep_").to_numpy()

@@ -12,7 +12,7 @@ from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer
 
 from gran import InputError
 from gran.networks import perceptron
-from gran.networks.scg_classifier import class_scores
+from gran.networks.classification import class_scores
 from gran.studies.paper import known_width, problems, summary, sweep
 from gran.studies.paper.resampling import mean_by_source
 
@@ -103,7 +103,7 @@ def test_the_loss_is_the_cross_entropy_of_the_test_rows():
     X, y, sizes = rng.normal(size=(30, 2)), rng.integers(3, size=30), (2, 4, 2)
     w = perceptron.nguyen_widrow(sizes, rng)
     expected = log_loss(y, softmax(class_scores(w, sizes, X), axis=1))
-    assert sweep._score(w, sizes, X, y)[1] == pytest.approx(expected)
+    assert sweep._score(class_scores(w, sizes, X), y)[1] == pytest.approx(expected)
 
 
 def test_one_lucky_size_does_not_raise_the_sufficient_size():

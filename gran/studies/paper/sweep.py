@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from gran.errors import InputError
-from gran.networks.scaling import Scaling
-from gran.networks.scg_classifier import Task, class_scores, train_network
+from gran.networks.classification import train_each
+from gran.networks.training import deal
 from gran.studies import tasks
 from gran.studies.seeds import stream
 
@@ -78,10 +78,7 @@ def run(
 
 def fold_numbers(problem: Problem, folds: int, seed: int) -> np.ndarray:
     """Stratified folds, dealt like cards, so a class may have fewer rows than there are folds."""
-    shuffled = stream(seed, problem.name, "folds").permutation(len(problem.y))
-    numbers = np.empty_like(shuffled)
-    numbers[shuffled[np.argsort(problem.y[shuffled], kind="stable")]] = np.arange(len(numbers))
-    return numbers % folds
+    return deal(problem.y, stream(seed, problem.name, "folds")) % folds
 
 
 def train_sizes(problem: Problem, protocol: Protocol, fold: int, repeat: int) -> list[tuple]:
@@ -90,29 +87,28 @@ def train_sizes(problem: Problem, protocol: Protocol, fold: int, repeat: int) ->
     name = (problem.name, fold, repeat)
     offset = stream(protocol.seed, *name).integers(1, protocol.folds)
     test, held = numbers == fold, numbers == (fold + offset) % protocol.folds
-    fitted = np.flatnonzero(~test & ~held)
-    X, y = Scaling.of(problem.X[fitted]).apply(problem.X), problem.y
-    task = Task.of(X, y, fitted, np.flatnonzero(held))
-    judged = [(X[test], y[test]), (X[held], y[held])]
-    patiences = [*protocol.noted, protocol.patience]
+    networks = train_each(
+        problem.X,
+        problem.y,
+        [(units, stream(protocol.seed, *name, "size", units)) for units in protocol.hidden],
+        fitted=np.flatnonzero(~test & ~held),
+        held=np.flatnonzero(held),
+        max_epochs=protocol.max_epochs,
+        min_gradient=protocol.min_gradient,
+        patiences=[*protocol.noted, protocol.patience],
+        start_width=protocol.start_width,
+    )
+    judged = [(problem.X[part], problem.y[part]) for part in (test, held)]
     rows = []
-    for units in protocol.hidden:
-        rng = stream(protocol.seed, *name, "size", units)
-        limits = protocol.max_epochs, protocol.min_gradient, patiences
-        solutions = train_network(task, units, rng, *limits, protocol.start_width)
-        for patience, kept in zip(patiences, solutions, strict=True):
-            (accuracy, loss), (held_accuracy, _) = (
-                _score(kept.weights, task.sizes(units), *part) for part in judged
-            )
-            row = units, fold, repeat, accuracy, held_accuracy, kept.epochs, kept.reason
-            rows.append((*row, loss, kept.loss, float(patience or np.inf)))
+    for network in networks:
+        (accuracy, loss), (held_accuracy, _) = (_score(network.scores(X), y) for X, y in judged)
+        kept = network.solution
+        row = network.units, fold, repeat, accuracy, held_accuracy, kept.epochs, kept.reason
+        rows.append((*row, loss, kept.loss, float(network.patience or np.inf)))
     return rows
 
 
-def _score(
-    w: np.ndarray, sizes: tuple[int, int, int], X: np.ndarray, y: np.ndarray
-) -> tuple[float, float]:
+def _score(scores: np.ndarray, y: np.ndarray) -> tuple[float, float]:
     """Accuracy and mean cross-entropy."""
-    scores = class_scores(w, sizes, X)
     losses = np.logaddexp.reduce(scores, axis=1) - scores[np.arange(len(y)), y]
     return float(np.mean(scores.argmax(axis=1) == y)), float(losses.mean())

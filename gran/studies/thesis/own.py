@@ -9,6 +9,7 @@ import pandas as pd
 from gran import user_code
 from gran.datasets.synthetic import Function
 from gran.errors import InputError
+from gran.frames import default_names
 from gran.granularity.black_box import BlackBox
 from gran.granularity.formula import arguments
 from gran.granularity.sensitivity import gradients
@@ -45,7 +46,7 @@ def function_on_box(address: str, box: Sequence[Sequence[float]] | str) -> Funct
         getattr(model, "predict", model)
     )
     if len(names) < 2:
-        names = [f"x{i + 1}" for i in range(len(ends))]
+        names = default_names(len(ends))
     if len(names) != len(ends):
         raise InputError(f"the function takes {listed(names)}, but box has {len(ends)} ranges")
 
