@@ -16,7 +16,7 @@ GC_THRESHOLD = 20_000
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba")
 BOOK_LIBRARIES = (
     *NUMERICAL_LIBRARIES,
-    *("sympy", "matplotlib", "SALib", "cma", "pymfe", "jupyter-book"),
+    *("sympy", "matplotlib", "SALib", "cma", "jupyter-book"),
 )
 
 

@@ -44,12 +44,12 @@ def _verdicts(
 
     claims = [claim for notebook in chapters.values() for claim in outcome.claims(notebook)]
     main = Counter(claim["verdict"] for claim in claims if claim["kind"] == "main")
-    found = {"claims": str(len(claims)), "main_claims": str(main.total())}
+    found = {"main_claims": str(main.total())}
     found |= {verdict.replace(" ", "_"): str(main[verdict]) for verdict in VERDICTS}
+    details = Counter(claim["verdict"] for claim in claims if claim["kind"] == "detail")
+    found["tally_of_details"] = markdown_table(VERDICTS, [[str(details[v]) for v in VERDICTS]])
     for kind in KINDS:
         of_kind = [claim for claim in claims if claim["kind"] == kind]
-        if kind != "erratum":
-            found[f"tally_{kind}"] = _tally(Counter(claim["verdict"] for claim in of_kind))
         for study in ("thesis", "paper"):
             found[f"{kind}_of_{study}"] = "\n\n".join(
                 verdict_markdown(claim, f"[See the chapter.]({_place(claim, addresses)})")
@@ -87,17 +87,6 @@ def _csv_link(downloads: str, name: str) -> str:
     return f'<a download href="{downloads}/{name}.csv">CSV</a>'
 
 
-def _tally(counts: Counter[str]) -> str:
-    phrases = {  # for one claim, and for several
-        "holds": ("holds", "hold"),
-        "holds in part": ("holds in part", "hold in part"),
-        "inconclusive": ("is inconclusive", "are inconclusive"),
-        "does not hold": ("does not hold", "do not hold"),
-        "not run": ("was not run", "were not run"),
-    }
-    return listed(f"{n} {forms[n > 1]}" for key, forms in phrases.items() if (n := counts[key]))
-
-
 def _originals(
     sources: Path, chapters: dict[str, NotebookNode], addresses: dict[str, str], downloads: str
 ) -> dict[str, str]:
@@ -120,7 +109,6 @@ def _originals(
     return {
         "catalogue": markdown_table(("original", "shows", "chapter", "data"), rows),
         "originals": str(len(catalogue)),
-        "regenerated": str(sum(outcome.was_run(chapters[row["chapter"]]) for row in catalogue)),
     }
 
 

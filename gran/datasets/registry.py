@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
+from platformdirs import user_cache_dir
 
 from gran.errors import InputError, MissingDataError, RunError
 
@@ -38,9 +39,7 @@ DATA_SETS = {
 
 def user_cache() -> Path:
     """The folder for downloads and for trainings made outside a build."""
-    from pooch import os_cache  # slow to load
-
-    return Path(os.environ.get("GRAN_CACHE_DIR") or os_cache("gran"))
+    return Path(os.environ.get("GRAN_CACHE_DIR") or user_cache_dir("gran"))
 
 
 def locate(source: Source) -> Path:

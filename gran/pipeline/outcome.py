@@ -135,7 +135,7 @@ def unfit_findings(notebook: NotebookNode) -> list[str]:
 
 def unmet(conditions: Mapping[str, Any], notebooks: Iterable[NotebookNode]) -> dict[str, Any]:
     """The values that break what a summary page rests on, as book/rests_on.yml lists it."""
-    found = {}
+    found: dict[str, Any] = {}
     for notebook in notebooks:
         chapter = notebook.metadata.gran["chapter"]
         found |= {claim["id"]: claim["verdict"] for claim in claims(notebook)}

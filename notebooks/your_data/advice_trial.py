@@ -24,14 +24,15 @@ from time import process_time
 
 import numpy as np
 import pandas as pd
-from pymfe.complexity import MFEComplexity
+from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.spatial.distance import cdist
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler, minmax_scale
 
 import gran
 from gran.datasets.outside import listing, load_outside
@@ -106,10 +107,10 @@ others = [sampled(source, source, one.X, one.y) for source, one in loaded.items(
 #   the others did on balanced accuracy.)
 # - **The majority share**, the share of the rows that are in the commonest class, which costs
 #   nothing.
-# - **N1 and N3**, two usual measures of complexity (Lorena and others, 2019), as the `pymfe`
-#   package computes them. For N1, join all the rows by the shortest possible tree of lines, and
-#   take the share that are joined to another class. N3 is the share of rows whose nearest neighbour
-#   has another class. Neither discretises.
+# - **N1 and N3**, two usual measures of complexity (Lorena and others, 2019). The distance between
+#   two rows is the mean difference of their inputs, each scaled to $[0, 1]$. For N1, join all the
+#   rows by the shortest possible tree of lines, and take the share that are joined to another class.
+#   N3 is the share of rows whose nearest neighbour has another class. Neither discretises.
 # - The cross-validated scores of **1-NN**, the nearest-neighbour classifier, and of **logistic
 #   regression**. Each forecasts the accuracy from its own accuracy, and the balanced accuracy from
 #   its own balanced accuracy.
@@ -134,6 +135,25 @@ def gc(problem, twins):
     return gran.generalization_complexity(codes, problem.y, twins)
 
 
+def distances(problem):
+    scaled = minmax_scale(problem.X)
+    # In single precision, rounding does not decide between equal distances.
+    return np.float32(cdist(scaled, scaled, "cityblock") / scaled.shape[1])
+
+
+def n1(problem):
+    """SciPy takes a distance of 0 for no line, so a copy is joined to another row."""
+    ends = np.array(minimum_spanning_tree(np.triu(distances(problem))).nonzero())
+    across = problem.y[ends[0]] != problem.y[ends[1]]
+    return len(np.unique(ends[:, across])) / len(problem.y)
+
+
+def n3(problem):
+    search = NearestNeighbors(n_neighbors=1, metric="precomputed")
+    _, neighbour = search.fit(distances(problem)).kneighbors()
+    return np.mean(problem.y[neighbour[:, 0]] != problem.y)
+
+
 network = gran.SCGClassifier(hidden, patience=patience, random_state=seed)
 nearest = make_pipeline(
     MinMaxScaler(), KNeighborsClassifier(1, algorithm="brute")
@@ -145,8 +165,8 @@ measures = {
     "gc_twins_kept": lambda p: gc(p, "keep"),
     "gc_over_chance": lambda p: gc(p, "keep") / (1 - shares(p) @ shares(p)),
     "majority": lambda p: shares(p).max(),
-    "n1": lambda p: MFEComplexity.ft_n1(p.X, p.y),
-    "n3": lambda p: MFEComplexity.ft_n3(p.X, p.y).mean(),
+    "n1": n1,
+    "n3": n3,
     "nearest": lambda p: cross_validated(nearest, p),
     "logistic": lambda p: cross_validated(logistic, p),
 }

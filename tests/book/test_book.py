@@ -159,7 +159,7 @@ def test_every_main_claim_has_numbers_and_a_control_and_only_they_are_tallied(bo
         assert not (row.verdict == "holds" and low < row.threshold < high), row
     front = " ".join((book / "html/book/index.html").read_text("utf-8").split())
     assert f"{len(main)} main claims" in front
-    assert f"control: {sum(main['verdict'] == 'holds')} hold" in front
+    assert f"Of those, {sum(main['verdict'] == 'holds')} hold" in front
 
 
 def test_the_literal_record_is_published_and_always_owned_up_to(book):

@@ -129,3 +129,12 @@ def test_the_general_notebook_follows_the_data_set(run_chapter):
 def test_a_chapter_refuses_another_data_set_under_plain_papermill(run_chapter):
     with pytest.raises(AssertionError, match=r"experiment\.py"):
         run_chapter("boston", {"dataset": lambda _: "g1"})
+
+
+def test_n1_and_n3_on_rows_along_a_line(functions_of):
+    """The tree is the line itself. It crosses between classes from 1 to 3, 7 to 8 and 8 to 20."""
+    chapter = functions_of("advice_trial")
+    X, y = np.array([[0.0], [1], [3], [7], [8], [20]]), np.array([0, 0, 1, 1, 0, 1])
+    problem = chapter["Problem"]("line", "line", X, y)
+    assert chapter["n1"](problem) == pytest.approx(5 / 6)
+    assert chapter["n3"](problem) == pytest.approx(4 / 6)
