@@ -11,7 +11,7 @@ import io
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.machinery import all_suffixes
@@ -97,6 +97,19 @@ def edited(found: Sources) -> list[Path]:
     return [path for path in own if began < path.stat().st_mtime <= time.time()]
 
 
+def of_loaded() -> dict[str, str]:
+    """A digest of each of the user's modules that this process has loaded, by whatever route."""
+    files = {name: getattr(one, "__file__", "") or "" for name, one in sys.modules.copy().items()}
+    found = {Path(file): name for name, file in files.items() if str(file).endswith(".py")}
+    own = {p: name for p, name in found.items() if _is_users(p, name) and p.is_file()}
+    return {str(path): "" if path in edited(own) else read(path.read_bytes())[0] for path in own}
+
+
+def are_as_loaded(digests: Mapping[str, str]) -> bool:
+    files = {Path(file): known for file, known in digests.items()}
+    return all(path.is_file() and read(path.read_bytes())[0] == k for path, k in files.items())
+
+
 def of_value(value: object) -> tuple[str, set[str]]:
     """A digest of any object, and the modules that hold the code which it only names."""
     pickler = _Pickler(file := io.BytesIO(), protocol=4)
@@ -107,8 +120,7 @@ def of_value(value: object) -> tuple[str, set[str]]:
 
 def of_globals(found: Sources) -> str:
     """What the user's modules hold now, since a notebook can assign to their variables."""
-    own = {name for path, name in found.items() if not _is_library(path, name)}
-    loaded = sorted(name for name in own & sys.modules.keys() if name.split(".")[0] != "gran")
+    loaded = sorted({name for p, name in found.items() if _is_users(p, name)} & sys.modules.keys())
     held = [item for name in loaded for item in vars(sys.modules[name]).items()]
     return of_value([(name, value) for name, value in held if not name.startswith("__")])[0]
 
@@ -164,6 +176,10 @@ def _is_library(path: Path, module: str) -> bool:
         return False
     installed = {"site-packages", "dist-packages"} & set(path.parts)
     return bool(installed) or path.is_relative_to(Path(ast.__file__).parent)
+
+
+def _is_users(path: Path, module: str) -> bool:
+    return module.partition(".")[0] != "gran" and not _is_library(path, module)
 
 
 def _read_file(path: Path, module: str) -> tuple[str, frozenset[str]]:

@@ -43,8 +43,12 @@ OWN_GRAN = (
     f"__import__('gc').set_threshold({GC_THRESHOLD})"
 )
 KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
-# Runs last, to learn which downloads the chapter looked for and whether it found them.
-LAST_CELL = "import gran.datasets.registry; gran.datasets.registry.FOUND"
+# Runs last, to learn what no reading of the source can tell: which downloads the chapter looked for
+# and whether it found them, and which modules it found along a path of its own.
+LAST_CELL = (
+    "import gran.code_key, gran.datasets.registry\n"
+    "gran.datasets.registry.FOUND, gran.code_key.of_loaded()"
+)
 
 
 @dataclass(frozen=True)
@@ -60,13 +64,13 @@ class Job:
 
 
 def read_run(path: Path, missing: Container[str]) -> NotebookNode | None:
-    """The code cells that `execute` saved, if they are whole and other sets were not `missing`."""
+    """The code cells that `execute` saved, if they are whole and it would find the same again."""
     try:
         ran = nbformat.from_dict(json.loads(zlib.decompress(path.read_bytes())))
     except (OSError, zlib.error):
         return None
     same_data = all((name not in missing) == found for name, found in ran.metadata.found.items())
-    return ran if same_data else None
+    return ran if same_data and code_key.are_as_loaded(ran.metadata.modules) else None
 
 
 def kernel_environment(jobs: int, trainings: list[Path], *, force: bool = False) -> dict[str, str]:
@@ -122,6 +126,7 @@ def execute(job: Job, status_file: Path, sockets: Path, cores: str = "1") -> Not
             kernel_manager_class=OwnKernel,
             extra_arguments=[
                 "--HistoryManager.enabled=False",
+                "--log-level=CRITICAL",  # or it may complain of the interrupt that ends it
                 f"--IPKernelApp.exec_lines={OWN_GRAN}",
             ],
             shutdown_kernel="immediate",
@@ -135,8 +140,8 @@ def execute(job: Job, status_file: Path, sockets: Path, cores: str = "1") -> Not
         if any(output.output_type == "error" for output in cell.outputs):
             raise _failure(job, cell.source, "SystemExit", "the notebook ended early", [])
     *cells, last = (c for c in notebook.cells if "injected-parameters" not in c.metadata.tags)
-    found = ast.literal_eval(last.outputs[-1].data["text/plain"])
-    facts = {"seconds": time.monotonic() - started, "found": found}
+    found, modules = ast.literal_eval(last.outputs[-1].data["text/plain"])
+    facts = {"seconds": time.monotonic() - started, "found": found, "modules": modules}
     notebook = nbformat.from_dict({"cells": cells, "metadata": facts})
     if not code_key.edited(keys.sources(job.chapter, job.values)):  # or its key is of other code
         write_atomically(job.output, zlib.compress(json.dumps(notebook).encode()))  # checksummed

@@ -230,10 +230,10 @@ def test_a_rerun_is_a_notebook_that_stands_alone(tmp_path):
     assert "Twice is 100." in subprocess.check_output(papermill, text=True, env=environment)
 
 
-def test_a_users_module_is_watched_and_an_edit_during_the_run_is_not_saved(toy, monkeypatch):
-    monkeypatch.chdir(toy.sources)
+def test_a_module_on_a_chapters_own_path_is_watched_even_during_the_run(toy):
     (mine := toy.sources / "mine.py").write_text("STEP = 1")
-    toy.edit("notebooks/one.py", "import os", "import os, sys\nsys.path.append('.')\nimport mine")
+    load = f"import os, sys\nsys.path.append({str(toy.sources)!r})\nimport mine"
+    toy.edit("notebooks/one.py", "import os", load)
     toy.edit("notebooks/one.py", "2 * n", "mine.STEP")
     assert [toy.build("one"), toy.build("one")] == [["1 1"], []]
     mine.write_text("import os, time; time.sleep(1); os.utime(__file__); STEP = 22")
