@@ -21,12 +21,14 @@ from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
+import numpy as np
 import psutil
 
 from gran import HOMES
 from gran.installation import PACKAGE
 
 DATA_SUFFIXES = (".csv", ".gz", ".json", ".yml")
+GLOBAL_GENERATOR = np.random.random.__self__  # type: ignore[attr-defined]
 Sources = dict[Path, str]  # files, with the name of the module that each is
 
 
@@ -135,6 +137,8 @@ class _Pickler(cloudpickle.Pickler):
             return value.encode(errors="surrogatepass")
         if type(value) in (set, frozenset) and all(type(item) is str for item in value):
             return [type(value), *sorted(value)]
+        if value is GLOBAL_GENERATOR:  # which each of SciPy's distributions holds
+            return 0
         return None
 
     def reducer_override(self, value: Any) -> Any:

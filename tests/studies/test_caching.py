@@ -127,9 +127,9 @@ def test_an_edit_behind_a_wrapper_is_noticed(run, script):
 
 def test_a_key_is_the_same_in_another_process():
     script = (
-        "import os; from scipy.special import ndtr; from gran.studies.store import keys;"
+        "import os; from scipy.stats import norm; from gran.studies.store import keys;"
         "NAMES = frozenset('abcdef'); cdf = os.getpid();"
-        "print(*keys(lambda x: (ndtr(x), NAMES, x in {'g', 'h', 'i'}), [(0,)]))"
+        "print(*keys(lambda x: (norm.cdf(x), NAMES, x in {'g', 'h', 'i'}), [(0,)]))"
     )
     found = {subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)}
     assert len(found - {"\n"}) == len(found) == 1
