@@ -13,8 +13,9 @@ from gran.errors import InputError
 from gran.tables import screening
 from gran.tables.names import cite, find_column, quote
 from gran.tables.reader import columns
-from gran.tables.reader.formats import CODE_PAGE, Options, read_rows
+from gran.tables.reader.formats import CODE_PAGE, read_rows
 from gran.tables.reader.layout import arrange
+from gran.tables.reader.options import Options
 
 EXAMPLES: dict[str, tuple[str, dict[str, Any]]] = {
     "regression": ("auto_mpg", {"categorical": ["origin"]}),
@@ -49,8 +50,8 @@ def load_table(
         name, preset = EXAMPLES[task]
         source, options = locate(DATA_SETS[name]), preset | options
     how, notes = Options.of(options), list[str]()
-    grid = read_rows(source, target, how, notes)
-    cells, headings = arrange(grid.rows, target, how.header, how.skip_rows is None, notes)
+    text = read_rows(source, target, how, notes)
+    cells, headings = arrange(text.rows, target, how, notes)
     try:
         target, *further = targets = [find_column(name, list(cells)) for name in (target, *further)]
     except InputError as error:
@@ -67,7 +68,7 @@ def load_table(
             raise InputError(f"Column {quote(name)} is the target, so {option} cannot name it.")
     if len(set(targets)) < len(targets):
         raise InputError("A column is named twice by --target.")
-    verbatim |= set(grid.nominal) - (set(targets) if task == "regression" else set())
+    verbatim |= set(text.nominal) - (set(targets) if task == "regression" else set())
     labelled = verbatim | ({target} if task == "classification" else set())
 
     notes += (f"Left out column {quote(name)}, as --ignore asks." for name in ignored)
@@ -78,7 +79,7 @@ def load_table(
             del cells[name]
     labelled &= set(cells)
     read = columns.read_columns(
-        cells, targets, list(labelled), verbatim, how.decimal, grid.separator, notes
+        cells, targets, list(labelled), verbatim, how.decimal, text.separator, notes
     )
     inputs = screening.screen(read.drop(columns=targets), headings, labelled, notes)
     table = _complete(read[inputs + targets], targets, notes)
@@ -91,11 +92,11 @@ def load_table(
 def load_as_it_is(source: str, target: str, how: Options) -> tuple[pd.DataFrame, list[str]]:
     """Every column and row, with notes. `target` only helps to find the header."""
     notes: list[str] = []
-    grid = read_rows(source, target, how, notes)
-    cells, _ = arrange(grid.rows, target, how.header, how.skip_rows is None, notes)
+    text = read_rows(source, target, how, notes)
+    cells, _ = arrange(text.rows, target, how, notes)
     cells = cells.drop(columns=[find_column(name, list(cells)) for name in how.ignore])
     cells = columns.without_markers(cells, how.missing, notes)
-    return columns.read_columns(cells, (), [], cells, how.decimal, grid.separator, notes), notes
+    return columns.read_columns(cells, (), [], cells, how.decimal, text.separator, notes), notes
 
 
 def _complete(table: pd.DataFrame, targets: list[str], notes: list[str]) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import pytest
 from gran.errors import InputError
 from gran.tables import screening
 from gran.tables.load import load_table
-from gran.tables.reader import grid
+from gran.tables.reader.text_rows import LIMITS
 
 GOOD = "x,c,y\n1.5,a,2\n2.5,b,3\n3.5,a,5\n4.5,b,7\n"
 
@@ -56,19 +56,19 @@ def test_a_folder_or_absent_file(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "value"),
+    ("limits", "limit", "value"),
     [
-        (grid, "MAX_BYTES", len(GOOD)),
-        (grid, "MAX_ROWS", 4),
-        (grid, "MAX_COLUMNS", 3),
-        (grid, "MAX_CELLS", 15),
-        (screening, "MOST_LABELS", 4),
+        (LIMITS, "bytes", len(GOOD)),
+        (LIMITS, "rows", 4),
+        (LIMITS, "columns", 3),
+        (LIMITS, "cells", 15),
+        (vars(screening), "MOST_LABELS", 4),
     ],
 )
-def test_a_limit_is_the_last_size_allowed(load, monkeypatch, module, limit, value):
-    monkeypatch.setattr(module, limit, value)
+def test_a_limit_is_the_last_size_allowed(load, monkeypatch, limits, limit, value):
+    monkeypatch.setitem(limits, limit, value)
     load(GOOD, task="classification", categorical=["c"])
-    monkeypatch.setattr(module, limit, value - 1)
+    monkeypatch.setitem(limits, limit, value - 1)
     with pytest.raises(InputError, match="limit"):
         load(GOOD, task="classification", categorical=["c"])
 
@@ -82,7 +82,7 @@ def test_an_input_has_the_same_limit_on_labels(load, monkeypatch):
 
 
 def test_bombs_are_refused(load, monkeypatch):
-    monkeypatch.setattr(grid, "MAX_BYTES", 100_000)
+    monkeypatch.setitem(LIMITS, "bytes when unpacked", 100_000)
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(200_000))
     for bomb in gzip.compress(bytes(200_000)), stream.getvalue():

@@ -8,26 +8,17 @@ from statistics import median_high, mode
 from typing import Any
 
 from gran.errors import InputError
-from gran.tables.reader import grid
-from gran.tables.reader.grid import Grid, Row, collect
 from gran.tables.reader.numerals import is_number
+from gran.tables.reader.text_rows import HEAD_ROWS, Row, TextRows, check_limit, collect
 
 SPACE = " "  # stands for any run of spaces and tabs
 SEPARATORS = ("\t", ";", "|", ",")  # the less likely inside a cell, the earlier: that breaks ties
-SEPARATOR_NAMES = {
-    "tab": "\t",
-    "\\t": "\t",
-    "space": SPACE,
-    "whitespace": SPACE,
-    "comma": ",",
-    "semicolon": ";",
-    "pipe": "|",
-}
+SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE}
 
 
-def read_delimited(lines: list[str], separator: str | None, skip: int) -> Grid:
+def read_delimited(lines: list[str], separator: str | None, skip: int) -> TextRows:
     """The rows below the first `skip` lines."""
-    grid.check_limit(max(map(len, lines)), grid.MAX_LINE_LENGTH, "characters on one line")
+    check_limit(max(map(len, lines)), "characters on one line")
     if hint := re.fullmatch(r'"?sep=([^"])"?', lines[0]):  # written for Excel's benefit
         separator, skip = separator or hint[1], max(skip, 1)
     if separator is None:
@@ -36,8 +27,8 @@ def read_delimited(lines: list[str], separator: str | None, skip: int) -> Grid:
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"--separator takes one character, 'tab' or 'space', not {separator!r}.")
     if separator != SPACE:  # counting refuses an oversized table sooner than splitting does
-        grid.check_limit(sum(line.count(separator) for line in lines), grid.MAX_CELLS, "cells")
-    return Grid(collect(_split(lines, separator, skip)), separator)
+        check_limit(sum(line.count(separator) for line in lines), "cells")
+    return TextRows(collect(_split(lines, separator, skip)), separator)
 
 
 def _split(lines: list[str], separator: str, skip: int, check: bool = True) -> Iterator[Row]:
@@ -68,7 +59,7 @@ def _detect_separator(lines: list[str], skip: int) -> str:
     samples = {}
     for separator in (*SEPARATORS, SPACE):
         rows = (row.cells for row in _split(lines, separator, skip, check=False) if row.filled)
-        sample = list(islice(rows, grid.HEAD_ROWS))
+        sample = list(islice(rows, HEAD_ROWS))
         if sample and median_high(map(len, _lower_half(sample))) > 1:
             samples[separator] = sample
     for other in samples.keys() - {","}:

@@ -7,20 +7,17 @@ import logging
 import re
 import sys
 import zlib
-from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from bs4 import UnicodeDammit
 
 from gran.datasets.proben import is_proben, read_proben
 from gran.errors import InputError
-from gran.tables.reader import grid
 from gran.tables.reader.delimited import read_delimited
-from gran.tables.reader.grid import Grid, Row, collect
+from gran.tables.reader.options import Options
+from gran.tables.reader.text_rows import LIMITS, Row, TextRows, check_limit, collect
 from gran.tables.reader.workbook import read_workbook
 
 CODE_PAGE = "Read the text as Windows-1252"
@@ -34,77 +31,29 @@ OTHER_FORMATS = {
 ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'(.+?)'|"(.+?)"|([^\s{]+))\s*(\{?)""")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """How to read a file. What is left at None is worked out from the content."""
-
-    ignore: Sequence[str] = ()
-    categorical: Sequence[str] = ()
-    missing: Sequence[str] = ()  # more values that mean "no value", each as VALUE or COLUMN=VALUE
-    separator: str | None = None
-    decimal: str | None = None
-    encoding: str | None = None
-    header: bool | None = None
-    skip_rows: int | None = None
-    sheet: str | None = None
-
-    @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "Options":
-        names = [field.name for field in fields(cls)]
-        if unknown := set(given) - set(names):
-            raise InputError(
-                f"there is no reading option {min(unknown)!r}; there are {', '.join(names)}"
-            )
-        return cls(**given)
-
-
 def read_source(source: str | Path) -> bytes:
     """The bytes of a file, or of standard input if `source` is "-"."""
     try:
         with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as stream:
-            data = stream.read(grid.MAX_BYTES + 1)
+            data = stream.read(LIMITS["bytes"] + 1)
     except OSError as error:
         raise InputError(f"Cannot read {str(source)!r}: {error.strerror or error}.") from error
-    grid.check_limit(len(data), grid.MAX_BYTES, "bytes")
+    check_limit(len(data), "bytes")
     return data
 
 
-def read_rows(
-    source: str | Path,
-    target: str,
-    how: Options,
-    notes: list[str],
-    *,
-    percent_signs: bool = False,
-    hints: bool = True,
-) -> Grid:
-    """With `percent_signs`, a workbook's cell that shows 1% is read as that, and not as 0.01.
-
-    Without `hints`, messages suggest no option, as for a file to which none can be applied.
-    """
-    if how.decimal not in (None, ".", ","):
-        raise InputError(f"--decimal takes '.' or ',', not {how.decimal!r}.")
-    if (skip := how.skip_rows or 0) < 0:
-        raise InputError(f"--skip-rows cannot be negative, as {skip} is.")
-    data = _unpacked(read_source(source))
+def read_rows(source: str | Path, target: str, how: Options, notes: list[str]) -> TextRows:
+    data, skip = _unpacked(read_source(source)), how.skip_rows or 0
     if data.startswith(b"PK\x03\x04"):
-        rows = read_workbook(
-            data,
-            how.sheet,
-            target,
-            how.decimal or ".",
-            notes,
-            percent_signs=percent_signs,
-            hints=hints,
-        )
-        return Grid([row for row in rows if row.line > skip], None)
+        rows = read_workbook(data, target, how, notes)
+        return TextRows([row for row in rows if row.line > skip], None)
     if how.sheet is not None:
         raise InputError("--sheet applies only to xlsx workbooks, and this file is not one.")
     if data.startswith(b"PAR1\x15"):
         return read_delimited(_parquet_as_csv(data).split("\n"), ",", skip)
-    lines = _lines(data, how.encoding, notes, hints)
+    lines = _lines(data, how, notes)
     if is_proben(lines):
-        return Grid(collect(Row(*row) for row in read_proben(lines)), None)
+        return TextRows(collect(Row(*row) for row in read_proben(lines)), None)
     starts = (i for i, line in enumerate(lines) if line.strip().lower() == "@data")
     if (start := next(starts, None)) and any(map(ATTRIBUTE.match, lines[:start])):
         return _read_arff(lines, start)
@@ -114,30 +63,30 @@ def read_rows(
 def _unpacked(data: bytes) -> bytes:
     if data.startswith(b"\x1f\x8b"):
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(grid.MAX_BYTES + 1)
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LIMITS["bytes when unpacked"] + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise InputError("The gzip file is damaged or cut short.") from error
-        grid.check_limit(len(data), grid.MAX_BYTES, "bytes when unpacked")
+        check_limit(len(data), "bytes when unpacked")
     return data
 
 
-def _lines(data: bytes, encoding: str | None, notes: list[str], hints: bool) -> list[str]:
+def _lines(data: bytes, how: Options, notes: list[str]) -> list[str]:
     for signature, kind in OTHER_FORMATS.items():
         if re.match(signature, data[:100]):
             raise InputError(f"The file is {kind}; save the table as CSV or xlsx.")
     if not re.search(b"[\r\n]", data):
         raise InputError("The file holds no rows of data: it is empty, or has one line only.")
     try:
-        text = data.decode(encoding) if encoding else _decoded(data, notes, hints)
+        text = data.decode(how.encoding) if how.encoding else _decoded(data, notes, how.hints)
     except (LookupError, ValueError) as error:
-        tried = repr(encoding) if encoding else "UTF-8, UTF-16 with a BOM, or Windows-1252"
-        hint = "; see --encoding" if hints else ""
+        tried = repr(how.encoding) if how.encoding else "UTF-8, UTF-16 with a BOM, or Windows-1252"
+        hint = "; see --encoding" if how.hints else ""
         raise InputError(
             f"The file has a NUL character, or is not text in {tried}{hint}."
         ) from error
     # Ctrl-Z ends files written by DOS programs.
     text = text.strip("\ufeff\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    grid.check_limit(text.count("\n"), grid.MAX_LINES, "lines")
+    check_limit(text.count("\n"), "lines")
     return text.split("\n")
 
 
@@ -161,11 +110,11 @@ def _parquet_as_csv(data: bytes) -> str:
         raise InputError("To read Parquet, pandas needs pyarrow: pip install pyarrow") from error
     except (OSError, ValueError) as error:
         raise InputError("The Parquet file is damaged or cut short.") from error
-    grid.check_limit(frame.size, grid.MAX_CELLS, "cells")
+    check_limit(frame.size, "cells")
     return frame.to_csv(index=any(frame.index.names), lineterminator="\n")
 
 
-def _read_arff(lines: list[str], start: int) -> Grid:
+def _read_arff(lines: list[str], start: int) -> TextRows:
     """Weka's and KEEL's format. SciPy's reader refuses KEEL, text attributes and accents."""
     attributes = [match for line in lines[:start] if (match := ATTRIBUTE.match(line))]
     names = [match[1] or match[2] or match[3] for match in attributes]
@@ -178,4 +127,4 @@ def _read_arff(lines: list[str], start: int) -> Grid:
             (cells,) = csv.reader([line], quotechar=quote, escapechar="\\", skipinitialspace=True)
             rows.append(Row(number, [cell.strip() for cell in cells]))
     nominal = [name for name, match in zip(names, attributes, strict=True) if match[4]]
-    return Grid(collect(rows), ",", nominal)
+    return TextRows(collect(rows), ",", nominal)

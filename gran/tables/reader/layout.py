@@ -10,24 +10,22 @@ import pandas as pd
 from gran.errors import InputError
 from gran.frames import default_names
 from gran.tables.names import cite, fold, quote
-from gran.tables.reader import grid
 from gran.tables.reader.columns import is_word
-from gran.tables.reader.grid import Row
 from gran.tables.reader.numerals import is_number
+from gran.tables.reader.options import Options
+from gran.tables.reader.text_rows import HEAD_ROWS, Row, check_limit
 
 SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?")
 
 
 def arrange(
-    rows: list[Row], target: str, header: bool | None, titles: bool, notes: list[str]
+    rows: list[Row], target: str, how: Options, notes: list[str]
 ) -> tuple[pd.DataFrame, dict[str, str]]:
-    """The table's cells by line, and what each column is called in the file, if it has a header.
-
-    Unless `titles` is set, the table begins at the first of the rows.
-    """
+    """The table's cells by line, and what each column is called in the file, if it has a header."""
+    titles = how.skip_rows is None  # otherwise the table begins at the first of the rows
     if not rows:
         raise InputError("The file holds no rows" + ("." if titles else " below --skip-rows."))
-    head = rows[: grid.HEAD_ROWS]
+    head = rows[:HEAD_ROWS]
     body = head[len(head) // 2 :]  # surely data, whatever stands above
     width = mode(len(row.cells) for row in body)
     for row in head:  # "# x y", as NumPy and gnuplot write a header
@@ -35,7 +33,7 @@ def arrange(
             del row.cells[0]
     numeric = _numeric_columns(body, width)
 
-    start, header = _find_start(head, width, numeric, target, header, titles)
+    start, header = _find_start(head, width, numeric, target, how.header, titles)
     if start:
         notes.append(f"Skipped {cite([row.line for row in rows[:start]])} above the table.")
     names = rows[start].cells if header else None
@@ -45,7 +43,7 @@ def arrange(
     data = data[len(units) :]
     data = _drop_footer(data, notes)
     data = _drop_ragged(data, names, width, notes)
-    grid.check_limit(len(data), grid.MAX_ROWS, "rows")
+    check_limit(len(data), "rows")
     if not data:
         raise InputError("The file holds no rows of data.")
 
@@ -150,7 +148,7 @@ def _fits(row: Row, width: int) -> bool:
 
 def _drop_footer(data: list[Row], notes: list[str]) -> list[Row]:
     end = len(data)
-    while end > max(1, len(data) - grid.HEAD_ROWS):
+    while end > max(1, len(data) - HEAD_ROWS):
         row = data[end - 1]
         k, label = next((k, cell) for k, cell in enumerate(row.cells) if cell)
         is_footnote = row.filled == 1 and is_word(label)

@@ -51,7 +51,6 @@ def is_number(cell: str) -> bool:
 
 
 def to_numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
-    """Apply `to_number` to a column."""
     # Plain columns are the rule, and `float` reads them ten times faster than the patterns do.
     if re.fullmatch(rf"[0-9eE+{mark}-]*", "".join(cells)):
         with suppress(ValueError):

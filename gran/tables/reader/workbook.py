@@ -14,8 +14,8 @@ from openpyxl.utils import coordinate_to_tuple, get_column_letter, range_boundar
 
 from gran.errors import InputError
 from gran.tables.names import cite, find_column, fold, quote
-from gran.tables.reader import grid
-from gran.tables.reader.grid import Row, collect
+from gran.tables.reader.options import Options
+from gran.tables.reader.text_rows import HEAD_ROWS, Row, check_limit, collect
 
 REMARKS = {
     "row": "Read the hidden {}; delete what should not count.",
@@ -26,44 +26,35 @@ REMARKS = {
 }
 
 
-def read_workbook(
-    data: bytes,
-    name: str | None,
-    target: str,
-    decimal: str,
-    notes: list[str],
-    *,
-    percent_signs: bool,
-    hints: bool,
-) -> list[Row]:
-    """The rows of the sheet with that `name`, or of the only one that can be meant."""
+def read_workbook(data: bytes, target: str, how: Options, notes: list[str]) -> list[Row]:
+    """The rows of the sheet that is named, or of the only one that can be meant."""
     try:
         # The declared sizes can be trusted, since zipfile never unpacks more than they say.
         size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        grid.check_limit(size, grid.MAX_BYTES, "bytes when unpacked")
-        grid.check_limit(size // len(data), grid.MAX_PACKING, "unpacked bytes per stored byte")
+        check_limit(size, "bytes when unpacked")
+        check_limit(size // len(data), "unpacked bytes per stored byte")
         with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
             reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
             reader.read()
             book = reader.wb
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # some programs declare too small a range
-            sheet = book[_choose_sheet(book, name, target, notes, hints)]
-            rows = collect(_rows(sheet, None, decimal, percent_signs))
+            sheet = book[_choose_sheet(book, target, how, notes)]
+            rows = collect(_rows(sheet, None, how))
             width = max((len(row.cells) for row in rows), default=0)
-            grid.check_limit(width * len(rows), grid.MAX_CELLS, "cells")
+            check_limit(width * len(rows), "cells")
             for row in rows:
                 row.cells.extend([""] * (width - len(row.cells)))
             paths = {entry.name: link.target for entry, link in reader.parser.find_sheets()}
             xml = reader.archive.open(paths[sheet.title])
             notes += _unseen(xml, {row.line: row.cells for row in rows})
-            head = (cell for row in sheet.iter_rows(max_row=grid.HEAD_ROWS) for cell in row)
+            head = (cell for row in sheet.iter_rows(max_row=HEAD_ROWS) for cell in row)
             shares = sorted({cell.column_letter for cell in head if _shows_percent(cell)})
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         raise InputError("The file is a damaged workbook, or a zip file but not xlsx.") from error
-    if shares and not percent_signs:
+    if shares and not how.percent_signs:
         notes.append(
             f"Read the percentages in {cite(shares, 'column')} as fractions, 32% as 0.32. Goals "
             "and tolerances are on that scale."
@@ -71,13 +62,13 @@ def read_workbook(
     return rows
 
 
-def _choose_sheet(book: Any, name: str | None, target: str, notes: list[str], hints: bool) -> str:
+def _choose_sheet(book: Any, target: str, how: Options, notes: list[str]) -> str:
     titles: list[str] = [sheet.title for sheet in book.worksheets]
-    if name is not None:
-        return find_column(name, titles, "sheet")
+    if how.sheet is not None:
+        return find_column(how.sheet, titles, "sheet")
     tables, with_target = [], []
     for sheet in book.worksheets:
-        head = [row for row in _rows(sheet, grid.HEAD_ROWS, ".", False) if row.filled > 1]
+        head = [row for row in _rows(sheet, HEAD_ROWS, how) if row.filled > 1]
         if len(head) > 1 and sheet.sheet_state == "visible":
             tables.append(sheet.title)
             if any(fold(target) in map(fold, row.cells) for row in head):
@@ -85,20 +76,20 @@ def _choose_sheet(book: Any, name: str | None, target: str, notes: list[str], hi
     # A target given by position is a number that any sheet may hold.
     found = (with_target if not target.isdigit() else []) or tables or titles[:1]
     if len(found) > 1:
-        hint = "; choose one with --sheet" if hints else ""
+        hint = "; choose one with --sheet" if how.hints else ""
         raise InputError(f"The sheets {quote(*found)} all hold tables{hint}.")
     if len(titles) > 1:
-        hint = "; --sheet chooses another" if hints else ""
+        hint = "; --sheet chooses another" if how.hints else ""
         notes.append(f"Read the sheet {quote(found[0])}{hint}.")
     return found[0]
 
 
-def _rows(sheet: Any, last: int | None, decimal: str, percent_signs: bool) -> Iterator[Row]:
+def _rows(sheet: Any, last: int | None, how: Options) -> Iterator[Row]:
     def text(cell: Any) -> str:
-        if percent_signs and _shows_percent(cell):
+        if how.percent_signs and _shows_percent(cell):
             return f"{100 * cell.value:.12g}%"
         if isinstance(cell.value, float):  # spelled like the numbers that are stored as text
-            return repr(cell.value).replace(".", decimal)
+            return repr(cell.value).replace(".", how.decimal or ".")
         return "" if cell.value is None else str(cell.value).strip()
 
     for line, row in enumerate(sheet.iter_rows(max_row=last), 1):

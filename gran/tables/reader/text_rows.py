@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 from gran.errors import InputError
 
-MAX_BYTES = 500_000_000  # as stored, and again after unpacking
-MAX_PACKING = 200  # real workbooks unpack to some 5 to 30 times their size
-MAX_ROWS = 1_000_000
-MAX_COLUMNS = 1_000
-MAX_CELLS = 20_000_000  # a cell takes about 100 bytes while it is text
-MAX_LINE_LENGTH = 1_000_000
 HEAD_ROWS = 100  # the separator and the header are sought in this many rows
-MAX_LINES = 2 * (MAX_ROWS + HEAD_ROWS)  # some exports put a blank line after every row
+LIMITS = {
+    "bytes": 500_000_000,
+    "bytes when unpacked": 500_000_000,
+    "unpacked bytes per stored byte": 200,  # real workbooks unpack to 5 to 30 times their size
+    "rows": 1_000_000,
+    "lines": 2 * (1_000_000 + HEAD_ROWS),  # some exports put a blank line after every row
+    "columns": 1_000,
+    "cells": 20_000_000,  # a cell takes about 100 bytes while it is text
+    "characters on one line": 1_000_000,
+}
 
 
 class Row(NamedTuple):
@@ -24,7 +27,7 @@ class Row(NamedTuple):
         return len(self.cells) - self.cells.count("")
 
 
-class Grid(NamedTuple):
+class TextRows(NamedTuple):
     rows: list[Row]
     separator: str | None  # if the format has one
     nominal: Sequence[str] = ()  # columns that the file itself declares to be categories
@@ -35,17 +38,16 @@ def collect(rows: Iterable[Row]) -> list[Row]:
     kept, cells = [], 0
     for row in rows:
         cells += len(row.cells)
-        check_limit(cells, MAX_CELLS, "cells")
-        check_limit(row.line, MAX_LINES, "lines")
-        if any(row.cells[MAX_COLUMNS:]):
-            check_limit(len(row.cells), MAX_COLUMNS, "columns")
+        check_limit(cells, "cells")
+        check_limit(row.line, "lines")
+        if any(row.cells[LIMITS["columns"] :]):
+            check_limit(len(row.cells), "columns")
         if any(row.cells):
             kept.append(row)
-            check_limit(len(kept) - HEAD_ROWS, MAX_ROWS, "rows")
+            check_limit(len(kept) - HEAD_ROWS, "rows")
     return kept
 
 
-def check_limit(count: int, limit: int, what: str) -> None:
-    """Refuse a file that has more than `limit` of `what`."""
-    if count > limit:
-        raise InputError(f"The file has more than {limit:,} {what}, which is the limit.")
+def check_limit(count: int, what: str) -> None:
+    if count > LIMITS[what]:
+        raise InputError(f"The file has more than {LIMITS[what]:,} {what}, which is the limit.")
