@@ -125,10 +125,9 @@ def difficulty() -> Iterator[Row]:
         with warnings.catch_warnings(action="ignore"):
             jobs = partial(gran.difficulty, X, y), partial(by_scikit_learn, X, y)
             (ours, answer), (theirs, expected) = race(*jobs, rounds=2)
-        accuracy = answer.measured.loc[("network", "accuracy"), "value"]
-        assert accuracy >= expected - 0.02
+        assert answer.accuracy >= expected - 0.02
         name = f"difficulty, {load.__name__[5:]}, against scikit-learn"
-        yield faster(name, ours, theirs, f"accuracy {accuracy:.1%} against {expected:.1%}")
+        yield faster(name, ours, theirs, f"accuracy {answer.accuracy:.1%} against {expected:.1%}")
 
 
 def by_cleanlab(X: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from contextlib import redirect_stdout, suppress
 from typing import get_args
 
 from gran.cli import options, terminal
+from gran.cli.options import REPEATED
 from gran.parameters import Distribution
 
 BY_INPUT = {
@@ -16,31 +17,21 @@ BY_INPUT = {
     "current": "the sigma of your present sensor, to see whether it will do",
     "recorded": "the sigma of the error that is already in the file",
 }
-PASSED_ON = (
-    "epsilon",
-    "confidence",
-    "distribution",
-    "relative",
-    "sensors",
-    "cap",
-    "refits",
-    "seed",
-)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_table(parser, several_targets=True)
+    add = parser.add_argument
+    add("--target", **REPEATED, metavar="COL", help="a column to predict; repeat for more")
+    options.add_table(parser)
     goal = parser.add_mutually_exclusive_group().add_argument
     goal(
         "--within",
         type=float,
         action="append",
-        default=[],
         metavar="X",
         help="how far noise may move the output; one for each --target",
     )
     goal("--epsilon", type=float, metavar="E", help="instead, the budget: the sum of ln sigma")
-    add = parser.add_argument
     add("--confidence", type=float, default=0.95, metavar="P", help="how often (default: 0.95)")
     add("--distribution", choices=get_args(Distribution), default="normal", help="of the noise")
     add(
@@ -55,19 +46,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "A SIGMA may be 0.5, 1% of the reading, or 0.25%FS of the full scale."
     add = parser.add_argument_group("sensors", about).add_argument
     for name, meaning in BY_INPUT.items():
-        add(f"--{name}", type=_pair, action="append", default=[], metavar="COL=SIGMA", help=meaning)
-    add(
-        "--relative",
-        action="append",
-        default=[],
-        metavar="COL",
-        help="seek a sigma as a share of the reading",
-    )
+        add(f"--{name}", type=_pair, **REPEATED, metavar="COL=SIGMA", help=meaning)
+    add("--relative", **REPEATED, metavar="COL", help="seek a sigma as a share of the reading")
     add(
         "--full-scale",
         type=_pair,
-        action="append",
-        default=[],
+        **REPEATED,
         metavar="COL=SPAN",
         help="default: the column's range",
     )
@@ -80,18 +64,16 @@ def main(args: Namespace) -> None:
     from gran.cli import own_table
     from gran.tools.tolerances import command, words
 
-    settings = {name: getattr(args, name) for name in (*PASSED_ON, "model")}
-    settings |= {name: dict(getattr(args, name)) for name in (*BY_INPUT, "full_scale")}
-    settings["reading"] = own_table.reading(args)
+    parameters = own_table.parameters(args)
+    parameters |= {name: dict(parameters[name]) for name in (*BY_INPUT, "full_scale")}
     if args.json:
         terminal.reserve_stdout()
     # One thread, as in a notebook. What a user's model prints is no part of the answer.
     with threadpool_limits(1), redirect_stdout(sys.stderr):
         if args.report:
-            goals = {"target": args.target, "within": args.within or None}
-            answer = own_table.report("your_tolerances", args, goals | settings)
+            answer = own_table.report("your_tolerances", parameters, args.report)
         else:
-            answer = command.from_file(args.file, args.target, args.within, **settings)
+            answer = command.from_file(**parameters)
     if args.json:
         print(json.dumps(command.as_json(answer), indent=2))
     else:

@@ -13,18 +13,18 @@ from gran.text import inert
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--target", required=True, metavar="COL", help="the column to predict")
     options.add_table(parser)
-    parser.add_argument(
+    add(
         "--discretizer",
         type=str.lower,
         choices=get_args(Discretizer),
         default="caim",
         help="CAIM (default), or equal width or frequency with 3 or 5 intervals",
     )
-    parser.add_argument("--sweep", action="store_true", help="try more sizes of network")
-    parser.add_argument(
-        "--suspects", type=Path, metavar="FILE", help="write all suspect labels to this CSV file"
-    )
+    add("--sweep", action="store_true", help="try more sizes of network")
+    add("--suspects", type=Path, metavar="FILE", help="write all suspect labels to this CSV file")
     options.add_scheduler(parser)
 
 
@@ -34,12 +34,11 @@ def main(args: Namespace) -> None:
 
     if args.suspects and args.suspects.exists():  # someone may have worked on an earlier list
         raise InputError(f"{args.suspects} exists; remove it, or choose another name")
-    settings = {name: getattr(args, name) for name in ("target", "discretizer", "sweep", "seed")}
-    settings["reading"] = own_table.reading(args)
+    parameters = own_table.parameters(args)
     if args.report:
-        answer = own_table.report("your_complexity", args, settings)
+        answer = own_table.report("your_complexity", parameters, args.report)
     else:
-        answer = command.from_file(args.file, **settings)
+        answer = command.from_file(**parameters)
     if args.suspects:
         text = answer.suspects.map(inert).to_csv(lineterminator="\n")
         write_atomically(args.suspects, text.encode())

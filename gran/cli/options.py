@@ -3,6 +3,9 @@
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+REPEATED: dict[str, Any] = {"action": "append", "default": []}
 
 
 def add_execution(parser: ArgumentParser) -> None:
@@ -17,32 +20,16 @@ def add_scheduler(parser: ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="send trainings to a Dask scheduler")
 
 
-def add_table(parser: ArgumentParser, *, several_targets: bool = False) -> None:
+def add_table(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="CSV, xlsx, ARFF, Parquet and more; - for stdin")
-    if several_targets:
-        add(
-            "--target",
-            action="append",
-            default=[],
-            metavar="COL",
-            help="a column to predict; repeat for more",
-        )
-    else:
-        add("--target", required=True, metavar="COL", help="the column to predict")
     add("--json", action="store_true", help="print one JSON object")
     add("--report", type=Path, metavar="DIR", help="also write a page with figures")
     add("--seed", type=at_least(0), default=0, metavar="N", help="default: 0")
     add = parser.add_argument_group("reading the file").add_argument
-    add("--ignore", action="append", default=[], metavar="COL", help="leave a column out")
-    add("--categorical", action="append", default=[], metavar="COL", help="read a column as labels")
-    add(
-        "--missing",
-        action="append",
-        default=[],
-        metavar="VALUE",
-        help="or COL=VALUE: a code for 'no value'",
-    )
+    add("--ignore", **REPEATED, metavar="COL", help="leave a column out")
+    add("--categorical", **REPEATED, metavar="COL", help="read a column as labels")
+    add("--missing", **REPEATED, metavar="VALUE", help="or COL=VALUE: a code for 'no value'")
     add("--separator", metavar="CHAR", help="one character, tab or space")
     add("--decimal", metavar="MARK", help="the decimal mark, . or ,")
     add("--encoding", metavar="NAME", help="such as cp1250")

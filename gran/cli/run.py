@@ -7,25 +7,11 @@ from gran.cli import options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("chapter", metavar="CHAPTER")
-    parser.add_argument(
-        "-p",
-        dest="parameters",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("NAME", "VALUE"),
-        help="set a parameter; see 'gran list CHAPTER'",
-    )
-    parser.add_argument(
-        "--vary",
-        nargs="+",
-        action="append",
-        default=[],
-        metavar=("NAME", "VALUE"),
-        help="run once for each value; repeat for a grid",
-    )
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a folder under _runs")
+    add, pairs = parser.add_argument, {**options.REPEATED, "metavar": ("NAME", "VALUE")}
+    add("chapter", metavar="CHAPTER")
+    add("-p", dest="parameters", nargs=2, **pairs, help="set a parameter; see 'gran list CHAPTER'")
+    add("--vary", nargs="+", **pairs, help="run once for each value; repeat for a grid")
+    add("--out", type=Path, metavar="DIR", help="default: a folder under _runs")
     options.add_execution(parser)
 
 

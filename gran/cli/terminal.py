@@ -1,10 +1,8 @@
-"""Plain output: aligned tables and wrapped paragraphs, with no control characters."""
+"""Plain output: streams that take any character, and aligned tables."""
 
 import errno
 import os
-import shutil
 import sys
-import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from io import StringIO
@@ -55,15 +53,6 @@ def reserve_stdout() -> None:
     if isinstance(sys.stdout, Outlet) and sys.stdout.stream is sys.__stdout__:
         sys.stdout.stream = os.fdopen(os.dup(1), "w", encoding=sys.stdout.encoding)
         os.dup2(2, 1)
-
-
-def paragraphs(*texts: str) -> None:
-    width = min(100, shutil.get_terminal_size((100, 24)).columns)
-    for text in texts:
-        print(
-            textwrap.fill(shown(text), width, break_long_words=False, break_on_hyphens=False),
-            end="\n\n",
-        )
 
 
 def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> None:

@@ -51,11 +51,6 @@ def allocate(
         Bounds on σ: one number, one for each input, or a mapping by name or index from 0.
     fixed
         Inputs whose σ is given, in the same forms. These override the bounds.
-
-    Returns
-    -------
-    Allocation
-        With fields `sigma`, `variance` and `epsilon`.
     """
     a = pd.Series(a) if isinstance(a, Mapping) else a
     slopes = np.asarray(a, float)

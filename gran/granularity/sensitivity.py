@@ -21,7 +21,7 @@ MOST_INFLATION = 50  # the others explain 98 % of the input's variance
 def sensitivity(
     model: Model, X: Rows, *, inputs: Sequence[Hashable] | None = None
 ) -> np.ndarray | pd.Series:
-    """a_i, the mean over the rows of (∂g/∂x_i)².
+    """a_i, the mean over the rows of (∂g/∂x_i)²; a Series by name if `X` is a DataFrame.
 
     A model's own `gradient` is used if it has one, and finite differences if not. A model made
     of steps, such as a random forest, has no useful derivative: it gets a warning, and slopes
@@ -38,11 +38,6 @@ def sensitivity(
         from the rows that have that input.
     inputs
         The columns to vary, by name or position. The default is every numeric column.
-
-    Returns
-    -------
-    ndarray or Series
-        A Series by input name if `X` is a DataFrame.
     """
     box = BlackBox.of(model, X, inputs)
     slopes = gradients(box)

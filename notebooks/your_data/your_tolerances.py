@@ -56,8 +56,8 @@ model: str | None = None  # your own, as file.py:name, in place of networks
 # %%
 answer = command.from_file(
     file,
-    target if isinstance(target, list) else [str(target)],
-    [] if within is None else np.atleast_1d(within).tolist(),
+    target,
+    within,
     model=model,
     reading=reading,
     epsilon=epsilon,

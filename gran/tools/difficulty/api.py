@@ -67,7 +67,8 @@ def difficulty(
     """Measure how well a small network predicts `y` from `X`, and find what holds it back.
 
     The network is cross-validated beside logistic regression and the majority class, with the
-    copies of a row kept in one fold. Generalization complexity (GC) is computed too.
+    copies of a row kept in one fold. Generalization complexity (GC) is computed too. The
+    answer's `warnings` are also issued as Python warnings.
 
     Parameters
     ----------
@@ -81,11 +82,6 @@ def difficulty(
         Whether to try nine hidden sizes from two starts each, in place of four from one.
     seed
         Seeds folds, starts and shuffles.
-
-    Returns
-    -------
-    Difficulty
-        Its `warnings` are also issued as Python warnings.
     """
     checks.choice("discretizer", discretizer, forecast.DISCRETIZERS)
     checks.count("seed", seed, 0)

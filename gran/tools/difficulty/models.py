@@ -61,8 +61,10 @@ def class_probabilities(network: Network, X: np.ndarray) -> np.ndarray:
 
 def by_networks(data: Folded, networks: Sequence[Network]) -> np.ndarray:
     """Each row's class probabilities, from the network of its fold."""
-    by_fold = [class_probabilities(n, data.X[data.fold == k]) for k, n in enumerate(networks)]
-    return _joined(data, by_fold)
+    probabilities = np.empty((len(data.y), len(data.counts)))
+    for fold, network in enumerate(networks):
+        probabilities[data.fold == fold] = class_probabilities(network, data.X[data.fold == fold])
+    return probabilities
 
 
 def with_fewer_rows(data: Folded, networks: Sequence[Network], share: float) -> np.ndarray:
@@ -73,8 +75,18 @@ def with_fewer_rows(data: Folded, networks: Sequence[Network], share: float) -> 
 
 
 def by_logistic_regression(data: Folded) -> np.ndarray:
-    folds = progress(range(data.folds), "logistic regression")
-    return _joined(data, [_logistic(data, fold) for fold in folds])
+    probabilities = np.zeros((len(data.y), len(data.counts)))
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    for fold in progress(range(data.folds), "logistic regression"):
+        fitted, held, test = data.split(fold)
+        fitted = np.union1d(fitted, held)  # it needs no rows to stop by
+        if len(known := np.unique(data.y[fitted])) == 1:
+            probabilities[np.ix_(test, known)] = 1
+            continue
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            model.fit(data.X[fitted], data.y[fitted])
+        probabilities[np.ix_(test, known)] = model.predict_proba(data.X[test])
+    return probabilities
 
 
 def _train(
@@ -115,24 +127,3 @@ def _by_size(scores: pd.DataFrame) -> pd.DataFrame:
         columns[f"{prefix}error"] = folds[f"{prefix}validation"].sem().fillna(0)
         columns[f"{prefix}test"] = folds[f"{prefix}test"].mean()
     return pd.DataFrame(columns)
-
-
-def _logistic(data: Folded, fold: int) -> np.ndarray:
-    fitted, held, test = data.split(fold)
-    fitted = np.union1d(fitted, held)  # it needs no rows to stop by
-    probabilities = np.zeros((len(test), len(data.counts)))
-    if len(known := np.unique(data.y[fitted])) == 1:
-        probabilities[:, known] = 1
-        return probabilities
-    model = make_pipeline(StandardScaler(), LogisticRegression())
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit(data.X[fitted], data.y[fitted])
-    probabilities[:, known] = model.predict_proba(data.X[test])
-    return probabilities
-
-
-def _joined(data: Folded, by_fold: Sequence[np.ndarray]) -> np.ndarray:
-    joined = np.empty((len(data.y), len(data.counts)))
-    for fold, probabilities in enumerate(by_fold):
-        joined[data.fold == fold] = probabilities
-    return joined

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gran.errors import InputError
+from gran.errors import InputError, as_argument
 from gran.frames import Rows
 from gran.granularity.black_box import Model
 from gran.granularity.granules import half_width
@@ -22,13 +22,7 @@ from gran.tools.tolerances.budget import Budget, draw_up
 from gran.tools.tolerances.calibration import Shares, Unknowns
 from gran.tools.tolerances.catalogue import read_catalogue
 from gran.tools.tolerances.model import of_model, of_rows
-from gran.tools.tolerances.request import (
-    ByInput,
-    Request,
-    Within,
-    inputs_and_targets,
-    varied_inputs,
-)
+from gran.tools.tolerances.request import ByInput, Request, inputs_and_targets, varied_inputs
 from gran.tools.tolerances.result import Result
 from gran.tools.tolerances.sensors import choose_sensors
 from gran.tools.tolerances.sigmas import Inputs, unknowns
@@ -62,7 +56,7 @@ def tolerances(
     X: Rows | Mapping[str, Any],
     y: Any = None,
     *,
-    within: Within = None,
+    within: float | Mapping[str, float] | pd.Series | Sequence[float] | None = None,
     epsilon: float | None = None,
     confidence: float = 0.95,
     distribution: str = "normal",
@@ -83,7 +77,8 @@ def tolerances(
 
     The tolerance is shared as the thesis shares it, but slopes and promise are simulated, so
     trees, kinks and flat points come out right. Any σ may be written as 0.5, as "1%" of the
-    reading, or as "0.25%FS" of the full scale.
+    reading, or as "0.25%FS" of the full scale. The answer's `warnings` are also issued as Python
+    warnings.
 
     Parameters
     ----------
@@ -126,26 +121,22 @@ def tolerances(
         Without a model: further splits of the rows on which networks are fitted.
     seed
         Seeds splits, starts and noise.
-
-    Returns
-    -------
-    Tolerances
-        Its `warnings` are also issued as Python warnings.
     """
-    answer = answer_to(Request(**locals()))
+    answer = answer_to(Request(**locals(), spell=as_argument))
     for warning in answer.warnings:
         warnings.warn(warning, stacklevel=2)
     return answer
 
 
 def answer_to(request: Request) -> Tolerances:
+    request.check()
     notes: list[str] = []
     table, targets, named = inputs_and_targets(request)
     varied = varied_inputs(table, request.inputs, notes)
     whole = pd.concat([table, targets], axis=1)
 
     # Everything that the user gave is read before any training.
-    inputs = Inputs.of(whole, varied, request)
+    inputs = Inputs(whole, varied, request)
     sought = unknowns(inputs, request)
     present = inputs.noises("current", request.current, zero=True)
     logged = inputs.in_units(inputs.noises("recorded", request.recorded, zero=True))
@@ -183,7 +174,7 @@ def answer_to(request: Request) -> Tolerances:
         allowed=allowed,
         current=now,
         sensors=choice,
-        inputs=_by_input(inputs, sought, shares, now, request.confidence),
+        inputs=_by_input(request, inputs, sought, shares, now),
         fit=process.fit(targets),
         table=table,
         notes=notes + sorted(inputs.remarks),
@@ -192,7 +183,7 @@ def answer_to(request: Request) -> Tolerances:
 
 
 def _by_input(
-    inputs: Inputs, sought: Unknowns, shares: Shares, now: Budget | None, confidence: float
+    request: Request, inputs: Inputs, sought: Unknowns, shares: Shares, now: Budget | None
 ) -> pd.DataFrame:
     sigma, lower, upper = shares.sigma, sought.lower, sought.upper
     of_reading = pd.Series([guess.of_reading for guess in sought.guesses], inputs.rows.columns)
@@ -202,7 +193,7 @@ def _by_input(
             "a": shares.slopes.mean(axis=0)[0],
             "sigma": sigma,
             "of_reading": of_reading,
-            "tolerance": half_width(inputs.distribution, confidence) * sigma,
+            "tolerance": half_width(request.distribution, request.confidence) * sigma,
             "relative": sigma / inputs.spread(of_reading),
             "sigma_min": np.minimum(sigma, shares.by_version.min(axis=0)),
             "sigma_max": np.maximum(sigma, shares.by_version.max(axis=0)),

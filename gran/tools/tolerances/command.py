@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from gran import user_code
 from gran.errors import InputError, as_flag
 from gran.tables.load import load_as_it_is, load_table
 from gran.tables.names import cite, find_column
-from gran.tables.reader.formats import Options
+from gran.tables.reader.options import Options
 from gran.tools.tolerances.api import Tolerances, answer_to
 from gran.tools.tolerances.budget import Budget
 from gran.tools.tolerances.model import columns_used
@@ -21,18 +22,20 @@ from gran.tools.tolerances.request import Request
 
 def from_file(
     file: str | None,
-    targets: Sequence[str],
-    within: Sequence[float],
+    target: str | list[str],
+    within: float | list[float] | None,
     *,
     model: str | None,
     reading: Mapping[str, Any],
     **settings: Any,
 ) -> Tolerances:
     """Targets and goals pair up in order. Notes and warnings name the command's flags."""
-    if targets and within and len(within) != len(targets):
+    targets = target if isinstance(target, list) else [str(target)]
+    goals = [] if within is None else np.atleast_1d(within).tolist()
+    if targets and goals and len(goals) != len(targets):
         raise InputError(
             f"--target and --within pair up in order, but there are {len(targets)} of the one "
-            f"and {len(within)} of the other"
+            f"and {len(goals)} of the other"
         )
     doubts: Sequence[str] = ()
     if model is not None:
@@ -47,9 +50,9 @@ def from_file(
         raise InputError("give --target, the column to predict, or else --model")
     if len(set(names)) < len(names):
         raise InputError("a column is named twice by --target")
-    goals = dict(zip(names, within, strict=False)) or list(within) or None
+    asked = dict(zip(names, goals, strict=False)) or goals or None
     request = Request(
-        model=function, X=X, y=names or None, within=goals, inputs=inputs, spell=as_flag, **settings
+        model=function, X=X, y=names or None, within=asked, inputs=inputs, spell=as_flag, **settings
     )
     try:
         with warnings.catch_warnings(action="ignore"):  # gran's own are in the answer
@@ -69,11 +72,7 @@ def as_json(t: Tolerances) -> dict[str, Any]:
         target |= {key: target[key] and int(target[key]) for key in ("hidden_units", "fits")}
     answer = {"rows": t.rows, **targets[0]}
     answer |= {"epsilon": t.epsilon, "confidence": t.confidence, "distribution": t.distribution}
-    answer |= {
-        "worst_row": t.allowed.worst.min(),
-        "inputs": _records(t.inputs),
-        "targets": targets,
-    }
+    answer |= {"worst_row": t.allowed.worst.min(), "inputs": _records(t.inputs), "targets": targets}
     answer |= _of_budget(t, t.allowed)
     answer["improve_first"] = t.current.largest if t.current else None
     answer["current"] = _of_sensors(t, t.current) if t.current else None

@@ -1,8 +1,7 @@
 """A σ as a data sheet gives it: 0.5, 1% of the reading, or 0.25%FS of the full scale."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Mapping
 from numbers import Real
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gran import checks
-from gran.errors import InputError, as_argument
+from gran.errors import InputError
 from gran.granularity.allocation import allocate
 from gran.tables.names import find_column
 from gran.text import listed
@@ -31,31 +30,18 @@ def parts_of(text: str) -> re.Match[str]:
     return match
 
 
-@dataclass(frozen=True)
 class Inputs:
     """The inputs that have noise, against which a user's names and σ are read."""
 
-    rows: pd.DataFrame
-    others: Sequence[Hashable]  # the table's other columns
-    distribution: str
-    full_scale: Mapping[Hashable, float]
-    spell: Callable[[str], str] = as_argument
-    remarks: set[str] = field(default_factory=set)  # what reading them has assumed so far
-
-    @classmethod
-    def of(cls, table: pd.DataFrame, varied: list[Hashable], request: Request) -> "Inputs":
-        rows, others = table[varied].astype(float), [name for name in table if name not in varied]
-        inputs = cls(rows, others, request.distribution, {}, request.spell)
-        spans = inputs.by_column("full_scale", request.full_scale)
-        for name, span in spans.items():
+    def __init__(self, table: pd.DataFrame, varied: list[Hashable], request: Request) -> None:
+        self.rows, self.request = table[varied].astype(float), request
+        self.columns = {str(name): name for name in (*varied, *table)}
+        self.typical = np.sqrt((self.rows**2).mean())  # turns a share of the reading into units
+        self.remarks: set[str] = set()  # what reading σ has assumed so far
+        self.full_scale = self.by_column("full_scale", request.full_scale)
+        for name, span in self.full_scale.items():
             if fault := checks.not_between(span, 0):
                 raise InputError(f"for {name!r} {fault}", option="full_scale")
-        return replace(inputs, full_scale=spans)
-
-    @property
-    def typical(self) -> pd.Series:
-        """The root mean square reading, which turns a share of it into the input's unit."""
-        return np.sqrt((self.rows**2).mean())
 
     def spread(self, of_reading: pd.Series) -> pd.Series:
         """Each standard deviation over the rows, in the terms of its σ; NaN for a constant."""
@@ -63,8 +49,7 @@ class Inputs:
         return spread.where(self.rows.max() > self.rows.min())
 
     def find(self, option: str, name: Hashable) -> Hashable:
-        every = {str(column): column for column in (*self.rows, *self.others)}
-        if (column := every[find_column(str(name), list(every))]) not in self.rows:
+        if (column := self.columns[find_column(str(name), list(self.columns))]) not in self.rows:
             raise InputError(f"names {column!r}, which is not a numeric input", option=option)
         return column
 
@@ -77,7 +62,7 @@ class Inputs:
 
     def noise(self, option: str, name: Hashable, sigma: object, full_scale: float = 0) -> Noise:
         if isinstance(sigma, Real):
-            return Noise(float(sigma), False, self.distribution)
+            return Noise(float(sigma), False, self.request.distribution)
         parts = parts_of(str(sigma))
         try:
             value = float(parts["number"]) / (100 if parts["percent"] else 1)
@@ -87,7 +72,7 @@ class Inputs:
             ) from None
         if parts["full"]:
             value *= full_scale or self._full_scale(name)
-        return Noise(value, bool(parts["percent"] and not parts["full"]), self.distribution)
+        return Noise(value, bool(parts["percent"] and not parts["full"]), self.request.distribution)
 
     def noises(self, option: str, given: ByInput, *, zero: bool = False) -> dict[Hashable, Noise]:
         """With `zero`, a σ may be 0."""
@@ -126,7 +111,7 @@ class Inputs:
             )
         self.remarks.add(
             f"The full scale of {name} is taken to be its range in the rows, {span:g}. If the "
-            f"sensor's is wider, its error is too: give {self.spell('full_scale')}."
+            f"sensor's is wider, its error is too: give {self.request.spell('full_scale')}."
         )
         return float(span)
 
@@ -153,7 +138,7 @@ def unknowns(inputs: Inputs, request: Request) -> Unknowns:
     if request.cap and not request.gives_ranges:
         most = most.fillna(np.maximum(spread, least))  # a default yields to a wish
     size = spread.fillna(inputs.typical.mask(of_reading, 1)).replace(0, 1)
-    guesses = [Noise(0.03 * size[n], bool(of_reading[n]), inputs.distribution) for n in names]
+    guesses = [Noise(0.03 * size[n], bool(of_reading[n]), request.distribution) for n in names]
     lower, upper = least.to_numpy(), most.fillna(np.inf).to_numpy()
     if request.epsilon is not None:  # an impossible budget is refused before any training
         allocate(np.ones(len(names)), request.epsilon, lower=lower, upper=upper)

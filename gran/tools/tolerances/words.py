@@ -17,7 +17,8 @@ BOUNDS = {"fixed": "fixed by you", "lower": "at your lower bound", "upper": "at 
 
 def report(t: Result) -> Parts:
     warnings: Parts = [f"Warning: {warning}" for warning in t.warnings]
-    return [*present(t), *warnings, *chosen(t), *allowed(t), *t.notes]
+    parts = [*present(t), *warnings, *chosen(t), in_short(t), tolerance_table(t), *promise(t)]
+    return [*parts, *budget_table(t.allowed), *worst_rows(t), *t.notes]
 
 
 def present(t: Result) -> Parts:
@@ -59,11 +60,6 @@ def chosen(t: Result) -> Parts:
             f"{percent(margin)} inside the goal."
         )
     return parts
-
-
-def allowed(t: Result) -> Parts:
-    """The tolerances, their promise, and where it fails most."""
-    return [in_short(t), tolerance_table(t), *promise(t), *budget_table(t.allowed), *worst_rows(t)]
 
 
 def in_short(t: Result) -> str:

@@ -8,6 +8,7 @@ import pytest
 
 from gran.errors import InputError
 from gran.tools.tolerances.catalogue import Sensor, read_catalogue
+from gran.tools.tolerances.request import Request
 from gran.tools.tolerances.sigmas import Inputs
 from gran.tools.tolerances.simulation import Noise
 
@@ -33,8 +34,9 @@ FORMS = {
 
 
 def read(source):
-    rows = pd.DataFrame({"p": [10, 50], "q": [1, 2]})
-    return read_catalogue(source, Inputs(rows, ["y"], "normal", {}), [])
+    rows = pd.DataFrame({"p": [10, 50], "q": [1, 2], "y": 0})
+    request = Request(distribution="normal", full_scale=None)
+    return read_catalogue(source, Inputs(rows, ["p", "q"], request), [])
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from scipy import stats
 
 import gran
 from gran.errors import InputError, as_flag
+from gran.tools.tolerances.request import Request
 from gran.tools.tolerances.sigmas import Inputs
 from gran.tools.tolerances.simulation import Noise
 
@@ -22,8 +23,9 @@ def plane(p, q):
 
 
 def inputs(**full_scale):
-    table = pd.DataFrame({"p": [10, 50], "q": [7, 7]})
-    return Inputs(table, ["kind"], "normal", full_scale)
+    table = pd.DataFrame({"p": [10, 50], "q": [7, 7], "kind": "a"})
+    request = Request(distribution="normal", full_scale=full_scale, spell=as_flag)
+    return Inputs(table, ["p", "q"], request)
 
 
 @pytest.mark.parametrize(
