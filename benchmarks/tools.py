@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 import gran
 from benchmarks.timing import Row, faster, race
-from gran.tools.difficulty.models import FEW_SIZES, MOST_EPOCHS
+from gran.tools.difficulty.classifiers import FEW_SIZES, MOST_EPOCHS
 from gran.tools.tolerances.simulation import DRAWS
 
 BOX = {"load": (1, 3), "length": (2, 3), "width": (8, 12), "depth": (15, 25), "stiffness": (1, 2)}

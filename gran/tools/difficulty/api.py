@@ -14,10 +14,10 @@ from gran.tables.fill_codes import fill_codes
 from gran.tables.inputs import design_matrix, sample_rows
 from gran.text import listed
 from gran.tools.difficulty import (
+    classifiers,
     diagnosis,
     findings,
     forecast,
-    models,
     preparation,
     suspects,
     words,
@@ -104,14 +104,14 @@ def _answer(
     by_gc = forecast.from_gc(inputs, y, groups, discretizer, seed)
 
     data = Folded.of(design_matrix(preparation.by_rank_if_wild(inputs, notes)), y, groups, seed)
-    search = models.search_sizes(data, sweep=sweep)
+    search = classifiers.search_sizes(data, sweep=sweep)
     evidence = findings.Evidence(
         inputs=inputs,
         labels=labels,
         data=data,
         by_gc=by_gc,
-        network=models.by_networks(data, search.networks),
-        logistic=models.by_logistic_regression(data),
+        network=classifiers.by_networks(data, search.networks),
+        logistic=classifiers.by_logistic_regression(data),
         columns=diagnosis.signal(inputs, data, search.networks),
     )
     curve, last_gain = diagnosis.learning_curve(data, search.networks, evidence.network)

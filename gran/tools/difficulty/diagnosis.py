@@ -9,8 +9,8 @@ from sklearn.tree import DecisionTreeClassifier
 from gran.networks.classification import Network
 from gran.studies.seeds import stream
 from gran.tables.inputs import design_matrix
+from gran.tools.difficulty.classifiers import class_probabilities, with_fewer_rows
 from gran.tools.difficulty.folds import Folded, Score
-from gran.tools.difficulty.models import class_probabilities, with_fewer_rows
 
 CURVE_SHARES = (0.125, 0.25, 0.5)
 LEAST_SIGNAL = 0.03  # in a score

@@ -9,7 +9,7 @@ import pandas as pd
 
 from gran.tables.dependence import drifts, identical, in_time_order
 from gran.text import percent
-from gran.tools.difficulty import models, suspects
+from gran.tools.difficulty import classifiers, suspects
 from gran.tools.difficulty.folds import SCORES, Folded, Score
 from gran.tools.difficulty.forecast import LEAST_ROWS, NEAR_CHANCE, Forecast
 
@@ -98,7 +98,8 @@ def row_order(e: Evidence) -> str | None:
     if not _models_know(e) or not drifts(e.inputs, e.labels.astype("category")):
         return None
     data, blocks = e.data, e.data.in_blocks()
-    in_blocks = models.by_networks(blocks, models.search_sizes(blocks, sweep=False).networks)
+    networks = classifiers.search_sizes(blocks, sweep=False).networks
+    in_blocks = classifiers.by_networks(blocks, networks)
     if data.gain(e.network, over=in_blocks).low < CLEAR_GAP:
         return None
     scores = (percent(data.score(p, data.leading).value) for p in (e.network, in_blocks))

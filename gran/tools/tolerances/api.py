@@ -24,7 +24,7 @@ from gran.tools.tolerances.catalogue import read_catalogue
 from gran.tools.tolerances.model import of_model, of_rows
 from gran.tools.tolerances.request import ByInput, Request, inputs_and_targets, varied_inputs
 from gran.tools.tolerances.result import Result
-from gran.tools.tolerances.sensors import choose_sensors
+from gran.tools.tolerances.sensor_choice import choose_sensors
 from gran.tools.tolerances.sigmas import Inputs, unknowns
 from gran.tools.tolerances.simulation import Noise, Simulator
 

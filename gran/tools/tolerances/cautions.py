@@ -10,8 +10,8 @@ from gran.granularity.sensitivity import collinearity_warning
 from gran.tables.dependence import in_time_order
 from gran.text import number, percent
 from gran.tools.tolerances.budget import Budget
-from gran.tools.tolerances.logging_error import possible_understatement
 from gran.tools.tolerances.model import Process, columns_for_networks
+from gran.tools.tolerances.recorded_error import possible_understatement
 from gran.tools.tolerances.request import Request
 from gran.tools.tolerances.simulation import Noise
 

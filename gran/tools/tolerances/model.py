@@ -16,7 +16,7 @@ from gran.granularity.formula import columns_taken
 from gran.tables.dependence import copy_groups, drifts
 from gran.tables.inputs import design_matrix
 from gran.text import listed
-from gran.tools.tolerances.logging_error import MOST_ERROR, error_share, true_inputs
+from gran.tools.tolerances.recorded_error import MOST_ERROR, error_share, true_inputs
 from gran.tools.tolerances.simulation import Version
 from gran.tools.tolerances.surrogate import RippledNetwork, Surrogate, fit_surrogate
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gran.tools.tolerances.budget import Budget
-from gran.tools.tolerances.sensors import SensorChoice
+from gran.tools.tolerances.sensor_choice import SensorChoice
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

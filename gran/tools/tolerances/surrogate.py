@@ -19,7 +19,7 @@ from gran.networks.lm_regressor import LMRegressor, predict_unchecked
 from gran.networks.training import deal
 from gran.studies.progress import progress
 from gran.studies.seeds import stream
-from gran.tools.tolerances.logging_error import true_inputs
+from gran.tools.tolerances.recorded_error import true_inputs
 from gran.tools.tolerances.ripples import Ripple, draw_ripple
 
 LEAST_FITTED_ROWS, MOST_COLUMNS, MOST_WEIGHTS = 12, 200, 1000

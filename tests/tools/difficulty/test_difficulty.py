@@ -7,7 +7,7 @@ from scipy.stats import norm
 from sklearn.datasets import load_breast_cancer, load_digits, load_iris
 
 import gran
-from gran.tools.difficulty import forecast, models
+from gran.tools.difficulty import classifiers, forecast
 
 
 def normal(rows, columns, seed=0):
@@ -111,11 +111,11 @@ def test_more_rows_are_advised_while_the_score_rises():
 def test_the_search_goes_past_the_edge_of_its_grid_or_says_so(monkeypatch):
     X = normal(600, 2)
     rings = np.hypot(*X.T) < 1.18
-    monkeypatch.setattr(models, "FEW_SIZES", (1, 2))
-    monkeypatch.setattr(models, "FURTHER_SIZES", ([8], [12], [16], [24]))
+    monkeypatch.setattr(classifiers, "FEW_SIZES", (1, 2))
+    monkeypatch.setattr(classifiers, "FURTHER_SIZES", ([8], [12], [16], [24]))
     answer = gran.difficulty(X, rings)
     assert (answer.hidden_units > 2, answer.at_edge) == (True, False)
-    monkeypatch.setattr(models, "FURTHER_SIZES", ())
+    monkeypatch.setattr(classifiers, "FURTHER_SIZES", ())
     assert "a larger network may do better" in repr(gran.difficulty(X, rings))
 
 

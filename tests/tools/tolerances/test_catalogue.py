@@ -6,7 +6,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from gran.errors import InputError
+from gran.errors import InputError, as_flag
 from gran.tools.tolerances.catalogue import Sensor, read_catalogue
 from gran.tools.tolerances.request import Request
 from gran.tools.tolerances.sigmas import Inputs
@@ -35,7 +35,7 @@ FORMS = {
 
 def read(source):
     rows = pd.DataFrame({"p": [10, 50], "q": [1, 2], "y": 0})
-    request = Request(distribution="normal", full_scale=None)
+    request = Request(distribution="normal", full_scale=None, spell=as_flag)
     return read_catalogue(source, Inputs(rows, ["p", "q"], request), [])
 
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from gran.tools.tolerances import simulation
-from gran.tools.tolerances.sensors import cheapest
+from gran.tools.tolerances.sensor_choice import cheapest
 from gran.tools.tolerances.simulation import Noise, Simulator
 
 

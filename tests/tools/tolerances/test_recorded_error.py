@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gran.tools.tolerances.logging_error import (
+from gran.tools.tolerances.recorded_error import (
     SUPPOSED_ERROR,
     error_share,
     possible_understatement,
