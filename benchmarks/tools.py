@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 import gran
 from benchmarks.timing import Row, faster, race
-from gran.tools.difficulty.models import FEW_SIZES, MOST_EPOCHS
+from gran.tools.difficulty.classifiers import FEW_SIZES, MOST_EPOCHS
 from gran.tools.tolerances.simulation import DRAWS
 
 BOX = {"load": (1, 3), "length": (2, 3), "width": (8, 12), "depth": (15, 25), "stiffness": (1, 2)}
@@ -125,10 +125,9 @@ def difficulty() -> Iterator[Row]:
         with warnings.catch_warnings(action="ignore"):
             jobs = partial(gran.difficulty, X, y), partial(by_scikit_learn, X, y)
             (ours, answer), (theirs, expected) = race(*jobs, rounds=2)
-        accuracy = answer.measured.loc[("network", "accuracy"), "value"]
-        assert accuracy >= expected - 0.02
+        assert answer.accuracy >= expected - 0.02
         name = f"difficulty, {load.__name__[5:]}, against scikit-learn"
-        yield faster(name, ours, theirs, f"accuracy {accuracy:.1%} against {expected:.1%}")
+        yield faster(name, ours, theirs, f"accuracy {answer.accuracy:.1%} against {expected:.1%}")
 
 
 def by_cleanlab(X: np.ndarray, y: np.ndarray) -> np.ndarray:
