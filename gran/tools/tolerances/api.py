@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gran.errors import InputError, as_argument
+from gran.errors import InputError
 from gran.frames import Rows
 from gran.granularity.black_box import Model
 from gran.granularity.granules import half_width
@@ -22,7 +22,13 @@ from gran.tools.tolerances.budget import Budget, draw_up
 from gran.tools.tolerances.calibration import Shares, Unknowns
 from gran.tools.tolerances.catalogue import read_catalogue
 from gran.tools.tolerances.model import of_model, of_rows
-from gran.tools.tolerances.request import ByInput, Request, inputs_and_targets, varied_inputs
+from gran.tools.tolerances.request import (
+    ByInput,
+    Request,
+    Within,
+    inputs_and_targets,
+    varied_inputs,
+)
 from gran.tools.tolerances.result import Result
 from gran.tools.tolerances.sensor_choice import choose_sensors
 from gran.tools.tolerances.sigmas import Inputs, unknowns
@@ -56,7 +62,7 @@ def tolerances(
     X: Rows | Mapping[str, Any],
     y: Any = None,
     *,
-    within: float | Mapping[str, float] | pd.Series | Sequence[float] | None = None,
+    within: Within = None,
     epsilon: float | None = None,
     confidence: float = 0.95,
     distribution: str = "normal",
@@ -122,14 +128,13 @@ def tolerances(
     seed
         Seeds splits, starts and noise.
     """
-    answer = answer_to(Request(**locals(), spell=as_argument))
+    answer = answer_to(Request(**locals()))
     for warning in answer.warnings:
         warnings.warn(warning, stacklevel=2)
     return answer
 
 
 def answer_to(request: Request) -> Tolerances:
-    request.check()
     notes: list[str] = []
     table, targets, named = inputs_and_targets(request)
     varied = varied_inputs(table, request.inputs, notes)

@@ -1,9 +1,10 @@
 """What `gran.tolerances` was asked, and the table of inputs and targets that this amounts to."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from math import isfinite
 from numbers import Real
-from types import SimpleNamespace
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,21 +12,44 @@ import pandas as pd
 from pandas.api.types import is_any_real_numeric_dtype
 
 from gran import checks
-from gran.errors import InputError
+from gran.errors import InputError, as_argument
 from gran.frames import as_table, check_same_order, default_names, has_names, numeric_columns
 from gran.granularity.formula import arguments
 from gran.granularity.granules import unit_granule
 from gran.text import listed
 from gran.tools.tolerances.model import columns_used
 
+Within: TypeAlias = float | Mapping[str, float] | pd.Series | Sequence[float] | None
 ByInput: TypeAlias = Mapping[Any, float | str] | pd.Series | None
 POINTS_IN_RANGES = 1001
 
 
-class Request(SimpleNamespace):
-    """The arguments of `gran.tolerances`, and `spell`: how notes and warnings name one of them."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Request:
+    """The arguments of `gran.tolerances`, which explains them."""
 
-    def check(self) -> None:
+    model: Any
+    X: Any
+    y: Any
+    within: Within
+    epsilon: float | None
+    confidence: float
+    distribution: str
+    inputs: Sequence[Hashable] | None
+    relative: Sequence[Hashable]
+    lower: ByInput
+    upper: ByInput
+    fixed: ByInput
+    current: ByInput
+    sensors: str | Path | pd.DataFrame | None
+    recorded: ByInput
+    full_scale: ByInput
+    cap: bool
+    refits: int
+    seed: int
+    spell: Callable[[str], str] = as_argument  # how notes and warnings name an option
+
+    def __post_init__(self) -> None:
         if fault := checks.not_between(self.confidence, 0.01, 0.9999):
             raise InputError(fault, option="confidence")
         checks.count("`refits`", self.refits, 0)
