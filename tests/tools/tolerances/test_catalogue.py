@@ -1,6 +1,7 @@
 """Reading a catalogue of sensors."""
 
 from math import sqrt
+from types import SimpleNamespace
 
 import openpyxl
 import pandas as pd
@@ -8,7 +9,6 @@ import pytest
 
 from gran.errors import InputError, as_flag
 from gran.tools.tolerances.catalogue import Sensor, read_catalogue
-from gran.tools.tolerances.request import Request
 from gran.tools.tolerances.sigmas import Inputs
 from gran.tools.tolerances.simulation import Noise
 
@@ -35,7 +35,7 @@ FORMS = {
 
 def read(source):
     rows = pd.DataFrame({"p": [10, 50], "q": [1, 2], "y": 0})
-    request = Request(distribution="normal", full_scale=None, spell=as_flag)
+    request = SimpleNamespace(distribution="normal", full_scale=None, spell=as_flag)
     return read_catalogue(source, Inputs(rows, ["p", "q"], request), [])
 
 

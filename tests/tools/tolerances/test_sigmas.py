@@ -1,6 +1,7 @@
 """A σ as data sheets write it, and the verdict on the present sensors."""
 
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,6 @@ from scipy import stats
 
 import gran
 from gran.errors import InputError, as_flag
-from gran.tools.tolerances.request import Request
 from gran.tools.tolerances.sigmas import Inputs
 from gran.tools.tolerances.simulation import Noise
 
@@ -24,7 +24,7 @@ def plane(p, q):
 
 def inputs(**full_scale):
     table = pd.DataFrame({"p": [10, 50], "q": [7, 7], "kind": "a"})
-    request = Request(distribution="normal", full_scale=full_scale, spell=as_flag)
+    request = SimpleNamespace(distribution="normal", full_scale=full_scale, spell=as_flag)
     return Inputs(table, ["p", "q"], request)
 
 
