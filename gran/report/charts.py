@@ -1,7 +1,6 @@
 """The few kinds of chart that most chapters need."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -30,7 +29,12 @@ def dots(
         y = np.arange(len(rows)) + step * (k - (len(groups) - 1) / 2)
         ink = colour or colours[key]
         axes.hlines(y, values["min"], values["max"], ink, linewidth=1)
-        axes.plot(values["median"], y, style.MARKERS[k % 5], color=ink, label=_label(series, key))
+        axes.plot(values["median"], y, style.marker(k), color=ink, label=_label(series, key))
+    name_rows(axes, rows)
+
+
+def name_rows(axes: Axes, rows: Sequence[Any]) -> None:
+    """Label the heights 0, 1, … from the top down, and shade every other one."""
     axes.set_yticks(range(len(rows)), [style.plain(name) for name in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     for band in range(0, len(rows), 2):
@@ -90,29 +94,24 @@ def curves(
 ) -> Figure:
     """Median curves. `x` and `y` are (column, axis label); `marks` are horizontal guides."""
     groups = list(table.groupby(panel, sort=False)) if panel else [("", table)]
-    columns = min(3, len(groups))
-    rows = ceil(len(groups) / columns)
     alt = f"Curves of {y[1]} against {x[1]}" + (f", a panel for each {panel}" if panel else "")
-    height = 3.2 if rows == 1 else 0.8 + rows * 5.7 / columns
-    figure, panels = style.panels(alt, rows, columns, height, sharey=True)
+    figure, panels = style.grid(alt, len(groups), 3, 2.1)
     colours = style.colours(table[series])
-    for axes, (title, group) in zip(panels, groups, strict=False):
+    for axes, (title, group) in zip(panels, groups, strict=True):
         for k, (key, curve) in enumerate(group.groupby(series, sort=False)):
             points = curve.groupby(x[0])[y[0]].median()
             look = {"color": colours[key], "linestyle": style.DASHES[k % 4]}
-            marker = style.MARKERS[k % 5] if len(points) < 16 else ""
+            marker = style.marker(k) if len(points) < 16 else ""
             axes.plot(points, marker=marker, markersize=3.5, label=_label(series, key), **look)
         for mark in marks:
             axes.axhline(mark, color=style.PALE, zorder=0)
         axes.set_title(style.name(title))
         axes.locator_params("x", integer=table[x[0]].dtype.kind == "i")
-    for axes in panels[: len(groups)]:
+    for axes in panels:
         for which in log:
             style.log_axis(axes, which)
-    for axes in panels[len(groups) :]:
-        axes.set_visible(False)
-    figure.supxlabel(x[1], fontsize="medium")
-    figure.supylabel(y[1], fontsize="medium")
+    figure.supxlabel(x[1])
+    figure.supylabel(y[1])
     style.legend(figure, panels[0])
     return figure
 

@@ -4,7 +4,6 @@ Each takes the name of the original that it stands for, and a record from
 `gran.studies.thesis.records`. Its sentences report numbers; the chapter says what they mean.
 """
 
-from collections.abc import Mapping
 from types import SimpleNamespace
 
 import pandas as pd
@@ -42,27 +41,26 @@ def fit(name: str, found: SimpleNamespace) -> None:
         "test, as r²": "squared test correlation",
     }
     table.columns = list(headings)
-    of_table = (
-        "R², as the median over the repeats. An R² of 1 is a perfect fit, and 0 is no better than "
-        "predicting the mean."
-    )
-    of_figure, rows = "The fit on the test rows, with a dot for each repeat.", found.r2
-    if found.r2["thesis_test"].notna().any():
-        of_table += (
-            " The last column is the squared correlation between predicted and observed values, "
-            "which is what the thesis may have meant by R²."
-        )
-        of_figure += (
-            " The black tick is the thesis's value, unless it printed 1. A tick among the dots is "
-            "a fit that we reproduce."
-        )
-    else:
+    rows = found.r2
+    if rows["thesis_test"].isna().all():
         table = table[["units", "training", "test"]]
         rows = rows.drop(columns=["thesis_train", "thesis_test"])
-    formats = dict.fromkeys(table.columns[1:], ".6f" if found.worst > 0.99 else ".3f")
-    shown = {"network": "network"} | {column: headings[column] for column in table}
-    page.table(name, table, of_table, formats, headings=shown)
-    page.figure("spread", thesis_figures.fit_range(found.r2), rows, of_figure)
+    page.table(
+        name,
+        table,
+        "R², as the median over the repeats. An R² of 1 is a perfect fit, and 0 is no better than "
+        "predicting the mean. Where the thesis gives values, we add the squared correlation "
+        "between predicted and observed values, which is what it may have meant by R².",
+        dict.fromkeys(table.columns[1:], ".6f" if found.worst > 0.99 else ".3f"),
+        headings={"network": "network"} | {column: headings[column] for column in table},
+    )
+    page.figure(
+        "spread",
+        thesis_figures.fit_range(found.r2),
+        rows,
+        "The fit on the test rows, with a dot for each repeat. Where the thesis gives a value "
+        "below 1, a black tick marks it. A tick among the dots is a fit that we reproduce.",
+    )
     if len(found.doubtful):
         which = listed(
             f"repeat {poor.repeat + 1} of {_in_words(poor.network)} (R² {number(poor.train, 4)})"
@@ -74,11 +72,6 @@ def fit(name: str, found: SimpleNamespace) -> None:
             box="note",
         )
     test = found.summary["test"]
-    page.say(
-        f"The best fit on the test rows is that of {_in_words(test.idxmax())}, which leaves "
-        f"{per_cent(1 - test.max())} of their variance unexplained. The worst leaves "
-        f"{per_cent(1 - test.min())}."
-    )
     page.results(
         test_r2_one_layer=(test["mlp1"], "Test R², one hidden layer"),
         test_r2_two_layers=(test["mlp2"], "Test R², two hidden layers"),
@@ -96,42 +89,26 @@ def range_over_splits(found: SimpleNamespace) -> None:
 
 
 def scatter(name: str, found: SimpleNamespace) -> None:
-    errors = found.worst > 0.99
-    if errors:
-        caption = (
-            "The networks' errors on the first split. Plotted against each other, predicted and "
-            "observed values would hide on the diagonal. Look for errors that grow in one part of "
-            "the range, or from the training rows to the test rows."
-        )
-    else:
-        caption = (
-            "Predictions on the first split. A perfect network would put every point on the "
-            "diagonal. More scatter on the test rows than on the training rows is a sign of "
-            "overfitting."
-        )
-    figure = thesis_figures.scatter(found.predictions, found.data, errors=errors)
-    rows = found.predictions if found.data.republish else found.r2.query("repeat == 0")
-    page.figure(name, figure, rows, caption)
+    page.figure(
+        name,
+        thesis_figures.scatter(found.predictions, found.data, errors=found.worst > 0.99),
+        found.predictions if found.data.republish else found.r2.query("repeat == 0"),
+        "Predictions on the first split, or their errors if the fit is too close to show them "
+        "otherwise. A perfect network would put every point on the grey line. Look for errors "
+        "that grow in one part of the range, or on the test rows, which is a sign of overfitting.",
+    )
 
 
 def allocation(name: str, found: SimpleNamespace) -> None:
     """σ*, how well the networks agree on it, and what it gains."""
-    if found.to_function is None:
-        right = (
-            "The right panel divides it by each input's standard deviation in the data, so that "
-            "inputs can be compared: those furthest left need the most care."
-        )
-    else:
-        right = (
-            "The right panel magnifies the differences, by setting each network's σ\\* against the "
-            "function's own on the same rows."
-        )
     page.figure(
         name,
         thesis_figures.sigma(found.sigmas, found.data),
         found.sigmas,
-        f"The left panel gives σ\\* in each input's own unit, as the thesis does. {right} Marks "
-        "are medians over the repeats, and bars are ranges.",
+        "Marks are medians over the repeats, and bars are ranges. The left panel gives σ\\* in "
+        "each input's own unit, as the thesis does. For a known function, the right panel sets it "
+        "against the function's own σ\\* on the same rows. For measured data, it divides by each "
+        "input's standard deviation, and the inputs furthest left need the most care.",
     )
     page.say(
         "How well do the thesis's three networks agree? We take the input on which they agree "
@@ -226,33 +203,23 @@ def sizes(name: str, found: SimpleNamespace) -> None:
         )
 
 
-def refinement(r2: Mapping[str, pd.DataFrame], gaps: Mapping[str, pd.Series]) -> None:
-    """The RBF network under each reading: its R², and its gap to the one-layer perceptron.
-
-    The readings come as `both_rbfs` orders them, with the refined one first.
-    """
+def refinement(found: SimpleNamespace) -> None:
+    """The RBF network, picked and then refined: its R², and its gap to the one-layer perceptron."""
     rows = {}
-    for reading in reversed(list(r2)):
-        own = r2[reading].query("network == 'rbf'").groupby("dataset", sort=False)
-        rows[reading] = own[["centers", "test", "thesis_test"]].median().assign(gap=gaps[reading])
+    for reading, r2 in reversed(found.r2.items()):
+        own = r2.query("network == 'rbf'").groupby("dataset", sort=False)
+        medians = own[["centers", "test", "thesis_test"]].median()
+        rows[reading] = medians.assign(gap=100 * found.gaps[reading])
     table = pd.concat(rows, names=["with", "data"]).swaplevel().loc[rows[reading].index]
     table.columns = ["centres used", "test R²", "test R² in the thesis", "gap in σ* (%)"]
-    table["gap in σ* (%)"] *= 100
-    if table["test R² in the thesis"].isna().all():
-        del table["test R² in the thesis"]
     page.table(
         "refined",
-        table.rename(style.name, level="data"),
+        table.dropna(axis=1, how="all").rename(style.name, level="data"),
         "The RBF network trained in both ways, as medians over the repeats. The *gap* says how far "
-        "its σ\\* is from the one-layer perceptron's, for the input where they differ most.",
+        "its σ\\* is from the one-layer perceptron's, for the input where they differ most. See "
+        "whether refining, in the second row of a pair, closes it.",
         {"centres used": "g", "test R²": ".5f", "test R² in the thesis": ".5f"},
     )
-    refined, picked = gaps.values()
-    if len(picked) == 1:
-        page.say(
-            f"Refining the RBF network takes that gap from {per_cent(picked.item())} to "
-            f"{per_cent(refined.item())}."
-        )
 
 
 def linearisation(found: SimpleNamespace) -> None:
@@ -285,12 +252,6 @@ def linearisation(found: SimpleNamespace) -> None:
         "At this run's ε, the sampled variance of the thesis's three networks differs from the "
         f"first-order one by {per_cent(found.error)} at most."
     )
-    if len(found.fails_at):
-        network, distribution = found.fails_at.idxmin()
-        page.say(
-            f"The first of their curves to leave the band is that of {_in_words(network)} under "
-            f"{style.name(distribution)} noise, at ε = {number(found.fails_at.min(), 2)}."
-        )
     label = "Error of the first-order variance, a share"
     page.results(per_cent, error_of_first_order_variance=(found.error, label))
 

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping
 from itertools import cycle
+from math import ceil
 from typing import IO, Any
 
 import matplotlib as mpl
@@ -15,13 +16,13 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from gran.text import listed, shown
 
 BLUE, RED, GREEN = "#0072B2", "#D55E00", "#009E73"
-ORANGE, PURPLE, SKY = "#E69F00", "#CC79A7", "#56B4E9"
+ORANGE, PURPLE, SKY, BROWN = "#E69F00", "#CC79A7", "#56B4E9", "#8C510A"
 INK, GREY, PALE = "#222222", "#808080", "#DDDDDD"
 # Blue, red and green are kept for the architectures wherever those are compared.
 COLOURS = {"mlp1": BLUE, "mlp2": RED, "rbf": GREEN, "true": INK}
 SERIES = (INK, ORANGE, PURPLE, SKY, GREY)
-ADDED = (ORANGE, PURPLE, SKY, "#8C510A", GREY)  # for a user's models, beside the architectures
-MARKERS = "os^Dv"
+ADDED = (ORANGE, PURPLE, SKY, BROWN, GREY)  # for a user's models, beside the architectures
+MARKERS = "os^DvPX<>"  # more than the colours, so that the two do not start over together
 DASHES = ("-", "--", ":", "-.")
 WIDTH = 7.0  # inches
 
@@ -52,6 +53,7 @@ mpl.rcParams.update(
     {
         "font.size": 10,
         "axes.titlesize": 10,
+        "figure.labelsize": 10,
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.axisbelow": True,
@@ -83,8 +85,12 @@ def network(key: str) -> str:
 def colours(keys: Iterable[Any]) -> dict[Any, str]:
     """A colour for each series. The architectures keep theirs."""
     keys = list(dict.fromkeys(keys))
-    spare = cycle(ADDED if COLOURS.keys() & keys else SERIES)
+    spare = cycle(ADDED if COLOURS.keys() & keys else (*SERIES, BROWN, BLUE, GREEN))
     return {key: COLOURS.get(key) or next(spare) for key in keys}
+
+
+def marker(series: int) -> str:
+    return MARKERS[series % len(MARKERS)]
 
 
 def each(values: Mapping[Any, Any]) -> str:
@@ -103,6 +109,18 @@ def panels(alt: str, rows: int, columns: int, height: float, **options: Any) -> 
     figure = Figure((WIDTH, height), layout="constrained")
     figure.set_label(alt)
     return figure, np.ravel(figure.subplots(rows, columns, squeeze=False, **options))
+
+
+def grid(
+    alt: str, count: int, columns: int, row_height: float, **options: Any
+) -> tuple[Figure, Any]:
+    """`count` panels on one vertical scale, in rows of at most `columns`."""
+    rows = ceil(count / columns)
+    height = 0.9 + rows * row_height
+    figure, every = panels(alt, rows, min(count, columns), height, sharey=True, **options)
+    for axes in every[count:]:
+        axes.set_visible(False)
+    return figure, every[:count]
 
 
 def legend(figure: Figure, axes: Axes, columns: int = 4) -> None:

@@ -51,8 +51,8 @@ def scatter(predictions: pd.DataFrame, data: Dataset, *, errors: bool) -> Figure
             axes.set_title(f"{_label(network)}, {part}")
             axes.locator_params(nbins=4)
     target = style.plain(data.label(data.y.name), 60)
-    figure.supxlabel(f"observed {target}", fontsize="medium")
-    figure.supylabel("predicted − observed" if errors else f"predicted {target}", fontsize="medium")
+    figure.supxlabel(f"observed {target}")
+    figure.supylabel("predicted − observed" if errors else f"predicted {target}")
     return figure
 
 
@@ -122,7 +122,7 @@ def changes(task: SimpleNamespace, what: str) -> Figure:
             label = f"{variant} units" if str(variant)[0].isdigit() else variant
             look = {"color": colours[network], "mfc": "none" if k % 2 else None, "ms": 5.5}
             y = rows["input"].map(inputs.index)
-            axes.plot(rows["change"], y, style.MARKERS[k % 5], label=label, clip_on=False, **look)
+            axes.plot(rows["change"], y, style.marker(k), label=label, clip_on=False, **look)
         axes.legend(
             title=_label(network), loc="lower center", bbox_to_anchor=(0.5, 1), labelspacing=0.15
         )
@@ -130,7 +130,7 @@ def changes(task: SimpleNamespace, what: str) -> Figure:
     _change_axis(axes, np.concatenate([moves["change"], by_luck]))  # the panels share both axes
     axes.set_yticks(range(len(inputs)), [style.plain(task.data.label(name)) for name in inputs])
     axes.set_ylim(len(inputs) - 0.5, -0.5)
-    figure.supxlabel("change in σ* (%); 100 % is a doubling or a halving", fontsize="medium")
+    figure.supxlabel("change in σ* (%); 100 % is a doubling or a halving")
     return figure
 
 
@@ -152,7 +152,7 @@ def perturbation(table: pd.DataFrame) -> Figure:
         right.plot(curves.loc[start, "budget kept"]["least"], **look, **hollow)
     left.set(title="the thesis's test: the mean draw", ylabel="output variance / undisturbed")
     right.set_title("our test: the best draw on the budget")
-    figure.supxlabel("disturbance d", fontsize="medium")
+    figure.supxlabel("disturbance d")
     style.legend(figure, left)
     return figure
 

@@ -32,7 +32,6 @@ from gran.studies import tasks
 from gran.studies.paper import summary
 from gran.studies.seeds import stream
 from gran.studies.symbolic import agree
-from gran.text import number
 
 # %% tags=["parameters"]
 bits: Bits = 10  # inputs of each function
@@ -73,13 +72,8 @@ majority = corners.sum(axis=1) >= 2
 gran.boolean_complexity(majority)
 
 # %% tags=["hide-input"]
-figure, panels = style.panels(
-    "A function of three bits on a cube, with opposite-output edges and face "
-    "diagonals marked",
-    1,
-    2,
-    3.2,
-)
+alt = "A function of three bits on a cube, with lines between opposite outputs"
+figure, panels = style.panels(alt, 1, 2, 3.2)
 xy = corners @ np.array([[1, 0], [0, 1], [0.45, 0.3]])
 for flips, axes in enumerate(panels, start=1):
     for i, j in combinations(range(8), 2):
@@ -201,7 +195,6 @@ found["family"] = families
 found["gc"] = found["c1"] + found["c2"]
 cases = [(y, number) for number, y in enumerate(truth_tables)]
 found["accuracy"] = tasks.run(accuracy_on, cases, "Boolean functions")
-r = summary.fit_line(found["gc"], found["accuracy"]).r
 
 # %% tags=["hide-input"]
 figure, (axes,) = style.panels(
@@ -218,10 +211,6 @@ page.figure(
     found,
     "A mark for each function. Random outputs have GC near 1, and an accuracy "
     "of 0.5 is guessing.",
-)
-page.say(
-    f"Over {len(found)} functions of {bits} bits, the correlation of GC with "
-    f"test accuracy is {number(r, 2)}."
 )
 
 # %% tags=["claims", "hide-input"]
@@ -243,11 +232,11 @@ page.claim(**BOOLEAN, verdict=verdict)
 
 # %% tags=["hide-input"]
 page.finding(
-    "So on these functions GC tells how well a network will generalise.",
+    f"So on these {len(found)} functions, GC tells how well a network generalises.",
     holds=verdict.verdict == HOLDS,
 )
 page.results(
-    r=(r, "Correlation of test accuracy with GC"),
+    r=(interval["estimate"], "Correlation of test accuracy with GC"),
     mean_accuracy=(found["accuracy"].mean(), "Mean test accuracy"),
     mean_gc=(found["gc"].mean(), "Mean GC of the functions"),
 )

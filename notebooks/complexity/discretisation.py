@@ -111,14 +111,9 @@ for name, rule in rules.items():
 candidates, scores, _ = next(caim_rounds(glucose[:, 0], classes))
 
 # %% tags=["hide-input"]
-figure, panels = style.panels(
-    "Histograms of one input by class, with each discretiser's cuts and CAIM's "
-    "score curve",
-    len(rules) + 1,
-    1,
-    1.5 * (len(rules) + 1),
-    sharex=True,
-)
+alt = "Histograms of one input by class, with each rule's cuts, and CAIM's score"
+count = len(rules) + 1
+figure, panels = style.panels(alt, count, 1, 1.5 * count, sharex=True)
 diagnoses = {"with diabetes": style.SKY, "without": style.ORANGE}
 bins = np.histogram_bin_edges(glucose, 40)
 for axes, (name, edges) in zip(panels, cuts.items(), strict=False):

@@ -25,7 +25,7 @@ import pandas as pd
 import gran
 from gran.parameters import Names
 from gran.report import charts, page, style
-from gran.report.verdicts import HOLDS, judge, weigh
+from gran.report.verdicts import judge, weigh
 from gran.studies.paper import problems
 from gran.studies.paper.problems import GC_COLUMNS
 from gran.studies.paper.resampling import mean_by_source
@@ -65,10 +65,7 @@ def matches(value, printed):
     return abs(value - printed) <= 0.5e-4 + 1e-12
 
 
-added = {
-    **problems.ADDED,
-    # "its name": YourDiscretizer(),
-}
+added = {**problems.ADDED}  # add yours here, as "its name": YourDiscretizer()
 ours = problems.complexities(found, problems.PAPER | problems.VARIANTS | added)
 theirs = problems.published().loc[ours.index]
 agreed = matches(ours[GC_COLUMNS], theirs[GC_COLUMNS])
@@ -305,21 +302,15 @@ page.claim(
 
 # %% tags=["hide-input"]
 page.finding(
-    "So the formula that the paper prints does not give its table. It matches "
-    f"none of the {len(matched)} values, and the recovered rule matches them "
-    "all.",
+    "So the formula that the paper prints does not give its table, and the "
+    "recovered rule does.",
     holds=agreed.all(axis=None) and not matched[literal].any(),
 )
+by_rule, by_formula = agreed.mean(axis=None), matched[literal].mean()
 page.results(
     percent,
-    share_matched=(
-        agreed.mean(axis=None),
-        "Share of Table 1 that our rule gives",
-    ),
-    share_matched_by_formula=(
-        matched[literal].mean(),
-        "Share of Table 1 that the formula gives",
-    ),
+    share_matched=(by_rule, "Share of Table 1 that our rule gives"),
+    share_matched_by_formula=(by_formula, "Share of Table 1 the formula gives"),
 )
 page.results(
     error_of_formula=(
@@ -367,15 +358,8 @@ COLUMN_RANGES = {
 by_column = pd.DataFrame(
     {"gc_ew3": ours["gc_ew3_column"], "gc_ew5": ours["gc_ew5_column"]}
 )
-column_ranges = judge(matches(by_column, theirs[by_column.columns]).stack())
-page.claim(**COLUMN_RANGES, verdict=column_ranges)
-
-# %% tags=["hide-input"]
-page.finding(
-    "So the table comes out only if one range serves every input.",
-    holds=agreed[by_column.columns].all(axis=None)
-    and column_ranges.verdict != HOLDS,
-)
+as_printed = matches(by_column, theirs[by_column.columns])
+page.claim(**COLUMN_RANGES, verdict=judge(as_printed.stack()))
 
 # %% [markdown]
 # ## Does equal width overestimate on unbalanced problems?
@@ -408,8 +392,6 @@ if len(excess):
         "Problems whose minority class is under 10 %. Marks right of the line "
         "exceed CAIM's value.",
     )
-else:
-    page.say("No problem of this run has a minority class under 10 %.")
 
 # %% tags=["claims", "hide-input"]
 UNBALANCED = {

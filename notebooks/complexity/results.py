@@ -21,14 +21,13 @@
 # %% tags=["hide-input"]
 from functools import partial
 from itertools import product
-from math import ceil
 
 import numpy as np
 import pandas as pd
 
 from gran.parameters import Average, Count, Counts, Folds, Names, Positive, Seed
 from gran.report import page, style
-from gran.report.verdicts import HOLDS, under_each, weigh
+from gran.report.verdicts import under_each, weigh
 from gran.studies.paper import literal, problems, summary, sweep
 from gran.studies.paper.problems import GC_COLUMNS
 from gran.studies.paper.resampling import by_source, mean_by_source
@@ -81,10 +80,7 @@ trainings = sweep.run(found, protocol)
 
 readings = literal.readings(trainings, protocol)
 
-added = {
-    **problems.ADDED,
-    # "its name": YourDiscretizer(),
-}
+added = {**problems.ADDED}  # add yours here, as "its name": YourDiscretizer()
 discretizers = problems.PAPER | added
 gc = problems.complexities(found, discretizers)
 tables = {
@@ -111,13 +107,7 @@ def label_points(axes, points, size=7):
     angles = np.tile(2 * np.pi * np.arange(12) / 12, 5)
     around = np.column_stack([np.cos(angles), np.sin(angles)])
     gaps = np.repeat([3, 9, 16, 24, 33], 12)
-    leader = {
-        "arrowstyle": "-",
-        "color": style.GREY,
-        "lw": 0.4,
-        "shrinkA": 0,
-        "shrinkB": 1,
-    }
+    leader = {"arrowstyle": "-", "color": style.GREY, "lw": 0.4, "shrinkA": 0}
     for (name, point), spot in zip(points.iterrows(), spots, strict=True):
         half = np.array([0.3 * size * len(name) + 0.5, size / 2])
         centres = spot + around * (1.15 * half + gaps[:, None])
@@ -158,8 +148,8 @@ def against_gc(name, y, label, under, caption, *, also=(), plain=False):
         in_full = f"{style.name(x)}, {reading}\n{r}, {off}"
         axes.set_title(f"{reading}\n{r}" if plain else in_full)
         axes.margins(0.1, 0.14)
-    figure.supxlabel("generalization complexity (GC)", fontsize="medium")
-    figure.supylabel(label, fontsize="medium")
+    figure.supxlabel("generalization complexity (GC)")
+    figure.supylabel(label)
     if not plain:
         figure.draw_without_rendering()  # labels need the final layout
         for axes, (x, reading) in zip(panels, cases, strict=True):
@@ -259,9 +249,6 @@ def falls_along_a_line(table):
 on_a_line = under_each({k: falls_along_a_line(t) for k, t in tables.items()})
 page.claim(**ACCURACY_LINE, verdict=on_a_line)
 
-# %% tags=["hide-input"]
-page.finding("So the line is more than noise.", holds=on_a_line.verdict == HOLDS)
-
 # %% [markdown]
 # ### Does the discretiser matter?
 #
@@ -320,16 +307,10 @@ def differences_are_small(table):
     )
 
 
-page.claim(
-    **CAIM_ACCURACY,
-    verdict=under_each(
-        {k: caim_fits_best(t, "accuracy") for k, t in tables.items()}
-    ),
-)
-page.claim(
-    **SMALL_DIFFERENCES,
-    verdict=under_each({k: differences_are_small(t) for k, t in tables.items()}),
-)
+caim_best = {k: caim_fits_best(t, "accuracy") for k, t in tables.items()}
+page.claim(**CAIM_ACCURACY, verdict=under_each(caim_best))
+small = {k: differences_are_small(t) for k, t in tables.items()}
+page.claim(**SMALL_DIFFERENCES, verdict=under_each(small))
 
 # %% [markdown]
 # ## Does the best size grow with GC?
@@ -374,33 +355,22 @@ swing = 100 * (scores.max(axis=1) - scores.min(axis=1))
 majority = 1 - table["minority"]
 
 # %% tags=["hide-input"]
-rows = ceil(len(scores) / 4)
 alt = "Test accuracy against hidden units for each problem, on one scale"
-figure, panels = style.panels(
-    alt, rows, 4, 0.9 + 1.5 * rows, sharex=True, sharey=True
-)
-for axes, name in zip(panels, scores.index, strict=False):
-    for reading, ink in zip(
-        reversed(curves), (style.INK, style.SKY), strict=False
-    ):
+figure, panels = style.grid(alt, len(scores), 4, 1.5, sharex=True)
+looks = (style.INK, 7), (style.SKY, 4)
+for axes, name in zip(panels, scores.index, strict=True):
+    for reading, (ink, dot) in zip(reversed(curves), looks, strict=False):
         curve, size = curves[reading].loc[name], tables[reading].loc[name, "size"]
         curve = 100 * (curve - scores.loc[name].median())
         axes.plot(curve, color=ink, linewidth=1.1, label=reading)
-        axes.plot(
-            size, curve[size], "o", color=ink, ms=7 if ink == style.INK else 4
-        )
+        axes.plot(size, curve[size], "o", color=ink, ms=dot)
     levels = f"{scores.loc[name].median():.2f} ({majority[name]:.2f})"
     axes.set_title(f"{name}, {table.loc[name, 'source']}\n{levels}")
     axes.locator_params("y", nbins=4, steps=[1, 2, 5, 10])
     axes.grid(axis="y")
-for axes in panels[len(scores) :]:
-    axes.set_visible(False)
 style.legend(figure, panels[0])
-figure.supxlabel("hidden units", fontsize="medium")
-figure.supylabel(
-    "test accuracy above the problem's median (percentage points)",
-    fontsize="medium",
-)
+figure.supxlabel("hidden units")
+figure.supylabel("test accuracy above the problem's median (percentage points)")
 page.figure(
     "curves",
     figure,
@@ -466,14 +436,10 @@ def line_suffices(table, scores):
     )
 
 
-page.claim(
-    **CAIM_SIZE,
-    verdict=under_each({k: caim_fits_best(t, "size") for k, t in tables.items()}),
-)
-page.claim(
-    **LINE_SIZE_SUFFICES,
-    verdict=under_each({k: line_suffices(tables[k], curves[k]) for k in tables}),
-)
+caim_best = {k: caim_fits_best(t, "size") for k, t in tables.items()}
+page.claim(**CAIM_SIZE, verdict=under_each(caim_best))
+suffices = {k: line_suffices(tables[k], curves[k]) for k in tables}
+page.claim(**LINE_SIZE_SUFFICES, verdict=under_each(suffices))
 
 # %% [markdown]
 # ## Choosing the size without the test rows
@@ -564,7 +530,6 @@ for name in added:
         label = f"Correlation of {y} with GC, {name}"
         page.results(**{f"{key}_{name}": (line_of(y, name).r, label)})
 page.results(
-    best_fit=(closest[this_run], "Discretiser whose accuracy line fits best"),
     mean_best_accuracy=(
         table["accuracy"].mean(),
         "Mean accuracy at the best size",

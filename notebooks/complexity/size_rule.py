@@ -102,10 +102,7 @@ if len(protocol.hidden) < 2:
 readings = literal.readings(sweep.run(found, protocol), protocol)
 *_, this_run = readings
 
-added = {
-    **problems.ADDED,
-    # "its name": YourDiscretizer(),
-}
+added = {**problems.ADDED}  # add yours here, as "its name": YourDiscretizer()
 discretizers = {"caim": problems.PAPER["caim"]} | added
 table = problems.complexities(found, discretizers)
 
@@ -210,7 +207,7 @@ page.finding(
     f"{percent(work)} of the work. But a random size comes within "
     f"{number(abs(points['random size']), 2)}, and this contest cannot show that "
     "GC does better than drawing lots.",
-    holds=abs(points["line on GC"]) < 1
+    holds=points[["line on GC", "random size"]].abs().max() < 1
     and work < 0.5
     and (behind_gc["low"] <= 0).any(),
 )

@@ -384,7 +384,7 @@ if papers:
 # folds. On the machine that made the record the two should be identical. Another processor rounds
 # differently, and thousands of epochs amplify the difference, so there the long trainings will
 # agree only on average. If most of the short ones differ too, the trainer has changed, and it is
-# time to run `make literal`.
+# time to run `make literal`. (A sample that the record does not hold gives no table.)
 
 # %%
 checked = replace(literal.PROTOCOL, sizes=(sample_size,), seeds=1)
@@ -393,11 +393,7 @@ if papers:
     agreement = literal.agreement(sample)
 
 # %% tags=["hide-input"]
-if not papers or agreement.empty:
-    page.say(
-        "The record holds none of this sample, so there is nothing to check."
-    )
-else:
+if papers and len(agreement):
     table = agreement.assign(same=100 * agreement["same"])
     table.columns = [
         "trainings",
@@ -500,10 +496,7 @@ page.finding(
 
 
 # %%
-added = {
-    **problems.ADDED,
-    # "its name": YourDiscretizer(),
-}
+added = {**problems.ADDED}  # add yours here, as "its name": YourDiscretizer()
 discretizers = problems.PAPER | added
 by_column = {name: problems.VARIANTS[f"{name}_column"] for name in ("ew3", "ew5")}
 if file:
@@ -527,7 +520,7 @@ if file:
 
 
 # %% tags=["hide-input"]
-def show_complexity():
+if file:
     rules = {"the paper's rule": "gc", "twins kept": "keep"}
     table = pd.DataFrame(
         {
@@ -550,15 +543,11 @@ def show_complexity():
         "score lower than your table."
     )
 
-
-def show_sizes():
     size = int(mine["size"])
-    figure, (axes,) = style.panels(
-        "Your table's test accuracy against hidden units, with its majority rate",
-        1,
-        1,
-        3.4,
+    alt = (
+        "Your table's test accuracy against hidden units, with its majority rate"
     )
+    figure, (axes,) = style.panels(alt, 1, 1, 3.4)
     summarised = f"{over_folds} of the folds' {over_seeds}s"
     axes.plot(curve, ".-", color=style.INK, label=summarised)
     axes.plot(
@@ -588,8 +577,7 @@ def show_sizes():
         f"{number(100 * noise, 2)}."
     )
 
-
-def show_standing():
+if file and papers:
     headings = {f"gc_{name}": style.name(name) for name in discretizers}
     headings |= {
         "size": "best size",
@@ -604,13 +592,7 @@ def show_standing():
         "paper's rule.",
         dict.fromkeys(table.columns.drop("best size"), ".3f"),
     )
-
-
 if file:
-    show_complexity()
-    show_sizes()
-    if papers:
-        show_standing()
     page.results(
         table_accuracy=(mine["accuracy"], "Your table's best test accuracy"),
         table_best_size=(int(mine["size"]), "Your table's best hidden size"),
@@ -619,8 +601,6 @@ if file:
     for name in added:
         label = f"Your table's GC under {name}"
         page.results(**{f"table_gc_{name}": (mine[f"gc_{name}"], label)})
-else:
-    page.say("This run has no table of yours.")
 if papers:
     mean = best.loc[[p.name for p in papers]].mean()
     page.results(

@@ -41,7 +41,7 @@ from gran.report.verdicts import INCONCLUSIVE, under_each, weigh
 from gran.studies.paper import known_width, literal, problems, summary, sweep
 from gran.studies.paper.problems import GC_COLUMNS
 from gran.studies.seeds import stream
-from gran.text import listed, number, percent
+from gran.text import number, percent
 
 # %% tags=["parameters"]
 names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
@@ -137,10 +137,7 @@ readings = literal.readings(sweep.run(found, protocol), protocol)
 first, *_ = readings  # the record, if there is one
 *_, this_run = readings
 
-added = {
-    **problems.ADDED,
-    # "its name": YourDiscretizer(),
-}
+added = {**problems.ADDED}  # add yours here, as "its name": YourDiscretizer()
 gc = problems.complexities(found, problems.PAPER | added)
 tables = {reading: gc.join(ties_in(one)) for reading, one in readings.items()}
 
@@ -152,36 +149,26 @@ if len(gc) == 2:
         "the paper's problems mean nothing here. Name more problems.",
         box="warning",
     )
-figure, panels = style.panels(
-    "The number of tied sizes, and the best size beside that expected by "
-    "chance, against GC",
-    2,
-    len(tables),
-    5.6,
-    sharex=True,
-    sharey="row",
-)
+alt = "The number of tied sizes, and the best size beside that by chance, against GC"
+figure, panels = style.panels(alt, 2, len(tables), 5.6, sharex=True, sharey="row")
 above, below = panels.reshape(2, -1)
 for top, bottom, reading in zip(above, below, reversed(tables), strict=True):
     table = tables[reading]
     top.plot(table["gc_caim"], table["tied"], "o", color=style.INK)
     top.set_title(reading)
     ends = table["gc_caim"].agg(["min", "max"])
-    for column, label, look, ink in (
-        ("best", "best size, by the paper's rule", "o", style.INK),
-        ("by chance", "expected from the ties alone", "s", style.ORANGE),
+    for y, label, look, ink, fill in (
+        ("best", "best size, by the paper's rule", "o", style.INK, style.INK),
+        ("by chance", "expected from the ties alone", "s", style.ORANGE, "none"),
     ):
-        marks = {
-            "color": ink,
-            "label": label,
-            "mfc": "none" if look == "s" else ink,
-        }
-        bottom.plot(table["gc_caim"], table[column], look, **marks)
-        line = summary.fit_line(table["gc_caim"], table[column])
+        bottom.plot(
+            "gc_caim", y, look, data=table, color=ink, mfc=fill, label=label
+        )
+        line = summary.fit_line(table["gc_caim"], table[y])
         bottom.plot(ends, line(ends), color=ink)
 above[0].set_ylabel("sizes that tie for the top")
 below[0].set_ylabel("hidden units")
-figure.supxlabel("GC under CAIM", fontsize="medium")
+figure.supxlabel("GC under CAIM")
 style.legend(figure, below[0])
 page.figure(
     "ties",
@@ -284,15 +271,10 @@ correlations = pd.DataFrame(correlations).T.rename_axis(
 )
 
 # %% tags=["hide-input"]
-figure, panels = style.panels(
-    "The correlation of the best size with GC, as trained and with sizes "
-    "shuffled",
-    1,
-    len(tables),
-    4.2,
-    sharex=True,
-    sharey=True,
+alt = (
+    "The correlation of the best size with GC, as trained and with sizes shuffled"
 )
+figure, panels = style.grid(alt, len(tables), 2, 3.3, sharex=True)
 for axes, reading in zip(panels, reversed(tables), strict=True):
     ends = correlations.loc[reading].reset_index().melt(["way", "sizes"])
     charts.dots(axes, ends, "value", "way", "sizes")
@@ -313,7 +295,6 @@ shuffled = correlations.xs("shuffled", level="sizes")
 r = trained["estimate"]
 beyond, lead = r > shuffled["high"], r - shuffled["estimate"]
 papers_way = "ties to the smallest"
-standing_out = [f"“{way}”" for way, out in beyond[first].items() if out]
 page.finding(
     f"With {first}, the paper's way gives r = {number(r[first, papers_way], 2)}. "
     "Shuffled sizes can give as much, and on average give "
@@ -321,20 +302,16 @@ page.finding(
     "largest size takes the rise away, and leaves "
     f"{number(r[first, 'ties to the largest'], 2)}. The loss, which never ties, "
     f"gives {number(r[first, 'least mean loss'], 2)}.",
-    "Only two ways lie above the range of their shuffles, "
-    f"{listed(standing_out)}, and which ways do so depends on the reading. But "
-    "all nine lie above their shuffles' mean, by "
-    f"{number(lead[first].mean(), 2)} on average, and with {this_run} the mean "
-    f"lead is {number(lead[this_run].mean(), 2)}. That hints at a weak real "
-    "effect. All these comparisons use the same few problems, though, so they "
-    "count as one piece of evidence.",
     holds=r[first, "ties to the largest"] < 0.1 < r[first, papers_way]
-    and not beyond[first, papers_way]
-    and len(standing_out) == 2
-    and not beyond[first].equals(beyond[this_run])
-    and (lead[first] > 0).all()
-    and lead[this_run].mean() > 0
-    and lead.mean() < 0.4,
+    and not beyond[first, papers_way],
+)
+page.finding(
+    f"Few black dots lie beyond their orange bars, {beyond.sum()} of the "
+    f"{len(beyond)}. But nearly every one lies above its shuffles' mean, by "
+    f"{number(lead.mean(), 2)} on average, which hints at a weak real effect. All "
+    "these comparisons use the same few problems, though, so they count as one "
+    "piece of evidence.",
+    holds=beyond.mean() < 0.4 and (lead > 0).mean() > 0.8 and lead.mean() < 0.4,
 )
 seen = trained.loc[this_run, papers_way]
 by_chance = shuffled.loc[this_run, papers_way]
@@ -442,14 +419,8 @@ slopes = pd.DataFrame(slopes).T
 on_walls = line_interval(series["more walls"], "needed", "excess", "slope")
 
 # %% tags=["hide-input"]
-figure, (left, right) = style.panels(
-    "The best size of made-up problems against the units that they need, and "
-    "against GC",
-    1,
-    2,
-    3.4,
-    sharey=True,
-)
+alt = "The best size of made-up problems against the units needed, and against GC"
+figure, (left, right) = style.panels(alt, 1, 2, 3.4, sharey=True)
 for (name, one), look, ink in zip(
     series.items(), "os", (style.INK, style.PURPLE), strict=True
 ):
@@ -485,10 +456,10 @@ page.finding(
     holds=on_walls["low"] > 0 and walls["low"] > 0 and most - least < 0.15,
 )
 page.finding(
-    "But the excess also tends upwards where only the noise grows, at a slope of "
-    f"{with_interval(noise)}, although no more units are needed there. So even a "
-    "clear rise with GC would not prove such a need.",
-    holds=noise["estimate"] > 0,
+    "But the excess also tends upwards where only the noise grows, although no "
+    f"more units are needed there. Its slope is uncertain, at {with_interval(noise)}, "
+    "but it warns us that even a clear rise with GC would not prove such a need.",
+    holds=noise["estimate"] > max(0, 2 * noise["low"]),
 )
 
 # %% [markdown]

@@ -31,7 +31,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 import gran
 from gran.parameters import Count, Counts, Folds, Names, Positive, Seed
 from gran.report import charts, page, style
-from gran.report.verdicts import HOLDS, under_each, weigh
+from gran.report.verdicts import under_each, weigh
 from gran.studies import tasks
 from gran.studies.paper import literal, problems, summary, sweep
 from gran.studies.paper.resampling import means_by_source
@@ -72,10 +72,7 @@ protocol = sweep.Protocol(
 )
 readings = literal.readings(sweep.run(found, protocol), protocol)
 
-added = {
-    **problems.ADDED,
-    # "its name": YourDiscretizer(),
-}
+added = {**problems.ADDED}  # add yours here, as "its name": YourDiscretizer()
 discretizers = problems.PAPER | added
 table = problems.complexities(found, discretizers)
 
@@ -193,22 +190,19 @@ page.figure(
     "resampling sources. A bar wholly left of the line is a better predictor, "
     "and one wholly right of it a worse.",
 )
-page.say(
-    f"GC under CAIM misses by {number(error['gc_caim'], 2)} points, and the mean "
-    f"accuracy, which knows nothing, by {number(error['the mean accuracy'], 2)}. "
-    f"The smallest miss is {number(error.min(), 2)} points, for "
-    f"“{in_words(error.idxmin())}”."
-)
 if errors.max(axis=None) > 100:
     page.say(
         "A line through so few problems can forecast an accuracy far below 0 or "
         "above 1, which is why some errors exceed 100 points.",
         box="note",
     )
+logistic = "logistic regression's error"
 page.finding(
-    "These few sources establish no lead over GC under CAIM, though. With "
-    f"{first}, no rival's bar lies wholly left of the line.",
-    holds=(edges[first]["high"] >= 0).all(),
+    f"GC under CAIM misses by {number(error['gc_caim'], 2)} points, where knowing "
+    f"nothing misses by {number(error['the mean accuracy'], 2)}. Logistic regression "
+    f"comes nearest, at {number(error[logistic], 2)}, but these few sources do not "
+    f"establish its lead. With {first}, no rival's bar lies wholly left of the line.",
+    holds=error.idxmin() == logistic and (edges[first]["high"] >= 0).all(),
 )
 page.finding(
     "CAIM is not flattered by seeing all the labels. Cutting on training rows "
@@ -221,7 +215,7 @@ page.finding(
 # %% [markdown]
 # The paper offers GC as an estimate that needs no training. It does not say that GC beats a trained
 # classifier, so its claim is tested against the guesses that need none either. We settled on this
-# after seeing the results. So we also say below how GC fares against the two classifiers.
+# after seeing the results, so we also say below how a stricter test would have ended.
 
 
 # %% tags=["claims", "hide-input"]
@@ -255,13 +249,10 @@ predicts = under_each({k: beats_plain_guesses(one) for k, one in misses.items()}
 page.claim(**PREDICTS_ACCURACY, verdict=predicts)
 
 # %% tags=["hide-input"]
-classifiers = ["1-NN error", "logistic regression's error"]
+lows = pd.concat(edges)["low"]
 page.finding(
-    "So GC forecasts the accuracy better than both plain guesses. Had we also "
-    "asked it to beat the errors of 1-NN and logistic regression, it would not "
-    "have passed.",
-    holds=predicts.verdict == HOLDS
-    and any((one.loc[classifiers, "low"] <= 0).any() for one in edges.values()),
+    "Had we also asked GC to beat logistic regression, it would not have passed.",
+    holds=(lows[:, logistic] <= 0).any(),
 )
 
 # %% [markdown]
@@ -306,13 +297,8 @@ iris = load_iris()
 petals = both_rules(iris.data[:, 2:], iris.target)
 
 # %% tags=["hide-input"]
-figure, (left, right) = style.panels(
-    "Two separate clusters under CAIM's cuts, and GC by both rules against the "
-    "number of inputs",
-    1,
-    2,
-    3.1,
-)
+alt = "Two clusters under CAIM's cuts, and GC by both rules as inputs are added"
+figure, (left, right) = style.panels(alt, 1, 2, 3.1)
 X, y = blobs(2, telling=2)
 left.scatter(*X.T, 7, np.where(y, style.ORANGE, style.SKY), lw=0)
 (across,), (up,) = gran.CAIMDiscretizer().fit(X, y).cuts_
@@ -360,7 +346,7 @@ quoted = {
     "error_with_twins_kept": "keep_caim",
     "error_of_mean": "the mean accuracy",
     "error_of_minority_share": "minority share",
-    "error_of_logistic": "logistic regression's error",
+    "error_of_logistic": logistic,
     **{f"error_of_{name}": f"gc_{name}" for name in added},
 }
 for key, x in quoted.items():

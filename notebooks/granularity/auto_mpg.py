@@ -175,7 +175,7 @@ page.say(
 # two are unrelated, and −1 if one is the reverse of the other.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 
 
 # %% tags=["claims", "hide-input"]
@@ -224,10 +224,8 @@ sigmas_with = found.readings.sigmas
 page.claim(
     **AUTO_MPG_RANKING, verdict=in_the_stated_order(found.allocation.sigmas)
 )
-page.claim(
-    **AUTO_MPG_ALIKE,
-    verdict=under_each({k: ranked_alike(one) for k, one in sigmas_with.items()}),
-)
+alike = {k: ranked_alike(one) for k, one in sigmas_with.items()}
+page.claim(**AUTO_MPG_ALIKE, verdict=under_each(alike))
 
 # %% [markdown]
 # ## How steady is σ\* on real data?
@@ -244,7 +242,7 @@ exhibits.rows("thesis-fig-4-28", found.rows)
 exhibits.sizes("thesis-fig-4-29", found.sizes)
 page.finding(
     "The rows matter little. Another size moves σ* much further, but we cannot "
-    "blame size for that, since luck alone can move it as far.",
+    "blame size for that, since luck alone can move it about as far.",
     holds=found.rows.move < 0.1
     and 2 * found.rows.move < found.sizes.move < 2 * found.sizes.luck,
 )
@@ -266,7 +264,7 @@ exhibits.linearisation(found.noise)
 widest = found.allocation.widest
 page.finding(
     "The noise is small, and the tangent plane is good enough. Relative to its "
-    f"input, the largest σ* is that of {widest['input']}, at only "
+    f"input, the largest σ* of any fit is that of {widest['input']}, at only "
     f"{per_cent(widest['relative'])} of its standard deviation in the data.",
     holds=widest["relative"] < 0.2 and found.noise.error < found.noise.tolerance,
 )

@@ -161,7 +161,7 @@ page.finding(
 # training](g1.py#two-ways-to-train-the-rbf-network).
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 
 
 # %% tags=["claims", "hide-input"]
@@ -187,10 +187,8 @@ def two_are_large(sigmas):
 
 
 sigmas_with = found.readings.sigmas
-page.claim(
-    **BODYFAT_RANKING,
-    verdict=under_each({k: two_are_large(one) for k, one in sigmas_with.items()}),
-)
+large = {k: two_are_large(one) for k, one in sigmas_with.items()}
+page.claim(**BODYFAT_RANKING, verdict=under_each(large))
 
 # %% [markdown]
 # If age and weight get large σ\*, nearly every input is small beside them, so that would be no test
@@ -235,12 +233,8 @@ def five_are_small(sigmas):
     )
 
 
-page.claim(
-    **BODYFAT_SMALL,
-    verdict=under_each(
-        {k: five_are_small(one) for k, one in sigmas_with.items()}
-    ),
-)
+small = {k: five_are_small(one) for k, one in sigmas_with.items()}
+page.claim(**BODYFAT_SMALL, verdict=under_each(small))
 
 # %% [markdown]
 # ## Other rows, or another network?
@@ -255,8 +249,8 @@ exhibits.perturbation("thesis-fig-4-37", found.perturbed)
 exhibits.rows("thesis-fig-4-38", found.rows)
 exhibits.sizes("thesis-fig-4-39", found.sizes)
 page.finding(
-    "So the trouble lies in the slopes that a network happens to learn. It keeps "
-    "its σ* on other rows, but a new network, of any size, finds another.",
+    "So the trouble lies in the slopes that a network happens to learn. Its σ* "
+    "moves little on other rows, but a new network, of any size, finds another.",
     holds=found.rows.move < 0.1
     and found.sizes.move > 2 * found.rows.move
     and found.sizes.luck > 2 * found.rows.move,

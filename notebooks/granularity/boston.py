@@ -151,7 +151,7 @@ page.finding(
 # but each unit still has one width for all inputs.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 page.finding(
     "So training is no cure. Either way, the two networks differ on some input's "
     "σ* by more than a factor of five.",
@@ -212,18 +212,10 @@ def almost_nothing(sigmas):
 
 
 sigmas_with = found.readings.sigmas
-page.claim(
-    **BOSTON_RANKING,
-    verdict=under_each(
-        {k: four_are_largest(one) for k, one in sigmas_with.items()}
-    ),
-)
-page.claim(
-    **BOSTON_SMALL,
-    verdict=under_each(
-        {k: almost_nothing(one) for k, one in sigmas_with.items()}
-    ),
-)
+largest = {k: four_are_largest(one) for k, one in sigmas_with.items()}
+page.claim(**BOSTON_RANKING, verdict=under_each(largest))
+small = {k: almost_nothing(one) for k, one in sigmas_with.items()}
+page.claim(**BOSTON_SMALL, verdict=under_each(small))
 
 # %% [markdown]
 # ## Other rows and other sizes
@@ -238,7 +230,7 @@ exhibits.perturbation("thesis-fig-4-32", found.perturbed)
 exhibits.rows("thesis-fig-4-33", found.rows)
 exhibits.sizes("thesis-fig-4-34", found.sizes)
 page.finding(
-    "Other rows change little. Another size changes more, but never as much as "
+    "Other rows mostly change little. Another size changes more, but never by "
     f"the factor of {number(1 + found.allocation.gap, 2)} between architectures.",
     holds=found.rows.move < 0.1
     and found.rows.move < found.sizes.move

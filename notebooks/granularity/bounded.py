@@ -186,9 +186,8 @@ error = agree(
 
 # %% tags=["hide-input"]
 variances = {name: np.trace(A @ shape) for name, shape in shapes.items()}
-figure, (axes,) = style.panels(
-    "Outlines of granules of equal area, as ellipses", 1, 1, 3.6
-)
+alt = "Outlines of granules of equal area, as ellipses"
+figure, (axes,) = style.panels(alt, 1, 1, 3.6)
 for k, (name, shape) in enumerate(shapes.items()):
     squares, directions = np.linalg.eigh(shape)
     outline = Ellipse(
@@ -252,18 +251,12 @@ medians = gains.query("rank == inputs").groupby("dataset")["gain"].median()
 singular = gains["rank"] < gains["inputs"]
 
 # %% tags=["hide-input"]
-gains["data_set"] = gains["dataset"].map(style.name) + np.where(
-    singular, " (singular)", ""
-)
+marks = np.where(singular, " (singular)", "")
+gains["data_set"] = gains["dataset"].map(style.name) + marks
+label = {"gain": "independent over correlated output variance"}
 page.figure(
     "gain",
-    charts.dot_chart(
-        gains,
-        {"gain": "independent over correlated output variance"},
-        "data_set",
-        log=True,
-        mark=1,
-    ),
+    charts.dot_chart(gains, label, "data_set", log=True, mark=1),
     gains,
     "Medians and ranges over the one-layer networks. Where $A$ is singular, the "
     "gain comes from directions that this network happens to ignore, and says "
@@ -343,27 +336,21 @@ by_sobol = sobol.analyze(
     num_resamples=2,
     seed=seed + 1,
 )
-found = {
-    "input": cube["names"],
-    "a": gran.sensitivity(
-        ishigami, stepped[::4]
-    ),  # every fourth row is unstepped
-    "dgsm": by_dgsm["vi"],
-    "total": by_sobol["ST"],
-}
-errors = [agree(found[column], exact_a, 0.02) for column in ("a", "dgsm")]
-error = agree(found["total"], exact_total, 0.05)
+ours = gran.sensitivity(ishigami, stepped[::4])  # every fourth row is unstepped
+agree(ours, exact_a, 0.02)
+agree(by_dgsm["vi"], exact_a, 0.02)
+agree(by_sobol["ST"], exact_total, 0.05)
 assert (exact_total <= bound).all()
 
 # %% tags=["hide-input"]
 table = pd.DataFrame(
     {
-        "input": found["input"],
+        "input": cube["names"],
         "a, exact": exact_a,
-        "a, gran": found["a"],
-        "DGSM, SALib": found["dgsm"],
+        "a, gran": ours,
+        "DGSM, SALib": by_dgsm["vi"],
         "T, exact": exact_total,
-        "T, SALib": found["total"],
+        "T, SALib": by_sobol["ST"],
         "bound on T": bound,
     }
 )

@@ -22,7 +22,6 @@
 # %% tags=["hide-input"]
 from dataclasses import replace
 from itertools import combinations, product
-from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -138,48 +137,33 @@ factors_by = {
     which: np.exp(over_repeats(moves[which]))
     for which in ("median input", "worst input")
 }
+floors = {which: one["estimate"][:, "start"] for which, one in factors_by.items()}
 
 # %% tags=["hide-input"]
 ends = pd.concat(factors_by, names=["input"]).reset_index()
 long = ends.melt(["dataset", "cause", "input"], ["estimate", "low", "high"])
-columns = min(3, len(experiments))
-lines = ceil(len(experiments) / columns)
-figure, panels = style.panels(
-    "For each data set, the factor by which each cause moves σ*",
-    lines,
-    columns,
-    0.9 + 2.5 * lines,
-    sharey=True,
-)
-for axes, (dataset, own) in zip(
-    panels, long.groupby("dataset", sort=False), strict=False
-):
+alt = "For each data set, the factor by which each cause moves σ*"
+figure, panels = style.grid(alt, len(experiments), 3, 2.5)
+by_set = long.groupby("dataset", sort=False)
+for axes, (dataset, own) in zip(panels, by_set, strict=True):
     charts.dots(axes, own, "value", "cause", "input")
     for which, ink in zip(factors_by, style.SERIES, strict=False):
-        floor = factors_by[which].loc[(dataset, "start"), "estimate"]
-        axes.axvline(floor, color=ink, linestyle=":", linewidth=1)
+        axes.axvline(
+            floors[which][dataset], color=ink, linestyle=":", linewidth=1
+        )
     axes.set_title(style.name(dataset))
     axes.set_xlim(left=1)
     style.log_axis(axes)
-for axes in panels[len(experiments) :]:
-    axes.set_visible(False)
-figure.supxlabel(
-    "factor between the partner's σ* and the base's", fontsize="medium"
-)
+figure.supxlabel("factor between the partner's σ* and the base's")
 style.legend(figure, panels[0])
 page.figure(
     "causes",
     figure,
     ends,
-    "Medians over the splits, with their intervals; each panel has its own "
-    "scale. "
+    "Medians over the splits, with their intervals; each panel has its own scale. "
     "The dotted lines are the noise floor, which a new start alone reaches. A "
     "retrained partner has to lie right of them to show an effect of its own.",
 )
-floors = {
-    which: one["estimate"].xs("start", level="cause")
-    for which, one in factors_by.items()
-}
 worst = floors["worst input"]
 page.say(
     "On the median split, a new start alone moves the median input's σ* by a "
@@ -253,10 +237,7 @@ page.finding(
 page.results(
     rows_over_floor=(typical["rows"], "Effect of other rows, over the floor"),
     size_over_floor=(typical["size"], "Effect of another size, over the floor"),
-    split_over_floor=(
-        typical["split"],
-        "Effect of another split, over the floor",
-    ),
+    split_over_floor=(typical["split"], "Effect of a new split, over the floor"),
 )
 
 # %% [markdown]
@@ -270,12 +251,7 @@ page.results(
 # average the picked and the refined one.
 
 # %%
-variance = (
-    moves["variance"]
-    .groupby(["dataset", "cause"], sort=False)
-    .mean()
-    .unstack(sort=False)
-)
+variance = moves.pivot_table("variance", "dataset", "cause", sort=False)
 variance["RBF network"] = variance[["picked RBF", "refined RBF"]].mean(axis=1)
 variance["second layer"] = variance["two layers"]
 added = variance[["split", "size", "second layer", "RBF network"]].sub(

@@ -127,36 +127,31 @@ cases = pd.DataFrame(curves).groupby(
 means = cases[["coverage", "specificity"]].mean().reset_index()
 
 # %% tags=["hide-input"]
-scanned = means.query("not chosen")
+scanned = means.query("not chosen").eval("vagueness = 1 - specificity")
+
+
+def coverage_against(x, log=""):
+    y = "coverage", "coverage"
+    return charts.curves(
+        scanned, x, y, "allocation", "dataset", log=log, marks=[wanted]
+    )
+
+
 page.figure(
     "budget",
-    charts.curves(
-        scanned,
-        ("epsilon", "budget ε"),
-        ("coverage", "coverage"),
-        "allocation",
-        "dataset",
-        marks=[wanted],
-    ),
+    coverage_against(("epsilon", "budget ε")),
     means,
     "Mean coverage over the splits. Narrower granules tend to cover less, and at "
     "a given ε the optimal ones have the least mean variance by design.",
 )
+width = "the interval's width, over the range of the targets"
 page.figure(
     "specificity",
-    charts.curves(
-        scanned.assign(vagueness=1 - scanned["specificity"]),
-        ("vagueness", "the interval's width, over the range of the targets"),
-        ("coverage", "coverage"),
-        "allocation",
-        "dataset",
-        marks=[wanted],
-        log="x",
-    ),
+    coverage_against(("vagueness", width), log="x"),
     means,
-    "The same curves against the width; up and to the left is better. Where "
-    "the four coincide, the allocation changes how much ε a width costs, but not what that width "
-    "covers.",
+    "The same curves against the width; up and to the left is better. Where the "
+    "four coincide, the allocation changes how much ε a width costs, but not what "
+    "that width covers.",
 )
 
 # %% [markdown]
@@ -255,10 +250,7 @@ page.finding(
 page.results(
     percent,
     nominal=(wanted, "Coverage aimed at"),
-    coverage_before_calibration=(
-        before.median(),
-        "Median coverage, uncalibrated",
-    ),
+    coverage_before_calibration=(before.median(), "Median coverage, as given"),
     calibrated_least=(after.min(), "Least coverage of a set, calibrated"),
     calibrated_most=(after.max(), "Most coverage of a set, calibrated"),
 )

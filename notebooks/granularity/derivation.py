@@ -542,6 +542,8 @@ for _ in range(problems):
         }
     )
 found = pd.DataFrame(found)
+error = found["error against the optimiser"].max()
+eigenvalue = found["least eigenvalue of the Hessian"].min()
 
 # %% tags=["hide-input"]
 page.table(
@@ -549,19 +551,11 @@ page.table(
     found.agg(["min", "max"]).T.rename_axis("quantity"),
     f"Ranges over random problems of two to eight inputs, {problems} in all.",
 )
+to_formula = found["error against the formula"].max()
 page.results(
-    largest_error_against_formula=(
-        found["error against the formula"].max(),
-        "Largest relative error against the formula",
-    ),
-    largest_error_against_optimiser=(
-        found["error against the optimiser"].max(),
-        "Largest relative error against the optimiser",
-    ),
-    least_eigenvalue_of_hessian=(
-        found["least eigenvalue of the Hessian"].min(),
-        "Least eigenvalue of the Hessian",
-    ),
+    largest_error_against_formula=(to_formula, "Relative error, against (3.31)"),
+    largest_error_against_optimiser=(error, "Relative error, against a search"),
+    least_eigenvalue_of_hessian=(eigenvalue, "Least eigenvalue of the Hessian"),
 )
 
 # %% tags=["claims", "hide-input"]
@@ -589,12 +583,11 @@ INVERSE_PROPORTION = {
 }
 
 # %%
-error = found["error against the optimiser"]
 page.claim(
     **OPTIMUM,
     verdict=weigh(
         "The largest relative difference from the optimiser",
-        error.max(),
+        error,
         at_most=1e-3,
         control=(
             "For σ ∝ 1/a, in the best of the problems",
@@ -602,14 +595,8 @@ page.claim(
         ),
     ),
 )
-page.claim(
-    **HESSIAN,
-    verdict=weigh(
-        "The least eigenvalue in any problem",
-        found["least eigenvalue of the Hessian"].min(),
-        above=0,
-    ),
-)
+positive = weigh("The least eigenvalue in any problem", eigenvalue, above=0)
+page.claim(**HESSIAN, verdict=positive)
 slope = found["slope of ln σ* on ln a"].mean()
 page.claim(
     **INVERSE_PROPORTION,

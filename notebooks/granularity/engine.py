@@ -130,7 +130,7 @@ page.finding(
 # widen, and should then bring its slopes nearer to the perceptrons'.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 refined, picked = (gap.item() for gap in found.readings.gaps.values())
 page.finding(
     "So refining closes most of the gap, as it should if ripples are the cause.",
@@ -162,12 +162,8 @@ def speed_gets_more(sigmas):
 
 
 sigmas_with = found.readings.sigmas
-page.claim(
-    **ENGINE_RANKING,
-    verdict=under_each(
-        {k: speed_gets_more(one) for k, one in sigmas_with.items()}
-    ),
-)
+orders = {k: speed_gets_more(one) for k, one in sigmas_with.items()}
+page.claim(**ENGINE_RANKING, verdict=under_each(orders))
 
 # %% [markdown]
 # ## Many rows, and still a choice of slopes
@@ -192,6 +188,10 @@ page.finding(
 
 # %% tags=["hide-input"]
 exhibits.linearisation(found.noise)
+page.finding(
+    "The RBF network is indeed the first to leave the band.",
+    holds="rbf" in found.noise.fails_at.nsmallest(1).index,
+)
 
 # %% [markdown]
 # [The last data set](mackey_glass.py) is also fitted closely, and has no noise at all.

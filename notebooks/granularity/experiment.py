@@ -142,8 +142,9 @@ chosen = from_data | from_chapter | given
 
 # %% tags=["hide-input"]
 table = pd.DataFrame({"value": {key: shown(chosen[key]) for key in from_data}})
-fallback = "the data set's chapter" if from_chapter else "the rules above"
-table["taken from"] = ["you" if key in given else fallback for key in table.index]
+table["taken from"] = "the rules above"
+table.loc[table.index.isin(from_chapter), "taken from"] = "the data set's chapter"
+table.loc[table.index.isin(given), "taken from"] = "you"
 page.table("settings", table.rename_axis("setting"), "The settings of this run.")
 
 # %% [markdown]
@@ -201,7 +202,7 @@ if known:
 # weight.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 
 # %% [markdown]
 # ## The three tasks

@@ -243,8 +243,8 @@ allocated = records.of_allocation(fits, sigmas)
 exhibits.allocation("thesis-fig-4-2", allocated)
 x1, x2 = allocated.sigma.loc["mlp1"]
 page.finding(
-    "The networks have learnt the slopes, and they find our answer by hand. "
-    f"With one hidden layer, σ₁* = {number(x1)} and σ₂* = {number(x2)}.",
+    "The networks have learnt the slopes, and find the ratio that we worked out "
+    f"by hand. With one hidden layer, σ₁* = {number(x1)} and σ₂* = {number(x2)}.",
     holds=allocated.to_function < 0.05 and 1.8 < x2 / x1 < 2.2,
 )
 
@@ -266,7 +266,7 @@ page.finding(
 readings = records.of_readings(fits, seed=seed)
 
 # %% tags=["hide-input"]
-exhibits.refinement(readings.r2, readings.gaps)
+exhibits.refinement(readings)
 
 # %% [markdown]
 # ## Which input gets more?

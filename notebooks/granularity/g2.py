@@ -130,7 +130,7 @@ page.finding(
 # network's centres among the rows, and now we also *refine* them by training.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 
 
 # %% tags=["claims", "hide-input"]
@@ -151,10 +151,8 @@ def about_equal(sigmas):
 
 
 sigmas_with = found.readings.sigmas
-page.claim(
-    **G2_EQUAL,
-    verdict=under_each({k: about_equal(one) for k, one in sigmas_with.items()}),
-)
+equal = {k: about_equal(one) for k, one in sigmas_with.items()}
+page.claim(**G2_EQUAL, verdict=under_each(equal))
 
 # %% [markdown]
 # ## How large is the accident of sampling?

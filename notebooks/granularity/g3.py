@@ -149,7 +149,7 @@ page.say(f"The steepest tenth of the rows gives {percent(from_steepest)} of a₂
 # [*refining* them by training](g1.py#two-ways-to-train-the-rbf-network).
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 
 # %% [markdown]
 # Next come the thesis's [three tasks](g1.py#task-1-disturb-the-optimum), which disturb σ\*, change

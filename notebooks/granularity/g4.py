@@ -174,7 +174,7 @@ page.finding(
 # training](g1.py#two-ways-to-train-the-rbf-network).
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 
 # %% [markdown]
 # The other check passes real noise through the networks, to test the first-order variance

@@ -150,7 +150,7 @@ page.finding(
 # may help.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 
 # %% [markdown]
 # Thin data might also make σ\* less steady. The thesis's [three

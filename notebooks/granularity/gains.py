@@ -168,46 +168,35 @@ clear, unclear = medians[1][is_clear], medians[1][~is_clear]
 
 
 # %% tags=["hide-input"]
-def chart(found, ways):
+def show_gains(name, found, ways, caption):
     ends = pd.concat(
         {words: over_repeats(found[way]) for way, words in ways.items()},
         names=["scored"],
     )
     ends = ends.rename(style.name, level="dataset").reset_index()
     label = "gain over σ ∝ standard deviation"
-    figure = charts.interval_chart(
+    chart = charts.interval_chart(
         ends, label, "dataset", "scored", log=True, mark=1
     )
-    return figure, ends
+    page.figure(name, chart, ends, caption)
 
 
-page.figure(
+show_gains(
     "halves",
-    *chart(
-        real,
-        {
-            "own": "own slopes",
-            1: "held out",
-            networks: f"held out, mean of {networks}",
-            "shuffled": "shuffled",
-        },
-    ),
+    real,
+    {
+        "own": "own slopes",
+        1: "held out",
+        networks: f"held out, mean of {networks}",
+        "shuffled": "shuffled",
+    },
     "Medians over the halvings, with their intervals. Left of the dashed line, "
     "an allocation is worse than using no network at all.",
 )
-page.data(
-    "gains",
-    pd.DataFrame(
-        {
-            "own": medians["own"],
-            "held_out": held_out["estimate"],
-            "held_out_low": held_out["low"],
-            "held_out_high": held_out["high"],
-            "averaged": medians[networks],
-            "shuffled": medians["shuffled"],
-        }
-    ),
-)
+own, averaged, shuffled = (medians[way] for way in ("own", networks, "shuffled"))
+ends = held_out.set_axis(["held_out", "held_out_low", "held_out_high"], axis=1)
+table = own.to_frame().join(ends).assign(averaged=averaged, shuffled=shuffled)
+page.data("gains", table)
 
 
 def rounded(value):
@@ -218,7 +207,6 @@ def span(gains):
     return f"{rounded(gains.min())} to {rounded(gains.max())}"
 
 
-own, averaged, shuffled = (medians[way] for way in ("own", networks, "shuffled"))
 page.finding(
     f"By its own slopes, a network promises a gain of {span(own)}, depending on "
     "the data set. The other half bears out only part of that promise. It finds "
@@ -310,38 +298,34 @@ known = pd.DataFrame(found).T.rename_axis(["dataset", "repeat"])
 on_truth = known.groupby("dataset", sort=False).median()
 
 # %% tags=["hide-input"]
-page.figure(
+show_gains(
     "functions",
-    *chart(
-        known,
-        {
-            "own": "own slopes",
-            1: "one network, on true slopes",
-            networks: f"{networks} networks, on true slopes",
-            "ideal": "ideal",
-        },
-    ),
+    known,
+    {
+        "own": "own slopes",
+        1: "one network, on true slopes",
+        networks: f"{networks} networks, on true slopes",
+        "ideal": "ideal",
+    },
     "Gains on known functions. No allocation can beat the ideal on the true "
     "slopes, so an own gain beyond it is an illusion.",
 )
 of_ideal = on_truth[1] / on_truth["ideal"]
-worst = on_truth.loc[of_ideal.idxmin()]
-page.say(
-    f"On the true slopes, one network reaches {span(of_ideal)} times the ideal "
-    f"gain. It falls furthest short on “{worst.name}”, where it promises "
-    f"{number(worst['own'])} and delivers {number(worst[1])}, of an ideal "
-    f"{number(worst['ideal'])}. The mean of {networks} networks delivers "
-    f"{number(worst[networks])}."
-)
-promised = on_truth["own"] / on_truth[1]
-modest = promised.index[promised < 1 / 1.1]
+ten = on_truth.loc["ten inputs"]
 page.finding(
-    "On no function do the networks promise over a tenth too much. On "
-    f"{listed(map('“{}”'.format, modest))} they even deliver more than they "
-    "promise, because they see the inputs as more alike than they are. A judge "
-    "made of networks can err in that way too, so the held-out gains of the real "
-    "sets may be too low.",
-    holds=promised.max() <= 1.1 and len(modest) > 0,
+    f"On the true slopes, one network reaches {span(of_ideal)} times the ideal "
+    "gain. It falls furthest short on the function of ten inputs, where it "
+    f"delivers {number(ten[1])} of an ideal {number(ten['ideal'])}, and the mean "
+    f"of {networks} networks delivers {number(ten[networks])}.",
+    holds=of_ideal.idxmin() == "ten inputs",
+)
+page.finding(
+    "On no function do the networks promise over a tenth too much. With ten "
+    f"inputs they promise only {number(ten['own'])}, less than they deliver, "
+    "because they see the inputs as more alike than they are. A judge made of "
+    "networks can err in that way too, so the held-out gains of the real sets "
+    "may be too low.",
+    holds=(on_truth["own"] <= 1.1 * on_truth[1]).all() and ten["own"] < ten[1],
 )
 page.results(
     lowest_share_of_ideal_gain=(of_ideal.min(), "Lowest share of the ideal gain")

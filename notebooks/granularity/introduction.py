@@ -59,9 +59,8 @@ walk["from x2"] = walk["sigma2"] ** 2
 walk["output variance"] = walk["from x1"] + walk["from x2"]
 
 # %% tags=["hide-input"]
-figure, (axes,) = style.panels(
-    "The output's variance along the budget, and each input's part of it", 1, 1, 3
-)
+alt = "The output's variance along the budget, and each input's part of it"
+figure, (axes,) = style.panels(alt, 1, 1, 3)
 for k, column in enumerate(["output variance", "from x1", "from x2"]):
     look = {"color": (style.INK, style.RED, style.BLUE)[k], "ls": style.DASHES[k]}
     axes.plot(walk["sigma1"], walk[column], label=column, **look)
@@ -146,31 +145,16 @@ sharper = variances["equal σ"] / variances["optimal σ"]  # at this one row
 # %% tags=["hide-input"]
 reach = 4 * best.sigma.max()
 grid = np.meshgrid(*[np.linspace(-reach, reach, 40)] * 2)
-heights = network.predict(
-    np.column_stack([axis.ravel() for axis in grid])
-).reshape(40, 40)
-figure, (left, right) = style.panels(
-    "Two clouds of inputs over a network's contour lines, and histograms of "
-    "their outputs",
-    1,
-    2,
-    3.3,
-)
+heights = network.predict(np.dstack(grid).reshape(-1, 2)).reshape(40, 40)
+alt = "Two clouds of inputs on a network's contour lines, and their outputs"
+figure, (left, right) = style.panels(alt, 1, 2, 3.3)
 left.contour(*grid, heights, levels=14, colors=style.PALE, linewidths=0.8)
 bins = np.histogram_bin_edges(clouds["output"], 60)
 for k, (name, cloud) in enumerate(clouds.groupby("allocation", sort=False)):
-    colour = style.SERIES[k]
-    left.scatter(
-        cloud["x1"][:700], cloud["x2"][:700], 4, colour, alpha=0.5, linewidths=0
-    )
+    look = {"color": style.SERIES[k], "label": name}
+    left.scatter("x1", "x2", 4, data=cloud[:700], alpha=0.5, lw=0, **look)
     right.hist(
-        cloud["output"],
-        bins,
-        density=True,
-        histtype="step",
-        color=colour,
-        lw=1.6,
-        label=name,
+        cloud["output"], bins, density=True, histtype="step", lw=1.6, **look
     )
 left.set(xlabel="x1", ylabel="x2", title="what goes in", aspect="equal")
 right.set(xlabel="the network's output", ylabel="density", title="what comes out")
@@ -184,13 +168,10 @@ page.figure(
     "granule is meant to be narrow across them, which should make its histogram "
     "on the right the narrower one.",
 )
-page.say(
-    "Going by the slopes, and with no more precision overall, the optimal share "
-    f"lowers the output's variance by a factor of {number(gain)}."
-)
 page.finding(
-    "The optimal cloud does come out sharper, and by more than that, as we "
-    f"expected. At this one row, the factor is {number(sharper)}.",
+    "Going by the slopes, and with no more precision overall, the optimal share "
+    f"lowers the output's variance by a factor of {number(gain)}. At this one "
+    f"row it does even better, as we expected, with a factor of {number(sharper)}.",
     holds=sharper > gain,
 )
 page.results(

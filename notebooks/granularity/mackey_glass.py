@@ -82,19 +82,13 @@ seed: Seed = 0  # seeds splits, starts and noise
 duration = mackey_glass.TRANSIENT + 2 * mackey_glass.DELAY + mackey_glass.ROWS
 coarse = mackey_glass.integrate(duration, steps_per_unit=10)
 fine = mackey_glass.integrate(duration, steps_per_unit=20)
-
-# %% tags=["hide-input"]
 change = np.abs(coarse - fine).max()
 page.say(f"Halving the step changes no value by more than {number(change, 2)}.")
 
 # %% tags=["hide-input"]
 states = mackey_glass.embedded().X
-figure, (left, right) = style.panels(
-    "The series against time, and each value against the one 13 steps earlier",
-    1,
-    2,
-    3,
-)
+alt = "The series against time, and each value against the one 13 steps earlier"
+figure, (left, right) = style.panels(alt, 1, 2, 3)
 left.plot(states["x(t)"].to_numpy()[:400], color=style.INK, linewidth=1)
 left.set(xlabel="row", ylabel="x(t)")
 right.plot(states["x(t−13)"], states["x(t)"], color=style.INK, linewidth=0.4)
@@ -176,7 +170,7 @@ page.results(centres_used=(used, "Centres used by the RBF network"))
 # be only a starting point.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 
 # %% [markdown]
 # ## Slopes that no row determines
@@ -213,7 +207,7 @@ exhibits.linearisation(found.noise)
 widest = found.allocation.widest
 page.finding(
     "The noise is large, and the first-order variance fails. Relative to its "
-    f"input, the largest σ* is that of {widest['input']}, at "
+    f"input, the largest σ* of any fit is that of {widest['input']}, at "
     f"{per_cent(widest['relative'])} of the series' standard deviation.",
     holds=widest["relative"] > 0.2 and found.noise.error > found.noise.tolerance,
 )

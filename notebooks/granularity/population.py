@@ -237,7 +237,7 @@ page.finding(
     holds=abs(quietest - 1) < 0.03 and 0.8 < loudest < quietest,
 )
 best = contests.loc[contests["ratio"].idxmin()]
-wide = contests["widest"] > 1
+wide, won = contests["widest"] > 1, len(wins) / len(contests)
 page.finding(
     "But there are exceptions. The search beat the formula by more than 10 % in "
     f"{len(wins)} of the {len(contests)} contests, at noises from "
@@ -246,7 +246,7 @@ page.finding(
     "some input more noise than that input's whole standard deviation in "
     f"{percent(wide[wins.index].mean())} of those wins, and in "
     f"{percent(wide.drop(wins.index).mean())} of the other contests.",
-    holds=1 < len(wins) < len(contests) / 3 and best["ratio"] < 0.75,
+    holds=len(wins) > 1 and won < 1 / 3 and best["ratio"] < 0.75,
 )
 page.results(
     search_over_formula_at_least_noise=(
@@ -254,10 +254,7 @@ page.results(
         "Search / formula, least noise",
     ),
     search_over_formula_at_most_noise=(loudest, "Search / formula, most noise"),
-    share_won_by_search=(
-        len(wins) / len(contests),
-        "Share won by the search, by 10 %",
-    ),
+    share_won_by_search=(won, "Share won by the search, by 10 %"),
 )
 
 # %% [markdown]

@@ -138,7 +138,7 @@ page.table(
 # above, and [*refined* by training](g1.py#two-ways-to-train-the-rbf-network).
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings.r2, found.readings.gaps)
+exhibits.refinement(found.readings)
 
 
 # %% tags=["claims", "hide-input"]
@@ -160,12 +160,8 @@ def pgain_is_smallest(sigmas):
 
 
 sigmas_with = found.readings.sigmas
-page.claim(
-    **SERVO_RANKING,
-    verdict=under_each(
-        {k: pgain_is_smallest(one) for k, one in sigmas_with.items()}
-    ),
-)
+smallest = {k: pgain_is_smallest(one) for k, one in sigmas_with.items()}
+page.claim(**SERVO_RANKING, verdict=under_each(smallest))
 
 # %% [markdown]
 # ## Do networks invent the same slopes?
@@ -199,11 +195,10 @@ exhibits.linearisation(found.noise)
 # %% tags=["hide-input"]
 widest = found.allocation.widest
 page.finding(
-    "It reaches far. Relative to its input, the largest σ* is that of "
-    f"{widest['input']}, at {per_cent(widest['relative'])} of its standard "
-    "deviation in the data. With noise so wide, the tangent plane is only a rough "
-    "guide.",
-    holds=widest["relative"] > 0.3 and found.noise.error > 0.05,
+    "It reaches far, to where no row holds the networks in place. Relative to its "
+    f"input, the largest σ* of any fit is that of {widest['input']}, at "
+    f"{per_cent(widest['relative'])} of its standard deviation in the data.",
+    holds=widest["relative"] > 0.3,
 )
 
 # %% [markdown]

@@ -126,23 +126,16 @@ titles = {
     "size": "size",
     "rows": "training or test rows",
 }
-figure, panels = style.panels(
-    "The gap in σ* against the share of variance unexplained, for each number "
-    "of rows",
-    1,
-    3,
-    3.4,
-    sharex=True,
-    sharey=True,
-)
+alt = "The gap in σ* against the variance unexplained, for each number of rows"
+figure, panels = style.panels(alt, 1, 3, 3.4, sharex=True, sharey=True)
 for axes, (column, title) in zip(panels, titles.items(), strict=True):
     for k, (count, own) in enumerate(medians.groupby("count")):
-        look = {"color": style.SERIES[k % 5], "marker": style.MARKERS[k % 5]}
+        look = {"color": style.SERIES[k % 5], "marker": style.marker(k)}
         axes.plot(1 - own["r2"], 100 * own[column], label=f"{count} rows", **look)
     axes.set(title=title, xscale="log")
 style.log_axis(panels[0], "y")
 panels[0].set_ylabel("gap (%)")
-figure.supxlabel("1 − test R² (a better fit is further left)", fontsize="medium")
+figure.supxlabel("1 − test R² (a better fit is further left)")
 style.legend(figure, panels[0])
 page.figure(
     "gaps",
@@ -241,12 +234,8 @@ def steadier(reading):
     )
 
 
-page.claim(
-    **BETTER_FIT_AGREES,
-    verdict=under_each(
-        {reading: steadier(reading) for reading in (REFINED, PICKED)}
-    ),
-)
+by_reading = {reading: steadier(reading) for reading in (REFINED, PICKED)}
+page.claim(**BETTER_FIT_AGREES, verdict=under_each(by_reading))
 
 # %% tags=["hide-input"]
 r, low, high = (trends[column] for column in ("estimate", "low", "high"))
@@ -259,18 +248,19 @@ page.finding(
     "verdict asks for more, a correlation of −0.7 or lower.",
     holds=high[[REFINED, "size"]].max() < 0 and low["rows"] < 0 < high["rows"],
 )
+typical = medians.median()
 page.results(
     architecture_correlation=(
         r[REFINED],
-        "Rank correlation, R² and architecture gap",
+        "Rank correlation, R² and architecture",
     ),
     size_correlation=(r["size"], "Rank correlation, R² and size gap"),
     rows_correlation=(r["rows"], "Rank correlation, R² and rows gap"),
     median_architecture_gap=(
-        medians[REFINED].median(),
+        typical[REFINED],
         "Median gap between architectures",
     ),
-    median_test_r2=(medians["r2"].median(), "Median test R²"),
+    median_test_r2=(typical["r2"], "Median test R²"),
 )
 
 # %% [markdown]

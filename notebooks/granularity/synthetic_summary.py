@@ -33,7 +33,13 @@ from gran.parameters import Count, Draws, Names, Positive, Positives, Seed
 from gran.report import exhibits, page, style
 from gran.report.verdicts import NOT_RUN, Verdict, judge, under_each, weigh
 from gran.studies.seeds import stream
-from gran.studies.thesis import allocations, linearisation, scores, settings
+from gran.studies.thesis import (
+    allocations,
+    linearisation,
+    records,
+    scores,
+    settings,
+)
 from gran.studies.thesis.fits import PICKED, REFINED, both_rbfs, fit_networks
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import listed, number, per_cent
@@ -113,6 +119,8 @@ to_function = allocations.gaps_from(sigmas, "true")
 worst = gaps.max()
 test_r2 = r2.groupby(["dataset", "network"])["test"].median()
 sizes_differ = len(set(factors)) > 1
+if not sizes_differ:
+    worst["size"] = np.nan
 
 # %% tags=["hide-input"]
 exhibits.disagreement(gaps)
@@ -121,8 +129,7 @@ page.finding(
     f"is {per_cent(worst['architecture'])} between architectures and "
     f"{per_cent(worst['size'])} between sizes. The choice of rows matters more, "
     f"with a gap of up to {per_cent(worst['rows'])}.",
-    holds=sizes_differ
-    and worst[["architecture", "size"]].max() < min(0.05, worst["rows"]),
+    holds=(worst[["architecture", "size"]] < min(0.05, worst["rows"])).all(),
 )
 page.table(
     "true",
@@ -139,10 +146,7 @@ page.results(
     per_cent,
     architecture_gap=(worst["architecture"], "Largest gap between architectures"),
     rows_gap=(worst["rows"], "Largest gap between sets of rows"),
-    size_gap=(
-        worst["size"] if sizes_differ else np.nan,
-        "Largest gap between sizes",
-    ),
+    size_gap=(worst["size"], "Largest gap between sizes"),
     gap_to_function=(to_function.max(axis=None), "Largest gap to the function"),
 )
 page.results(lowest_test_r2=(test_r2.min(), "Lowest median test R²"))
@@ -213,15 +217,13 @@ with_noise = pd.concat([sigmas, of_noise])
 
 
 def gap_within(limit, gaps, control=None):
-    if control is not None:
-        control = "For a network of shuffled targets", over_repeats(100 * control)
-    return weigh(
-        "The gap in σ*",
-        over_repeats(100 * gaps),
-        unit="%",
-        at_most=limit,
-        control=control,
-    )
+    gaps = over_repeats(100 * gaps)
+    return weigh("The gap in σ*", gaps, unit="%", at_most=limit, control=control)
+
+
+def shuffled_against(network):
+    gaps = allocations.gap_between(with_noise, "noise", network)
+    return "For a network of shuffled targets", over_repeats(100 * gaps)
 
 
 def near_the_function(sigmas):
@@ -230,18 +232,14 @@ def near_the_function(sigmas):
         for n in ("mlp1", "mlp2", "rbf")
     }
     gaps = pd.concat(each, names=["network"]).swaplevel(0, 1)
-    return gap_within(
-        2, gaps, allocations.gap_between(with_noise, "noise", "true")
-    )
+    return gap_within(2, gaps, shuffled_against("true"))
 
 
 def architectures_agree(sigmas):
     gaps = allocations.gaps_by_repeat(
         sigmas.query("network != 'true'"), "network"
     )
-    return gap_within(
-        5, gaps, allocations.gap_between(with_noise, "noise", "mlp1")
-    )
+    return gap_within(5, gaps, shuffled_against("mlp1"))
 
 
 def median_network(variants):
@@ -308,17 +306,12 @@ def narrowest_step(sigmas, pairs):
 
 
 def faster_gets_less(sigmas):
-    true_a = (
-        sigmas.query("network == 'true'")
-        .groupby(["dataset", "input"])["a"]
-        .median()
-    )
-    pairs = {
-        dataset: [
-            (i, j) for i, j in permutations(a.index, 2) if a[i] >= 1.25 * a[j]
-        ]
-        for dataset, a in ((name, true_a[name]) for name in datasets)
-    }
+    exact = sigmas.query("network == 'true'")
+    pairs = {}
+    for dataset, own in exact.groupby("dataset"):
+        a = own.groupby("input")["a"].median()
+        both_ways = permutations(a.index, 2)
+        pairs[dataset] = [(i, j) for i, j in both_ways if a[i] >= 1.25 * a[j]]
     if not any(pairs.values()):
         return Verdict(NOT_RUN, "No two inputs differ enough to have an order.")
     upside_down = sigmas.assign(sigma=np.sqrt(sigmas["a"]))
@@ -413,13 +406,7 @@ page.claim(
 # not seen. The RBF network is the doubtful one, because we do not know how it was trained.
 
 # %% tags=["hide-input"]
-exhibits.refinement(
-    {k: one["r2"] for k, one in readings.items()},
-    {
-        k: allocations.gaps_from(one["sigmas"], "mlp1")["rbf"]
-        for k, one in readings.items()
-    },
-)
+exhibits.refinement(records.of_readings(fits, seed=seed))
 
 
 # %% tags=["claims", "hide-input"]

@@ -250,11 +250,11 @@ page.results(
 page.results(
     rounding_error_ratio=(
         middle.median(),
-        "Rounding error, equal over allocated bits",
+        "Rounding error, equal over allocated",
     ),
     gain_over_equal_sigma=(
         checked["gain"].median(),
-        "Variance, equal over optimal σ",
+        "Gain over equal σ (factor)",
     ),
     sampled_over_predicted_variance=(sampled.median(), "Sampled variance over I"),
 )

@@ -271,25 +271,10 @@ LABELS = {
     "network": "the network itself",
     "balanced_accuracy": "balanced accuracy",
 }
-page.data(
-    "outside",
-    outside.drop(columns="family").join(
-        [
-            one[predictors].add_prefix(f"miss_{score}_")
-            for score, one in misses.items()
-        ]
-    ),
-    prefixed=False,
-)
-figure, panels = style.panels(
-    "Accuracy against GC on the other tables, beside the line through the "
-    "paper's problems",
-    1,
-    2,
-    3.7,
-    sharex=True,
-    sharey=True,
-)
+missed = [one[predictors].add_prefix(f"miss_{k}_") for k, one in misses.items()]
+page.data("outside", outside.drop(columns="family").join(missed), prefixed=False)
+alt = "Accuracy against GC on the other tables, beside the paper's problems' line"
+figure, panels = style.panels(alt, 1, 2, 3.7, sharex=True, sharey=True)
 groups = {
     "the paper's problems": (known, "o", style.GREY),
     "others, two classes": (outside.query("classes == 2"), "s", style.BLUE),
@@ -318,14 +303,10 @@ page.figure(
     "are named; above the line, GC made them look too hard.",
 )
 ends = pd.concat(errors, names=["score", "predictor"]).rename(LABELS)
+label = "mean error of the forecast (points)"
 page.figure(
     "errors",
-    charts.interval_chart(
-        ends.reset_index(),
-        "mean error of the forecast (points)",
-        "predictor",
-        "score",
-    ),
+    charts.interval_chart(ends.reset_index(), label, "predictor", "score"),
     ends,
     "Errors on the other tables, with 95 % intervals from resampling them. Left "
     "is better, and the last two rows are the controls.",
@@ -333,16 +314,17 @@ page.figure(
 error = pd.DataFrame({score: one["estimate"] for score, one in errors.items()})
 plain, balanced = error["accuracy"], error["balanced_accuracy"]
 worst = misses["accuracy"].max()
+r_gc, r_kept = r.loc[["gc", "gc_twins_kept"], "accuracy"]
 page.finding(
     f"The paper's line works elsewhere. On {len(outside)} other tables, accuracy "
-    f"falls as GC rises, with a correlation of {number(r.loc['gc', 'accuracy'], 2)}. "
+    f"falls as GC rises, with a correlation of {number(r_gc, 2)}. "
     f"The line's forecasts miss by {number(plain['gc'], 2)} points on average, which "
     f"clearly beats the {number(plain['mean'], 2)} points of guessing the mean of the "
     "paper's problems. With twins kept, the correlation is "
-    f"{number(r.loc['gc_twins_kept', 'accuracy'], 2)} and the mean miss is "
+    f"{number(r_kept, 2)} and the mean miss is "
     f"{number(plain['gc_twins_kept'], 2)} points. One table can still be far off: "
     f"the worst miss with twins kept is {number(worst['gc_twins_kept'], 2)} points.",
-    holds=r.loc["gc", "accuracy"] < -0.5
+    holds=r_gc < -0.5
     and ahead_of_mean["accuracy"].loc["gc", "low"] > 0
     and worst["gc_twins_kept"] > 15,
 )
@@ -375,16 +357,10 @@ page.finding(
 page.results(
     partial(number, digits=2),
     error=(plain["gc"], "Mean miss of GC (points)"),
-    error_kept=(
-        plain["gc_twins_kept"],
-        "Mean miss of GC with twins kept (points)",
-    ),
+    error_kept=(plain["gc_twins_kept"], "Mean miss of GC, twins kept (points)"),
     error_mean=(plain["mean"], "Mean miss of the mean score (points)"),
-    r=(r.loc["gc", "accuracy"], "Correlation of accuracy with GC"),
-    r_kept=(
-        r.loc["gc_twins_kept", "accuracy"],
-        "Correlation with GC, twins kept",
-    ),
+    r=(r_gc, "Correlation of accuracy with GC"),
+    r_kept=(r_kept, "Correlation with GC, twins kept"),
     balanced=(balanced["gc"], "GC's miss in balanced accuracy (points)"),
     balanced_mean=(balanced["mean"], "Mean's miss in balanced accuracy (points)"),
     worst=(worst["gc"], "Worst miss of GC (points)"),
@@ -450,13 +426,6 @@ page.figure(
     None,
     "The time for the median table, and the range over the tables. A forecast "
     "saves time only if it lies well left of the first row.",
-)
-cost = cost.median()
-page.say(
-    "Cross-validating the network on the median table took "
-    f"{number(cost['network'], 1)} seconds. GC took "
-    f"{number(cost['gc_twins_kept'], 1)}, and logistic regression "
-    f"{number(cost['logistic'], 1)}."
 )
 
 # %% [markdown]

@@ -32,7 +32,7 @@ from scipy.stats import gmean, norm
 import gran
 from gran import checks
 from gran.parameters import Count, Positive, SampleSize, Seed
-from gran.report import page, style
+from gran.report import charts, page, style
 from gran.studies import tasks
 from gran.studies.seeds import stream
 from gran.text import number, percent
@@ -265,15 +265,9 @@ shown = {
     "pool": style.INK,
 }
 order = list(trials["condition"].unique())
-figure, panels = style.panels(
-    "Coverage and width of the tolerances by condition, for a single network, "
-    "the same with a safety factor, and the pool",
-    1,
-    2,
-    1.5 + 0.55 * len(order),
-    sharey=True,
-    width_ratios=[3, 2],
-)
+alt = "Coverage and width of the tolerances, for each way under each condition"
+height = 1.5 + 0.55 * len(order)
+figure, panels = style.panels(alt, 1, 2, height, sharey=True, width_ratios=[3, 2])
 for k, (way, colour) in enumerate(shown.items()):
     own = trials[trials["way"] == way]
     y = own["condition"].map(order.index) + 0.27 * (k - 1)
@@ -290,10 +284,7 @@ labels = ("coverage on the true process (%)", "width, over the ideal")
 for axes, label, mark in zip(panels, labels, (95, 1), strict=True):
     axes.axvline(mark, color=style.GREY, linestyle="--", linewidth=1, zorder=0.5)
     axes.set_xlabel(label)
-    for band in range(0, len(order), 2):
-        axes.axhspan(band - 0.5, band + 0.5, color="#F4F4F4", zorder=0, lw=0)
-panels[0].set_yticks(range(len(order)), order)
-panels[0].set_ylim(len(order) - 0.5, -0.5)
+    charts.name_rows(axes, order)
 style.legend(figure, panels[0])
 page.figure(
     "trials",
@@ -422,26 +413,13 @@ page.finding(
 page.results(
     partial(percent, decimals=1),
     least_coverage=(least["pool"], "Pool's least coverage, with no warning"),
-    least_single=(
-        least["single network"],
-        "Single network's least coverage there",
-    ),
-    least_warned=(
-        warned["coverage"].min(),
-        "Pool's least coverage, with a warning",
-    ),
+    least_single=(least["single network"], "One network's least, no warning"),
+    least_warned=(warned["coverage"].min(), "Pool's least coverage, if warned"),
 )
 page.results(
-    partial(number, digits=2),
     median_width=(width["pool"], "Pool's median σ over the ideal σ"),
-)
-page.results(
     cases=(len(pool), "Logs tried"),
     unwarned=(len(quiet), "Logs that drew no warning"),
-    targets_reached=(
-        reached["pool"].sum(),
-        "Targets that the pool reaches, of five",
-    ),
 )
 
 # %% [markdown]
@@ -486,12 +464,8 @@ curves = pd.DataFrame(
 )
 curves["true slope"] = 0.1 + 0.5 * np.cos(2 * b)
 curves["network's slope"] = network.gradient(line)[:, 1]
-figure, (left, right) = style.panels(
-    "The logged rows, the true curve and a network's along b, and both slopes",
-    1,
-    2,
-    3.0,
-)
+alt = "The logged rows, the true curve and a network's along b, and both slopes"
+figure, (left, right) = style.panels(alt, 1, 2, 3.0)
 left.plot(X[:, 1], y - 3 * X[:, 0], ".", color=style.PALE, ms=3, label="rows")
 for axes, true, fitted in (
     (left, "true", "network"),

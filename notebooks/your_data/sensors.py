@@ -252,13 +252,8 @@ points = {
 }
 
 # %% tags=["hide-input"]
-figure, (axes,) = style.panels(
-    "The limits of two outputs as quarter ellipses in the plane of the two σ, "
-    "with the cheapest point for each and for both",
-    1,
-    1,
-    3.9,
-)
+alt = "Two outputs' limits in the plane of the two σ, with the cheapest points"
+figure, (axes,) = style.panels(alt, 1, 1, 3.9)
 x = np.linspace(0, 1.7, 1000)
 edges = np.sqrt(np.maximum(0, (5 - both[:, :1] * x**2) / both[:, 1:]))
 axes.fill_between(x, edges.min(axis=0), color="#EEEEEE", label="meets both")
@@ -465,12 +460,8 @@ else:
     agrees = passing.empty
 
 # %% tags=["hide-input"]
-figure, (axes,) = style.panels(
-    "Every set of sensors by its price and by how far it moves the outputs",
-    1,
-    1,
-    3.6,
-)
+alt = "Every set of sensors by its price and by how far it moves the outputs"
+figure, (axes,) = style.panels(alt, 1, 1, 3.6)
 failing = every.drop(passing.index)
 axes.plot(failing["price"], failing["load"], "x", color=style.GREY, label="fails")
 axes.plot(passing["price"], passing["load"], "o", color=style.INK, label="passes")

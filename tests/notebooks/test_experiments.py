@@ -2,13 +2,14 @@
 
 import re
 
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.linear_model import LinearRegression
 
 import gran
-from gran.report import style, thesis_figures
+from gran.report import charts, style, thesis_figures
 from gran.studies.thesis import allocations
 
 SMALL = {"repeats": 1, "starts": 1, "factors": [1.0], "hidden_two": [2, 2], "draws": 4}
@@ -111,11 +112,20 @@ def test_the_recorded_gap_is_the_one_that_the_summaries_judge(run_chapter):
     assert found.gap == pytest.approx((sigma.max() / sigma.min()).max(axis=1).median() - 1)
 
 
-def test_refining_is_told_from_the_picked_network_to_the_refined(read):
-    text = read("servo").text
-    in_table = re.findall(r"\| Servo \| (?:picked|refined).* (\S+) \|", text)
-    quoted = re.search(r"from (\S+) % to (\S+) %", text).groups()
-    assert list(map(float, quoted)) == pytest.approx(list(map(float, in_table)), rel=0.05)
+def test_the_refinement_table_gives_each_reading_its_own_gap(read, run_chapter):
+    in_table = dict(re.findall(r"\| Servo \| (.+?) \|.* (\S+) \|", read("servo").text))
+    for reading, gap in run_chapter("servo", **SMALL)["found"].readings.gaps.items():
+        assert float(in_table[reading]) == pytest.approx(100 * gap.item(), rel=0.01)
+
+
+def test_many_series_all_look_different():
+    table = pd.DataFrame({"row": "f1", "series": range(20), "value": 1.0})
+    (legend,) = charts.dot_chart(table, {"value": "GC"}, "row", "series").legends
+    colours, marks = zip(
+        *((x.get_color(), x.get_marker()) for x in legend.get_lines()), strict=True
+    )
+    assert len(set(colours)) == 8
+    assert len(set(zip(colours, marks, strict=True))) == 20
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

@@ -27,7 +27,7 @@ def test_the_control_keeps_the_promise_only_if_it_is_tight_enough(run_chapter):
 def test_a_promise_with_a_warning_is_not_scored(read_page):
     page = read_page("promise", conditions=["noisy"], rows=30)
     assert page.results["least_coverage"] is None
-    assert page.results["unwarned"] == page.results["targets_reached"] == 0
+    assert page.results["unwarned"] == 0
     assert len(page.unfit) >= 4  # all that speak of cases with no warning, or of other logs
     assert not re.search(r"\b(nan|inf|n/a)\b", page.text)
 

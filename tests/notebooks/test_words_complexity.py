@@ -43,9 +43,8 @@ def test_gc_is_a_poor_guide_on_small_truth_tables(read_page):
     assert (page.verdicts["paper-boolean"], len(page.unfit)) == (FAILS, 1)
 
 
-def test_the_range_and_the_imbalance_need_problems_that_show_them(read_page):
+def test_the_imbalance_needs_problems_that_show_it(read_page):
     page = read_page("problems", names=["f1"])
-    assert withheld(page, "one range")
     assert withheld(page, "hormone")
     assert not read_page("problems", names=["f10", "f18"]).unfit
 
@@ -59,15 +58,15 @@ def test_the_smallest_sweep_finds_no_fragile_size(read_page):
 def test_untrained_networks_lie_on_no_line(read_page):
     page = read_page("results", **ONE_SIZE)
     assert page.results["r"] < -0.9
-    assert not withheld(page, "more than noise")
+    assert not withheld(page, "falls steadily")
     assert withheld(page, "worst size")
-    assert withheld(read_page("results", **ONE_SIZE | UNTRAINED), "more than noise")
+    assert withheld(read_page("results", **ONE_SIZE | UNTRAINED), "falls steadily")
 
 
 def test_gc_does_not_forecast_untrained_networks(read_page):
-    assert not withheld(read_page("trust"), "plain guesses")
+    assert read_page("trust").verdicts["paper-predicts-accuracy"] == HOLDS
     page = read_page("trust", sizes=[2], **UNTRAINED)
-    assert withheld(page, "plain guesses")
+    assert page.verdicts["paper-predicts-accuracy"] != HOLDS
     assert page.results["error_of_gc"] > page.results["error_of_mean"]
 
 
@@ -147,7 +146,7 @@ def test_an_added_discretiser_can_win_and_moves_no_verdict(read_page, run_chapte
     monkeypatch.setattr(summary, "best", lambda *given: best(*given).assign(accuracy=1 - gc))
     page = read_page("results", **given)
     assert page.results["r_mine"] == pytest.approx(-1)
-    assert page.results["best_fit"] == "mine"
+    assert "best under mine" in page.text
     monkeypatch.setattr(problems, "ADDED", {})
     assert run_chapter("results", **given)["verdicts"] == page.verdicts
 
