@@ -116,9 +116,7 @@ patterns = {
 bordering = {name: y != y[nearest] for name, y in patterns.items()}
 
 # %% tags=["hide-input"]
-alt = (
-    "Two-class patterns, with lines between nearest neighbours of opposite class"
-)
+alt = "Three patterns, with lines between nearest neighbours of opposite class"
 figure, panels = style.panels(alt, 1, 3, 2.8)
 for axes, (name, y) in zip(panels, patterns.items(), strict=True):
     axes.scatter(*X.T, 9, np.where(y, style.ORANGE, style.SKY), lw=0)

@@ -530,10 +530,7 @@ for name in added:
         label = f"Correlation of {y} with GC, {name}"
         page.results(**{f"{key}_{name}": (line_of(y, name).r, label)})
 page.results(
-    mean_best_accuracy=(
-        table["accuracy"].mean(),
-        "Mean accuracy at the best size",
-    ),
+    mean_best_accuracy=(table["accuracy"].mean(), "Mean accuracy at best size"),
     mean_best_size=(table["size"].mean(), "Mean best size, in hidden units"),
     problems=(len(table), "Number of problems"),
 )

@@ -544,9 +544,7 @@ if file:
     )
 
     size = int(mine["size"])
-    alt = (
-        "Your table's test accuracy against hidden units, with its majority rate"
-    )
+    alt = "Your table's test accuracy by hidden units, with its majority rate"
     figure, (axes,) = style.panels(alt, 1, 1, 3.4)
     summarised = f"{over_folds} of the folds' {over_seeds}s"
     axes.plot(curve, ".-", color=style.INK, label=summarised)
@@ -604,7 +602,7 @@ if file:
 if papers:
     mean = best.loc[[p.name for p in papers]].mean()
     page.results(
-        mean_best_accuracy=(mean["accuracy"], "Mean accuracy at the best size"),
+        mean_best_accuracy=(mean["accuracy"], "Mean accuracy at best size"),
         mean_best_size=(mean["size"], "Mean best size, in hidden units"),
     )
 page.results(

@@ -152,19 +152,17 @@ if len(gc) == 2:
 alt = "The number of tied sizes, and the best size beside that by chance, against GC"
 figure, panels = style.panels(alt, 2, len(tables), 5.6, sharex=True, sharey="row")
 above, below = panels.reshape(2, -1)
+x, ends = gc["gc_caim"], gc["gc_caim"].agg(["min", "max"])
 for top, bottom, reading in zip(above, below, reversed(tables), strict=True):
     table = tables[reading]
-    top.plot(table["gc_caim"], table["tied"], "o", color=style.INK)
+    top.plot(x, table["tied"], "o", color=style.INK)
     top.set_title(reading)
-    ends = table["gc_caim"].agg(["min", "max"])
     for y, label, look, ink, fill in (
         ("best", "best size, by the paper's rule", "o", style.INK, style.INK),
         ("by chance", "expected from the ties alone", "s", style.ORANGE, "none"),
     ):
-        bottom.plot(
-            "gc_caim", y, look, data=table, color=ink, mfc=fill, label=label
-        )
-        line = summary.fit_line(table["gc_caim"], table[y])
+        bottom.plot(x, table[y], look, color=ink, mfc=fill, label=label)
+        line = summary.fit_line(x, table[y])
         bottom.plot(ends, line(ends), color=ink)
 above[0].set_ylabel("sizes that tie for the top")
 below[0].set_ylabel("hidden units")
@@ -271,9 +269,7 @@ correlations = pd.DataFrame(correlations).T.rename_axis(
 )
 
 # %% tags=["hide-input"]
-alt = (
-    "The correlation of the best size with GC, as trained and with sizes shuffled"
-)
+alt = "The best size's correlation with GC, as trained and with sizes shuffled"
 figure, panels = style.grid(alt, len(tables), 2, 3.3, sharex=True)
 for axes, reading in zip(panels, reversed(tables), strict=True):
     ends = correlations.loc[reading].reset_index().melt(["way", "sizes"])
@@ -306,8 +302,8 @@ page.finding(
     and not beyond[first, papers_way],
 )
 page.finding(
-    f"Few black dots lie beyond their orange bars, {beyond.sum()} of the "
-    f"{len(beyond)}. But nearly every one lies above its shuffles' mean, by "
+    f"Few black dots lie right of their orange bars, {beyond.sum()} of the "
+    f"{len(beyond)}. But nearly every r exceeds its shuffles' mean, by "
     f"{number(lead.mean(), 2)} on average, which hints at a weak real effect. All "
     "these comparisons use the same few problems, though, so they count as one "
     "piece of evidence.",

@@ -200,8 +200,8 @@ logistic = "logistic regression's error"
 page.finding(
     f"GC under CAIM misses by {number(error['gc_caim'], 2)} points, where knowing "
     f"nothing misses by {number(error['the mean accuracy'], 2)}. Logistic regression "
-    f"comes nearest, at {number(error[logistic], 2)}, but these few sources do not "
-    f"establish its lead. With {first}, no rival's bar lies wholly left of the line.",
+    f"comes nearest, at {number(error[logistic], 2)}. But with {first}, no rival's "
+    "bar lies wholly left of the line, so these few sources do not establish a lead.",
     holds=error.idxmin() == logistic and (edges[first]["high"] >= 0).all(),
 )
 page.finding(

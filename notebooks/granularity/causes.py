@@ -148,9 +148,7 @@ by_set = long.groupby("dataset", sort=False)
 for axes, (dataset, own) in zip(panels, by_set, strict=True):
     charts.dots(axes, own, "value", "cause", "input")
     for which, ink in zip(factors_by, style.SERIES, strict=False):
-        axes.axvline(
-            floors[which][dataset], color=ink, linestyle=":", linewidth=1
-        )
+        axes.axvline(floors[which][dataset], color=ink, ls=":", lw=1)
     axes.set_title(style.name(dataset))
     axes.set_xlim(left=1)
     style.log_axis(axes)

@@ -444,11 +444,13 @@ noise = records.of_noise(ratios, sampled, distribution)
 
 # %% tags=["hide-input"]
 exhibits.linearisation(noise)
-widest = ratios.query("network == 'mlp1'").nlargest(1, "epsilon")["ratio"].item()
+widest = ratios.sort_values("epsilon").groupby("network")["ratio"].last()
 page.finding(
     "So the tangent plane is good enough on this budget. With much wider noise, "
-    "the ratio falls below 1, as we foresaw.",
-    holds=noise.error < noise.tolerance and widest < 1 - noise.tolerance,
+    "the perceptrons' ratio falls below 1, as we foresaw. The RBF network's ends "
+    "above 1, since outside the data it is nothing like a sine.",
+    holds=noise.error < noise.tolerance
+    and widest[["mlp1", "mlp2"]].max() < 1 < widest["rbf"],
 )
 
 # %% [markdown]

@@ -36,14 +36,9 @@ from gran.parameters import Count, Draws, Names, Positive, Positives, Seed
 from gran.report import charts, exhibits, page, style
 from gran.report.verdicts import INCONCLUSIVE, Verdict, under_each, weigh
 from gran.studies.seeds import stream
-from gran.studies.thesis import (
-    allocations,
-    linearisation,
-    records,
-    scores,
-    settings,
-)
+from gran.studies.thesis import allocations, linearisation, scores, settings
 from gran.studies.thesis.fits import PICKED, both_rbfs, fit_networks
+from gran.studies.thesis.records import of_readings
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import listed, number
 
@@ -122,11 +117,6 @@ budgets.insert(0, "ε", {one.dataset: one.epsilon for one in experiments})
 # %% tags=["hide-input"]
 table = budgets.loc[one_layer["dataset"].unique()].rename(style.name)
 table.columns = ["ε", "inputs", "least σ*/spread", "most σ*/spread"]
-headings = {column: column for column in ("data set", "ε", "inputs")}
-headings |= {
-    "least σ*/spread": "tightest input",
-    "most σ*/spread": "loosest input",
-}
 page.table(
     "thesis-table-4-6",
     table.rename_axis("data set"),
@@ -134,7 +124,13 @@ page.table(
     "σ\\* as a share of the input's standard deviation, for the tightest and the "
     "loosest input of the one-layer perceptron.",
     {"ε": ".4g"},
-    headings=headings,
+    headings={
+        "data set": "data set",
+        "ε": "ε",
+        "inputs": "inputs",
+        "least σ*/spread": "tightest input",
+        "most σ*/spread": "loosest input",
+    },
 )
 
 # %% [markdown]
@@ -192,7 +188,7 @@ page.figure(
     "with a published value are compared with it on the right. Where a bar "
     "crosses the dashed line, that value is one that a split could give.",
 )
-exhibits.refinement(records.of_readings(fits, seed=seed))
+exhibits.refinement(of_readings(fits, seed=seed))
 
 # %% [markdown]
 # Not every published value should lie in our range, even if our networks were exactly the thesis's.

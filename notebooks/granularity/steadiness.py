@@ -35,7 +35,7 @@ from gran.studies.seeds import stream
 from gran.studies.thesis import settings
 from gran.studies.thesis.fits import PICKED, REFINED
 from gran.studies.thesis.training import trained
-from gran.text import number, per_cent
+from gran.text import per_cent
 
 # %% tags=["parameters"]
 function: str = "g5"  # g1 to g5, or one that you added
@@ -241,11 +241,9 @@ page.claim(**BETTER_FIT_AGREES, verdict=under_each(by_reading))
 r, low, high = (trends[column] for column in ("estimate", "low", "high"))
 page.finding(
     "Two of the claim's three parts point the thesis's way. A better fit lessens "
-    "the effects of the architecture and of the size, with rank correlations of "
-    f"{number(r[REFINED], 2)} and {number(r['size'], 2)}. It does not clearly "
-    f"lessen the effect of the rows, for which we find {number(r['rows'], 2)}. "
-    "These words ask only whether a correlation's interval leaves out 0. The "
-    "verdict asks for more, a correlation of −0.7 or lower.",
+    "the effects of the architecture and of the size, but not clearly that of the "
+    "rows. These words ask only whether a rank correlation's interval leaves out "
+    "0, where the verdict asks for −0.7 or lower.",
     holds=high[[REFINED, "size"]].max() < 0 and low["rows"] < 0 < high["rows"],
 )
 typical = medians.median()

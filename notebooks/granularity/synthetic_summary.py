@@ -33,14 +33,9 @@ from gran.parameters import Count, Draws, Names, Positive, Positives, Seed
 from gran.report import exhibits, page, style
 from gran.report.verdicts import NOT_RUN, Verdict, judge, under_each, weigh
 from gran.studies.seeds import stream
-from gran.studies.thesis import (
-    allocations,
-    linearisation,
-    records,
-    scores,
-    settings,
-)
+from gran.studies.thesis import allocations, linearisation, scores, settings
 from gran.studies.thesis.fits import PICKED, REFINED, both_rbfs, fit_networks
+from gran.studies.thesis.records import of_readings
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import listed, number, per_cent
 
@@ -406,7 +401,7 @@ page.claim(
 # not seen. The RBF network is the doubtful one, because we do not know how it was trained.
 
 # %% tags=["hide-input"]
-exhibits.refinement(records.of_readings(fits, seed=seed))
+exhibits.refinement(of_readings(fits, seed=seed))
 
 
 # %% tags=["claims", "hide-input"]
