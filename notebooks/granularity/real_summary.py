@@ -38,6 +38,7 @@ from gran.report.verdicts import INCONCLUSIVE, Verdict, under_each, weigh
 from gran.studies.seeds import stream
 from gran.studies.thesis import allocations, linearisation, scores, settings
 from gran.studies.thesis.fits import PICKED, both_rbfs, fit_networks
+from gran.studies.thesis.records import of_readings
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import listed, number
 
@@ -187,13 +188,7 @@ page.figure(
     "with a published value are compared with it on the right. Where a bar "
     "crosses the dashed line, that value is one that a split could give.",
 )
-exhibits.refinement(
-    {k: one["r2"] for k, one in readings.items()},
-    {
-        k: allocations.gaps_from(one["sigmas"], "mlp1")["rbf"]
-        for k, one in readings.items()
-    },
-)
+exhibits.refinement(of_readings(fits, seed=seed))
 
 # %% [markdown]
 # Not every published value should lie in our range, even if our networks were exactly the thesis's.
@@ -268,12 +263,10 @@ page.finding(
     f"on {factor.idxmax()}, where they agree least.",
     holds=1.1 < factor.min() < factor.max(),
 )
+r2_of_sets, gap = gaps[["r2", "architecture"]].median()
 page.results(
-    median_test_r2=(gaps["r2"].median(), "Test R² on the median set"),
-    median_architecture_gap=(
-        gaps["architecture"].median(),
-        "Gap between architectures, median set",
-    ),
+    median_test_r2=(r2_of_sets, "Test R² on the median set"),
+    median_architecture_gap=(gap, "Gap between architectures, median set"),
 )
 
 # %% [markdown]
