@@ -44,7 +44,7 @@ from gran.parameters import (
 from gran.report import charts, page, style
 from gran.studies.paper import literal, problems, summary, sweep
 from gran.studies.seeds import stream
-from gran.tables import reruns
+from gran.tables import for_studies
 from gran.tables.inputs import codes, design_matrix
 from gran.tables.load import load_table
 from gran.text import escaped, listed, number, percent
@@ -124,16 +124,18 @@ def read_own_table():
     table = load_table(file, target, "classification", **reading)
     width = design_matrix(table.inputs[:1]).shape[1]
     most = min(most_rows, 100 * most_rows // width)
-    table = reruns.at_most(table, most, stream(seed, "sample"), "This page uses")
+    table = for_studies.at_most(
+        table, most, stream(seed, "sample"), "This page uses"
+    )
     table = without_tiny_classes(table)
     if table.target.nunique() < 2:
         raise gran.InputError(
             "the sweep needs two classes of three rows or more in column "
             f"{table.target.name!r}"
         )
-    if len(table.target) < reruns.LEAST_SWEEP_ROWS:
+    if len(table.target) < for_studies.LEAST_SWEEP_ROWS:
         raise gran.InputError(
-            f"the sweep needs {reruns.LEAST_SWEEP_ROWS} rows or more, not "
+            f"the sweep needs {for_studies.LEAST_SWEEP_ROWS} rows or more, not "
             f"{len(table.target)}"
         )
     return table
@@ -161,7 +163,7 @@ if file:
         f"{own_table.target.name}, on {len(own.y):,} rows in {len(counts)} "
         f"classes, and the number of inputs is {own_table.inputs.shape[1]}."
     )
-    notes = [*own_table.notes, *reruns.doubts(own_table)]
+    notes = [*own_table.notes, *for_studies.doubts(own_table)]
     if len(rare := counts.index[counts < folds]):
         notes.append(
             f"There are fewer rows labelled {listed(map(repr, rare))} than "

@@ -40,7 +40,7 @@ from gran.studies.thesis import settings
 from gran.studies.thesis.fits import fit_networks, load_rows
 from gran.studies.thesis.own import function_on_box, regressor
 from gran.studies.thesis.records import examine
-from gran.tables import reruns
+from gran.tables import for_studies
 from gran.tables.load import load_table
 from gran.text import shown
 
@@ -89,10 +89,10 @@ if (function is None) != (box is None):
 own, name, notes = None, dataset, []
 if file is not None:
     table = load_table(file, str(target), "regression", **reading)
-    table = reruns.at_most(
+    table = for_studies.at_most(
         table, most_rows, stream(seed, "sample"), "The experiment uses"
     )
-    own, notes = reruns.as_data_set(table, Path(file).name)
+    own, notes = for_studies.as_data_set(table, Path(file).name)
     name = "your table"
 elif function is not None:
     own, name = function_on_box(function, box), "your function"
