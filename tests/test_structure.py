@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import gran
-from gran import code_key
+from gran import cache_keys
 from gran.installation import BOOK_SOURCES, PACKAGE
 from gran.pipeline.chapters import read_chapters
 
@@ -43,7 +43,7 @@ def room(module):
 
 
 def imported_by(module):
-    names = code_key.read(FILES[module].read_bytes())[1]
+    names = cache_keys.read(FILES[module].read_bytes())[1]
     return {name if name in FILES else name.rpartition(".")[0] for name in names} & FILES.keys()
 
 
@@ -60,13 +60,13 @@ def test_the_two_studies_run_without_the_tools():
         if "your_data" not in chapter.path:
             code = "\n".join(cell.source for cell in chapter.code_cells)
             public = {f"gran.{name}" for name in re.findall(r"\bgran\.(\w+)", code)}
-            reached = code_key.sources((code_key.read(code)[1] - {"gran"}) | public)
+            reached = cache_keys.sources((cache_keys.read(code)[1] - {"gran"}) | public)
             assert not [name for name in reached.values() if "gran.tools" in name], chapter.name
 
 
 def test_no_public_name_leads_to_a_figure():
     """Or an edit to a figure would retrain what a notebook's functions train."""
-    assert "report" not in set(map(room, code_key.sources(["gran"]).values()))
+    assert "report" not in set(map(room, cache_keys.sources(["gran"]).values()))
 
 
 def test_the_libraries_that_we_import_are_declared(root):
@@ -74,7 +74,7 @@ def test_the_libraries_that_we_import_are_declared(root):
     lines = project["dependencies"] + project["optional-dependencies"]["dask"]
     declared = {canonicalize_name(Requirement(line).name) for line in lines}
     paths = [*FILES.values(), *root.glob("notebooks/**/*.py"), *root.glob("book/_ext/*.py")]
-    tops = {name.split(".")[0] for path in paths for name in code_key.read(path.read_bytes())[1]}
+    tops = {name.split(".")[0] for path in paths for name in cache_keys.read(path.read_bytes())[1]}
     owners = packages_distributions()
     imported = {canonicalize_name(owners[top][0]) for top in tops & owners.keys() - {"gran"}}
     assert imported - declared == set()

@@ -62,7 +62,7 @@ def main(args: Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
     from gran.cli import own_table
-    from gran.tools.tolerances import command, words
+    from gran.tools.tolerances import file_and_json, words
 
     parameters = own_table.parameters(args)
     parameters |= {name: dict(parameters[name]) for name in (*BY_INPUT, "full_scale")}
@@ -73,9 +73,9 @@ def main(args: Namespace) -> None:
         if args.report:
             answer = own_table.report("your_tolerances", parameters, args.report)
         else:
-            answer = command.from_file(**parameters)
+            answer = file_and_json.from_file(**parameters)
     if args.json:
-        print(json.dumps(command.as_json(answer), indent=2))
+        print(json.dumps(file_and_json.as_json(answer), indent=2))
     else:
         own_table.show(words.report(answer))
 

@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> None:
     from gran.cli import own_table
-    from gran.tools.difficulty import command, words
+    from gran.tools.difficulty import file_and_json, words
 
     if args.suspects and args.suspects.exists():  # someone may have worked on an earlier list
         raise InputError(f"{args.suspects} exists; remove it, or choose another name")
@@ -38,11 +38,11 @@ def main(args: Namespace) -> None:
     if args.report:
         answer = own_table.report("your_complexity", parameters, args.report)
     else:
-        answer = command.from_file(**parameters)
+        answer = file_and_json.from_file(**parameters)
     if args.suspects:
         text = answer.suspects.map(inert).to_csv(lineterminator="\n")
         write_atomically(args.suspects, text.encode())
     if args.json:
-        print(json.dumps(command.as_json(answer), indent=2))
+        print(json.dumps(file_and_json.as_json(answer), indent=2))
     else:
         own_table.show(words.report(answer))

@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, is_classifier
 
 from gran.errors import InputError
 from gran.frames import Rows, as_table, default_names, has_names, numeric_columns
-from gran.granularity.formula import OnRows, Outputs, on_rows, outputs_of
+from gran.granularity.user_function import OnRows, Outputs, on_rows, outputs_of
 
 
 class Predictor(Protocol):

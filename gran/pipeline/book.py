@@ -7,7 +7,7 @@ from joblib import cpu_count
 
 from gran.datasets.registry import missing_sets
 from gran.installation import BOOK_SOURCES
-from gran.pipeline import keys, outcome, publish, render
+from gran.pipeline import chapter_key, outcome, publish, render
 from gran.pipeline.chapters import find, read_chapters
 from gran.pipeline.execute import Job, kernel_environment, read_run
 from gran.pipeline.schedule import run_jobs, say
@@ -37,7 +37,7 @@ def build(
     with publish.claim(out, "book") as work:
         runs, excuses, todo = {}, {}, []
         for name, chapter in chapters.items():
-            saved = work / "chapters" / f"{name}-{keys.of_chapter(chapter, values[name], every)}"
+            saved = work / "chapters" / f"{name}-{chapter_key.of(chapter, values[name], every)}"
             ran = read_run(saved, missing)
             if lacking := [missing[need] for need in chapter.needs if need in missing]:
                 excuses[name] = " ".join(lacking)

@@ -25,11 +25,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 from papermill.exceptions import PapermillExecutionError
 
-from gran import code_key
+from gran import cache_keys
 from gran.errors import InputError, RunError
 from gran.files import write_atomically
 from gran.installation import GC_THRESHOLD, PACKAGE
-from gran.pipeline import keys
+from gran.pipeline import chapter_key
 from gran.pipeline.chapters import Chapter
 
 ONE_THREAD = dict.fromkeys(
@@ -46,8 +46,8 @@ KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
 # Runs last, to learn what no reading of the source can tell: which downloads the chapter looked for
 # and whether it found them, and which modules it found along a path of its own.
 LAST_CELL = (
-    "import gran.code_key, gran.datasets.registry\n"
-    "gran.datasets.registry.FOUND, gran.code_key.of_loaded()"
+    "import gran.cache_keys, gran.datasets.registry\n"
+    "gran.datasets.registry.FOUND, gran.cache_keys.of_loaded()"
 )
 
 
@@ -70,7 +70,7 @@ def read_run(path: Path, missing: Container[str]) -> NotebookNode | None:
     except (OSError, zlib.error):
         return None
     same_data = all((name not in missing) == found for name, found in ran.metadata.found.items())
-    return ran if same_data and code_key.are_as_loaded(ran.metadata.modules) else None
+    return ran if same_data and cache_keys.are_as_loaded(ran.metadata.modules) else None
 
 
 def kernel_environment(jobs: int, trainings: list[Path], *, force: bool = False) -> dict[str, str]:
@@ -143,7 +143,9 @@ def execute(job: Job, status_file: Path, sockets: Path, cores: str = "1") -> Not
     found, modules = ast.literal_eval(last.outputs[-1].data["text/plain"])
     facts = {"seconds": time.monotonic() - started, "found": found, "modules": modules}
     notebook = nbformat.from_dict({"cells": cells, "metadata": facts})
-    if not code_key.edited(keys.sources(job.chapter, job.values)):  # or its key is of other code
+    if not cache_keys.edited(
+        chapter_key.sources(job.chapter, job.values)
+    ):  # or its key is of other code
         write_atomically(job.output, zlib.compress(json.dumps(notebook).encode()))  # checksummed
     return notebook
 

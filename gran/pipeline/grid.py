@@ -12,11 +12,11 @@ from joblib import cpu_count
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from gran import code_key
+from gran import cache_keys
 from gran.errors import InputError, RunError
 from gran.installation import BOOK_SOURCES
 from gran.parameter_cell import as_text, command_line, without_folder
-from gran.pipeline import keys, outcome, publish, reruns
+from gran.pipeline import chapter_key, outcome, publish, reruns
 from gran.pipeline.chapters import Chapter, read_chapter, read_chapters, read_notebook, title_of
 from gran.pipeline.execute import Job, read_run
 from gran.pipeline.schedule import run_jobs, say
@@ -46,14 +46,14 @@ def run_grid(
     shared = {k: value for k, value in chapter.values(quick, given).items() if k not in grid}
     missing = reruns.fetch_data(chapter)
     default = f"{chapter.name}-by-{'-'.join(grid)[:LONGEST_FOLDER]}"
-    out = (out or reruns.RUNS / f"{default}-{code_key.digest(shared)[:6]}").resolve()
+    out = (out or reruns.RUNS / f"{default}-{cache_keys.digest(shared)[:6]}").resolve()
     with publish.claim(out, "grid") as work:
         publish.refuse_to_replace(out.glob("*=*"), chapter.name)
         every = read_chapters(sources, unlisted=True)
         planned = []
         for folder, point in _folders(grid).items():
             values = chapter.values(quick) | shared | point
-            saved = work / "runs" / keys.of_chapter(chapter, values, every)
+            saved = work / "runs" / chapter_key.of(chapter, values, every)
             planned.append(Job(chapter, values, saved, folder))
         ends: dict[str, Ended] = {}
 
@@ -120,7 +120,7 @@ def _folders(grid: Mapping[str, Sequence[Any]]) -> dict[str, dict[str, Any]]:
     folders = {}
     for name, point in zip(names, points, strict=True):
         if uses[name.lower()] > 1 or len(name) > LONGEST_FOLDER:
-            name = f"{name[:LONGEST_FOLDER]}-{code_key.digest(point)[:8]}"
+            name = f"{name[:LONGEST_FOLDER]}-{cache_keys.digest(point)[:8]}"
         folders[name] = point
     return folders
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from gran import code_key
+from gran import cache_keys
 from gran.errors import RunError
 from gran.files import Files, write
 from gran.installation import BOOK_LIBRARIES, package_digest, versions
@@ -59,7 +59,7 @@ def render(
     """
     hashes = [(name, hashlib.sha256(content).digest()) for name, content in files.items()]
     # The manual's API page is made from docstrings, which no chapter's key covers.
-    key = code_key.digest(hashes, notebooks, package_digest(), versions(BOOK_LIBRARIES))
+    key = cache_keys.digest(hashes, notebooks, package_digest(), versions(BOOK_LIBRARIES))
     published = ["html", *folders]
     watched = [*published, JUPYTER_CACHE] if keep_cache else published
     if all(publish.is_current(out / folder, key) for folder in watched):

@@ -9,7 +9,7 @@ import nbformat
 from joblib import cpu_count
 from nbformat import NotebookNode
 
-from gran import code_key
+from gran import cache_keys
 from gran.datasets.registry import missing_sets, user_cache
 from gran.errors import MissingDataError
 from gran.files import Files
@@ -39,7 +39,7 @@ def rerun(
     chapter = read_chapter(sources, name)
     values = chapter.values(quick, given)
     fetch_data(chapter)
-    out = (out or RUNS / f"{chapter.name}-{code_key.digest(values)[:6]}").resolve()
+    out = (out or RUNS / f"{chapter.name}-{cache_keys.digest(values)[:6]}").resolve()
     with publish.claim(out, "run") as work:
         publish.refuse_to_replace([out], chapter.name)
         job = Job(chapter, values, work / "executed")

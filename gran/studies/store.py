@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gran import code_key
+from gran import cache_keys
 from gran.datasets.registry import user_cache
 from gran.files import write_atomically
 from gran.installation import NUMERICAL_LIBRARIES, versions
@@ -22,17 +22,17 @@ from gran.installation import NUMERICAL_LIBRARIES, versions
 def keys(function: Callable[..., Any], pieces: Sequence[tuple[Any, ...]]) -> list[str]:
     """A key for each piece; none if the work reaches something whose changes would go unseen."""
     try:
-        work, reached = code_key.of_value((function, versions(NUMERICAL_LIBRARIES)))
+        work, reached = cache_keys.of_value((function, versions(NUMERICAL_LIBRARIES)))
         shared = {id(piece[0]): piece[0] for piece in pieces}  # many pieces have the same data
-        data = {identity: code_key.of_value(value) for identity, value in shared.items()}
+        data = {identity: cache_keys.of_value(value) for identity, value in shared.items()}
         code: dict[frozenset[str], str] = {}
         found = []
         for piece in pieces:
             rows, of_rows = data[id(piece[0])]
-            arguments, of_arguments = code_key.of_value(piece[1:])
+            arguments, of_arguments = cache_keys.of_value(piece[1:])
             if (modules := frozenset(reached | of_rows | of_arguments)) not in code:
                 code[modules] = _of_modules(modules)
-            found.append(code_key.digest(work, rows, arguments, code[modules]))
+            found.append(cache_keys.digest(work, rows, arguments, code[modules]))
     except Exception as error:  # objects refuse to be pickled in every way there is
         warnings.warn(f"these results will not be saved: {error}", stacklevel=3)
         return []
@@ -57,10 +57,10 @@ def save(key: str, result: object) -> None:
 
 
 def _of_modules(modules: frozenset[str]) -> str:
-    sources = code_key.sources(modules)
-    if edited := code_key.edited(sources):
+    sources = cache_keys.sources(modules)
+    if edited := cache_keys.edited(sources):
         raise ValueError(f"{edited[0].name} has changed since this process or kernel started")
-    return code_key.of_sources(sources) + code_key.of_globals(sources)
+    return cache_keys.of_sources(sources) + cache_keys.of_globals(sources)
 
 
 def _folders() -> list[Path]:

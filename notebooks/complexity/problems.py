@@ -27,8 +27,8 @@ from gran.parameters import Names
 from gran.report import charts, page, style
 from gran.report.verdicts import judge, weigh
 from gran.studies.paper import problems
+from gran.studies.paper.intervals import mean_by_source
 from gran.studies.paper.problems import GC_COLUMNS
-from gran.studies.paper.resampling import mean_by_source
 from gran.text import number, percent
 
 # %% tags=["parameters"]

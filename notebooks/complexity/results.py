@@ -29,8 +29,8 @@ from gran.parameters import Average, Count, Counts, Folds, Names, Positive, Seed
 from gran.report import page, style
 from gran.report.verdicts import under_each, weigh
 from gran.studies.paper import literal, problems, summary, sweep
+from gran.studies.paper.intervals import by_source, mean_by_source
 from gran.studies.paper.problems import GC_COLUMNS
-from gran.studies.paper.resampling import by_source, mean_by_source
 from gran.studies.seeds import stream
 from gran.text import listed, number
 

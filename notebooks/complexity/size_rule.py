@@ -43,7 +43,7 @@ from gran.parameters import (
 from gran.report import charts, page
 from gran.report.verdicts import INCONCLUSIVE, Verdict, under_each, weigh
 from gran.studies.paper import known_width, literal, problems, summary, sweep
-from gran.studies.paper.resampling import means_by_source
+from gran.studies.paper.intervals import means_by_source
 from gran.studies.seeds import stream
 from gran.text import number, percent
 

@@ -34,7 +34,7 @@ from gran.report import charts, page, style
 from gran.report.verdicts import under_each, weigh
 from gran.studies import tasks
 from gran.studies.paper import literal, problems, summary, sweep
-from gran.studies.paper.resampling import means_by_source
+from gran.studies.paper.intervals import means_by_source
 from gran.studies.seeds import stream
 from gran.text import number
 

@@ -40,8 +40,8 @@ from gran.parameters import Count, Folds, SampleSize, Seed
 from gran.report import charts, page, style
 from gran.studies import tasks
 from gran.studies.paper import problems, summary, sweep
+from gran.studies.paper.intervals import means_by_source
 from gran.studies.paper.problems import Problem
-from gran.studies.paper.resampling import means_by_source
 from gran.studies.seeds import stream
 from gran.text import number, percent
 from gran.tools.difficulty import forecast

@@ -14,7 +14,7 @@
 # %% tags=["hide-input"]
 from gran.parameters import Discretizer, Reading, Seed
 from gran.report import charts, page, style
-from gran.tools.difficulty import command, words
+from gran.tools.difficulty import file_and_json, words
 from gran.tools.difficulty.folds import SCORES
 
 # %% tags=["parameters"]
@@ -29,7 +29,7 @@ seed: Seed = 0  # seeds shuffles, folds and starts
 # ## The answer
 
 # %%
-answer = command.from_file(
+answer = file_and_json.from_file(
     file, target, reading=reading, discretizer=discretizer, sweep=sweep, seed=seed
 )
 

@@ -27,7 +27,7 @@ from gran.parameters import (
     Sigmas,
 )
 from gran.report import charts, page, style
-from gran.tools.tolerances import command, words
+from gran.tools.tolerances import file_and_json, words
 
 # %% tags=["parameters"]
 file: str | None = None  # the table; None is Auto MPG
@@ -54,7 +54,7 @@ model: str | None = None  # your own, as file.py:name, in place of networks
 # ## The answer
 
 # %%
-answer = command.from_file(
+answer = file_and_json.from_file(
     file,
     target,
     within,

@@ -10,7 +10,7 @@ from gran.installation import BOOK_SOURCES
 from gran.report import page
 from gran.studies.paper import problems
 from gran.text import escaped
-from gran.tools.difficulty import command as difficulty_command
+from gran.tools.difficulty import file_and_json
 
 SMALL = {"names": None, "sizes": [2, 4], "seeds": 1, "folds": 5, "target": "y"}
 
@@ -46,7 +46,7 @@ def test_a_table_runs_in_place_of_the_problems(read_page, saved, tmp_path):
     assert str(tmp_path) not in found.text
     assert found.results["trainings"] == 10
     assert found.results["table_accuracy"] > 0.9
-    advice = difficulty_command.from_file(file, "y", reading={})
+    advice = file_and_json.from_file(file, "y", reading={})
     assert found.results["table_gc"] == pytest.approx(advice.gc)
 
 

@@ -14,7 +14,7 @@ from gran import InputError
 from gran.networks import perceptron
 from gran.networks.classification import class_scores
 from gran.studies.paper import known_width, problems, summary, sweep
-from gran.studies.paper.resampling import mean_by_source
+from gran.studies.paper.intervals import mean_by_source
 
 SMALL = sweep.Protocol(sizes=(2, 5), folds=3, seeds=2)
 

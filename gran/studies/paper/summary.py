@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from gran.errors import InputError
-from gran.studies.paper.resampling import LEAST_FAMILIES, by_source
+from gran.studies.paper.intervals import LEAST_FAMILIES, by_source
 
 
 def by_size(

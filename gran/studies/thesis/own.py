@@ -11,8 +11,8 @@ from gran.datasets.synthetic import Function
 from gran.errors import InputError
 from gran.frames import default_names
 from gran.granularity.black_box import BlackBox
-from gran.granularity.formula import arguments
 from gran.granularity.sensitivity import gradients
+from gran.granularity.user_function import arguments
 from gran.studies.thesis.fits import THESIS_NETWORKS, Network, check_network
 from gran.text import listed
 

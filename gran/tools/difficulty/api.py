@@ -16,10 +16,10 @@ from gran.text import listed
 from gran.tools.difficulty import (
     classifiers,
     diagnosis,
-    findings,
     forecast,
     preparation,
     suspects,
+    verdict,
     words,
 )
 from gran.tools.difficulty.folds import LEAST_CLASS_ROWS, Folded
@@ -105,7 +105,7 @@ def _answer(
 
     data = Folded.of(design_matrix(preparation.by_rank_if_wild(inputs, notes)), y, groups, seed)
     search = classifiers.search_sizes(data, sweep=sweep)
-    evidence = findings.Evidence(
+    evidence = verdict.Evidence(
         inputs=inputs,
         labels=labels,
         data=data,
@@ -116,17 +116,17 @@ def _answer(
     )
     curve, last_gain = diagnosis.learning_curve(data, search.networks, evidence.network)
 
-    learnt = findings.errors_left(evidence) is not None
-    leaks, order = findings.leaks(evidence), findings.row_order(evidence)
-    doubtful = findings.doubtful_labels(evidence)
+    learnt = verdict.errors_left(evidence) is not None
+    leaks, order = verdict.leaks(evidence), verdict.row_order(evidence)
+    doubtful = verdict.doubtful_labels(evidence)
     return Difficulty(
         rows=rows,
         classes=len(classes),
         target="the label" if labels.name is None else labels.name,
-        verdict=findings.verdict(evidence),
+        verdict=verdict.grade(evidence),
         measured=evidence.measured,
         leading=data.leading,
-        judge=findings.judge(evidence),
+        judge=verdict.judge(evidence),
         too_few=evidence.too_few,
         hidden_units=search.chosen if learnt else None,
         at_edge=learnt and search.at_edge,
@@ -137,12 +137,12 @@ def _answer(
         columns=evidence.columns,
         leaks=list(leaks),
         ordered=order is not None,
-        drowned=findings.drowned(evidence),
-        scarce=findings.scarce(evidence),
-        slips=findings.slips(evidence),
+        drowned=verdict.drowned(evidence),
+        scarce=verdict.scarce(evidence),
+        slips=verdict.slips(evidence),
         curve=curve,
         last_gain=last_gain,
-        more_rows_help=findings.more_rows_help(last_gain),
+        more_rows_help=verdict.more_rows_help(last_gain),
         rows_unused=curve.index[-1] == data.most_training_rows,
         sizes=search.sizes,
         swept=sweep,

@@ -12,7 +12,7 @@ import pandas as pd
 from gran.errors import InputError
 from gran.frames import numeric_columns
 from gran.granularity.black_box import BlackBox
-from gran.granularity.formula import columns_taken
+from gran.granularity.user_function import columns_taken
 from gran.tables.dependence import copy_groups, drifts
 from gran.tables.inputs import design_matrix
 from gran.text import listed

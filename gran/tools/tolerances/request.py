@@ -14,8 +14,8 @@ from pandas.api.types import is_any_real_numeric_dtype
 from gran import checks
 from gran.errors import InputError, as_argument
 from gran.frames import as_table, check_same_order, default_names, has_names, numeric_columns
-from gran.granularity.formula import arguments
 from gran.granularity.granules import unit_granule
+from gran.granularity.user_function import arguments
 from gran.text import listed
 from gran.tools.tolerances.model import columns_used
 

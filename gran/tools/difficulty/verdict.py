@@ -67,7 +67,7 @@ def errors_left(e: Evidence) -> float | None:
     return min(left[data.leading], left["balanced_accuracy"])
 
 
-def verdict(e: Evidence) -> str:
+def grade(e: Evidence) -> str:
     if (left := errors_left(e)) is not None:
         return next(grade for grade, most in GRADES.items() if left <= most)
     return "hard" if drowned(e) else "near chance"
