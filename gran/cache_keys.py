@@ -14,8 +14,10 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from importlib.machinery import all_suffixes
 from importlib.util import find_spec, resolve_name
+from numbers import Number
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -121,10 +123,22 @@ def of_value(value: object) -> tuple[str, set[str]]:
 
 
 def of_globals(found: Sources) -> str:
-    """What the user's modules hold now, since a notebook can assign to their variables."""
-    loaded = sorted({name for p, name in found.items() if _is_users(p, name)} & sys.modules.keys())
-    held = [item for name in loaded for item in vars(sys.modules[name]).items()]
+    """What these modules and their classes hold now, since a notebook can assign to either."""
+    held = []
+    for name in sorted({name for path, name in found.items() if not _is_library(path, name)}):
+        ours = name.partition(".")[0] == "gran"
+        if module := import_module(name) if ours else sys.modules.get(name):
+            members = list(vars(module).items())
+            classes = [v for _, v in members if isinstance(v, type) and v.__module__ == name]
+            inner = [item for one in classes for item in vars(one).items()]
+            held += [item for item in members if not ours or _is_setting(item[1])]
+            held += [item for item in inner if _is_setting(item[1])]
     return of_value([(name, value) for name, value in held if not name.startswith("__")])[0]
+
+
+def _is_setting(value: object) -> bool:
+    """A constant, or something that a notebook has defined."""
+    return isinstance(value, Number | str) or getattr(value, "__module__", None) == "__main__"
 
 
 class _Pickler(cloudpickle.Pickler):
@@ -145,7 +159,10 @@ class _Pickler(cloudpickle.Pickler):
         if isinstance(value, CodeType):
             if {"query", "eval"} & set(value.co_names) and re.search(r"@\w", str(value.co_consts)):
                 raise ValueError(f"{value.co_name} names a variable inside a string")
-            self.names.update(value.co_names)  # among which are the modules that it imports
+            # Among its names are the modules that it imports, and among its tuples their parts.
+            parts = [part for one in value.co_consts if type(one) is tuple for part in one]
+            parts = [part for part in parts if str(part).isidentifier()]
+            self.names.update(value.co_names, (f"{a}.{b}" for a in value.co_names for b in parts))
             placeless = value.replace(co_filename="", co_firstlineno=1, co_linetable=b"")
             return self.dispatch_table[CodeType](placeless)
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")

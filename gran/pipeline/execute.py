@@ -42,6 +42,9 @@ OWN_GRAN = (
     f"__import__('sys').path.insert(0, {str(PACKAGE.parent)!r}); "
     f"__import__('gc').set_threshold({GC_THRESHOLD})"
 )
+USERS_MODULES = (
+    "__import__('sys').path.append(__import__('os').getcwd())"  # last, to shadow nothing
+)
 KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
 # Runs last, to learn what no reading of the source can tell: which downloads the chapter looked for
 # and whether it found them, and which modules it found along a path of its own.
@@ -127,7 +130,7 @@ def execute(job: Job, status_file: Path, sockets: Path, cores: str = "1") -> Not
             extra_arguments=[
                 "--HistoryManager.enabled=False",
                 "--log-level=CRITICAL",  # or it may complain of the interrupt that ends it
-                f"--IPKernelApp.exec_lines={OWN_GRAN}",
+                f"--IPKernelApp.exec_lines={OWN_GRAN}; {USERS_MODULES}",
             ],
             shutdown_kernel="immediate",
             on_cell_start=clear_status,
@@ -143,9 +146,8 @@ def execute(job: Job, status_file: Path, sockets: Path, cores: str = "1") -> Not
     found, modules = ast.literal_eval(last.outputs[-1].data["text/plain"])
     facts = {"seconds": time.monotonic() - started, "found": found, "modules": modules}
     notebook = nbformat.from_dict({"cells": cells, "metadata": facts})
-    if not cache_keys.edited(
-        chapter_key.sources(job.chapter, job.values)
-    ):  # or its key is of other code
+    # After an edit, the key would describe other code than has run.
+    if not cache_keys.edited(chapter_key.sources(job.chapter, job.values)):
         write_atomically(job.output, zlib.compress(json.dumps(notebook).encode()))  # checksummed
     return notebook
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -43,6 +43,7 @@ def run_grid(
     """Return the page that compares the runs. Those that `out` already holds are not run again."""
     chapter = read_chapter(sources, name)
     grid = _checked(chapter, given, varied)
+    shown = {name: _without_folders(tried) for name, tried in grid.items()}
     shared = {k: value for k, value in chapter.values(quick, given).items() if k not in grid}
     missing = reruns.fetch_data(chapter)
     default = f"{chapter.name}-by-{'-'.join(grid)[:LONGEST_FOLDER]}"
@@ -51,7 +52,8 @@ def run_grid(
         publish.refuse_to_replace(out.glob("*=*"), chapter.name)
         every = read_chapters(sources, unlisted=True)
         planned = []
-        for folder, point in _folders(grid).items():
+        labels = _folders(shown)
+        for folder, point in zip(labels, _points(grid), strict=True):
             values = chapter.values(quick) | shared | point
             saved = work / "runs" / chapter_key.of(chapter, values, every)
             planned.append(Job(chapter, values, saved, folder))
@@ -77,8 +79,10 @@ def run_grid(
         publish.publish_file(out / "runs.csv", _table(planned, ends, list(grid)))
         in_order = {job.name: ends[job.name] for job in planned}
         done = {k: ended for k, ended in in_order.items() if not isinstance(ended, Exception)}
-        index = _comparison([_summary(job, ends[job.name], grid) for job in planned], work)
-        _introduce(index, chapter, shared, grid, quick=quick)
+        index = _comparison(
+            [_summary(job, ends[job.name], labels[job.name]) for job in planned], work
+        )
+        _introduce(index, chapter, shared, shown, quick=quick)
         folders = {"notebook": {"runs.ipynb": outcome.download(index)}}
         pages = {k: outcome.standalone(one) for k, one in ({"index": index} | done).items()}
         links = "\n".join(f"- [{escaped(folder)}]({folder}.ipynb)" for folder in done)
@@ -107,14 +111,24 @@ def _checked(
     return grid
 
 
+def _without_folders(values: Sequence[Any]) -> list[Any]:
+    """Files that share a name get folders called 1, 2 and so on."""
+    names = [without_folder(value) for value in values]
+    return [f"{k}/{name}" if names.count(name) > 1 else name for k, name in enumerate(names, 1)]
+
+
+def _points(grid: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+
+
 def _folders(grid: Mapping[str, Sequence[Any]]) -> dict[str, dict[str, Any]]:
     """Each point of the grid, by a name such as seed=1+sizes=3_9 that any file system takes."""
 
     def readable(value: Any) -> str:
         # A dot stays only in a number: Sphinx would take a.md for a page called a.
-        return re.sub(r"(?:[^A-Za-z0-9.-]|\.(?!\d))+", "_", _text(value)).strip("_")
+        return re.sub(r"(?:[^A-Za-z0-9.-]|\.(?!\d))+", "_", as_text(value)).strip("_")
 
-    points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    points = _points(grid)
     names = ["+".join(f"{key}={readable(v)}" for key, v in point.items()) for point in points]
     uses = Counter(name.lower() for name in names)
     folders = {}
@@ -149,9 +163,8 @@ def _table(planned: Sequence[Job], ends: Mapping[str, Ended], varied: list[str])
     return outcome.as_csv([*columns, "failure"], rows)
 
 
-def _summary(job: Job, ended: Ended, varied: Iterable[str]) -> dict[str, Any]:
+def _summary(job: Job, ended: Ended, parameters: Mapping[str, Any]) -> dict[str, Any]:
     """What the comparison needs of one run. Its notebook holds this, and so runs anywhere."""
-    parameters = {name: without_folder(job.values[name]) for name in varied}
     summary: dict[str, Any] = {"name": job.name, "parameters": parameters}
     if isinstance(ended, Exception):
         cause = str(ended).partition("\n")[0]
@@ -177,8 +190,10 @@ def _introduce(
     *,
     quick: bool,
 ) -> None:
-    changed = {name: ", ".join(map(_text, tried)) for name, tried in grid.items()}
-    changed |= {name: _text(value) for name, value in chapter.changed(shared).items()}
+    changed = {name: ", ".join(map(as_text, tried)) for name, tried in grid.items()}
+    changed |= {
+        name: as_text(without_folder(value)) for name, value in chapter.changed(shared).items()
+    }
     comparison.cells[0].source = (
         f"# {title_of(chapter.source)}\n\n"
         f"**These are reruns**, with several values of {escaped(listed(grid))}.\n\n"
@@ -186,10 +201,6 @@ def _introduce(
     )
     command = command_line(chapter.name, chapter.changed(shared, quick), grid, quick=quick)
     comparison.metadata.gran.update(command=command, quick=quick)
-
-
-def _text(value: Any) -> str:
-    return as_text(without_folder(value))
 
 
 def _raise_failures(ends: Mapping[str, Ended], page: Path) -> None:

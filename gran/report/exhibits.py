@@ -118,15 +118,13 @@ def allocation(name: str, found: SimpleNamespace) -> None:
         page.say(
             f"By the same measure, “{network}” is {per_cent(gap)} from the one-layer perceptron."
         )
-    page.results(
-        per_cent, gap_between_networks=(found.gap, "Gap in σ* between networks, as a share")
-    )
+    page.results(per_cent, gap_between_networks=(found.gap, "Gap in σ* between networks"))
     if found.to_function is not None:
         page.say(
             f"The thesis's three are within {per_cent(found.to_function)} of the σ* that the "
             "function itself gives on the same rows."
         )
-        label = "Gap to the function's σ*, as a share"
+        label = "Gap to the function's σ*"
         page.results(per_cent, gap_to_function=(found.to_function, label))
     for network in found.rough:
         page.say(

@@ -45,7 +45,7 @@ page.say(f"The table has {answer.rows:,} rows in {answer.classes} classes.")
 page.say(*answer.notes, box="note")
 page.results(
     accuracy=(answer.accuracy, "Share of unseen rows that are got right"),
-    balanced_accuracy=(answer.balanced_accuracy, "Balanced accuracy, as a share"),
+    balanced_accuracy=(answer.balanced_accuracy, "Balanced accuracy"),
     gc=(answer.gc, "GC by the paper's rule"),
     suspects=(len(answer.suspects), "Number of suspect labels"),
 )

@@ -241,6 +241,15 @@ def test_a_module_on_a_chapters_own_path_is_watched_even_during_the_run(toy):
     assert "Twice is 22." in toy.cached("one")
 
 
+def test_a_chapter_imports_from_the_current_folder_which_shadows_no_library(toy, monkeypatch):
+    monkeypatch.chdir(toy.sources)
+    write({"mine.py": b"STEP = 7", "yaml.py": b"raise RuntimeError"}, toy.sources)
+    toy.edit("notebooks/one.py", "import os", "import os, mine, yaml")
+    toy.edit("notebooks/one.py", "2 * n", "mine.STEP")
+    toy.build("one")
+    assert "Twice is 7." in toy.cached("one")
+
+
 def test_a_kernel_that_dies_is_named(toy):
     toy.edit("notebooks/one.py", "import os", "import os; os._exit(1)")
     with pytest.raises(RunError, match="one: the kernel died"):

@@ -17,7 +17,7 @@ from gran.errors import InputError, RunError
 from gran.files import write
 from gran.installation import BOOK_SOURCES
 from gran.pipeline import render
-from gran.pipeline.grid import _folders, run_grid
+from gran.pipeline.grid import _folders, _without_folders, run_grid
 from gran.report import page as report
 
 NOTEBOOK = """# ---
@@ -181,3 +181,8 @@ def test_folders_are_readable_safe_and_distinct():
     names = _folders({"file": ["../a", "a", "A", "a" * 300, "a" * 301, "é", "ü", "a/.."]})
     assert len({name.lower() for name in names}) == 8
     assert all("/" not in name and len(name) < 100 for name in names)
+
+
+def test_files_of_one_name_are_told_apart_without_their_folders(tmp_path):
+    files = [str(tmp_path / name) for name in ("east/a.csv", "west/a.csv", "b.csv")]
+    assert _without_folders(files) == ["1/a.csv", "2/a.csv", "b.csv"]

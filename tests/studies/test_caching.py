@@ -144,13 +144,15 @@ def own_modules(tmp_path, monkeypatch):
     def put(value):
         files = {
             "mine/__init__.py": "def factor():\n from .values import VALUE\n return SIGN * VALUE\n"
-            "SIGN = 1",
+            "SIGN = 1\nclass Settings: K = 0",
             "mine/values.py": f"VALUE = {value}",
+            "parts/__init__.py": "",
+            "parts/last.py": f"VALUE = {value}",
         }
         write({name: text.encode() for name, text in files.items()}, tmp_path)
         for name in files:
             os.utime(tmp_path / name, (0, 0))
-        for name in ("mine", "mine.values"):
+        for name in ("mine", "mine.values", "parts", "parts.last"):
             sys.modules.pop(name, None)
 
     return put
@@ -161,6 +163,7 @@ def own_modules(tmp_path, monkeypatch):
     [
         "import mine\ndef work(data): return mine.factor()",
         "def work(data):\n from mine import factor\n return factor()",
+        "def work(data):\n from parts import last\n return last.VALUE",
         "def work(data):\n import mine\n return mine.factor()",
         "import mine\ndef use(module): return module.factor()\ndef work(data): return use(mine)",
     ],
@@ -176,6 +179,22 @@ def test_a_value_put_into_a_module_is_noticed(run, own_modules):
     own_modules(3)
     script = "import mine, mine.values\nmine.SIGN = {}\ndef work(data): return mine.factor()"
     assert [run(script.format(sign))[0] for sign in (1, -1)] == [3, -3]
+
+
+@pytest.mark.parametrize(
+    "patch",
+    ["lm.MU_START = {}", "mine.Settings.K = {}", "LMRegressor.k = lambda: {}"],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_patch_from_a_notebook_is_noticed(run, own_modules, monkeypatch, patch):
+    own_modules(1)
+    monkeypatch.setattr("gran.networks.lm.MU_START", 1)
+    monkeypatch.setattr(gran.LMRegressor, "k", int, raising=False)
+    script = (
+        f"import mine\nfrom gran import LMRegressor\nfrom gran.networks import lm\n{patch}\n"
+        "def work(data): return max(lm.MU_START, mine.Settings.K, LMRegressor.k())"
+    )
+    assert [run(script.format(k))[0] for k in (2, 30)] == [2, 30]
 
 
 def test_old_code_in_memory_is_not_saved_as_the_new(run, own_modules, tmp_path):
