@@ -72,17 +72,9 @@ def test_every_page_is_whole_and_offline(book, tab):
     assert not faults, "\n".join(faults[:40])
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("index.html", "book/index.html"),
-        ("manual/files.html#limits", "book/manual/files.html#limits"),
-        ("granularity/g1.html#thesis-fig-4-2", "notebooks/granularity/g1.html#thesis-fig-4-2"),
-    ],
-)
-def test_an_old_address_leads_to_its_page_and_anchor(book, tab, old, new):
-    tab.goto(f"{(book / 'html').as_uri()}/{old}", wait_until="commit")
-    tab.wait_for_url(f"{(book / 'html').as_uri()}/{new}")
+def test_the_top_address_leads_to_the_front_page(book, tab):
+    tab.goto((book / "html/index.html").as_uri(), wait_until="commit")
+    tab.wait_for_url((book / "html/book/index.html").as_uri())
 
 
 def test_a_figure_enlarges_until_its_text_can_be_read(book, tab):

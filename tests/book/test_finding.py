@@ -113,5 +113,4 @@ def test_the_front_pages_text_and_figure_give_the_same_correlation(book):
     front = (book / "html/book/index.html").read_text("utf-8")
     sentence = re.search(r"(?s)the\s+two\s+correlate\s+at(.+?)</span>", front)[1]
     said = [float(r.replace("−", "-")) for r in re.findall(r"−?\d\.\d+", sentence)]
-    r = drawn.filter(like="accuracy_nested").corrwith(drawn["gc_caim"])
-    assert sorted(said) == pytest.approx(sorted(r), abs=0.005)
+    assert said == pytest.approx([drawn["accuracy_nested"].corr(drawn["gc_caim"])], abs=0.005)

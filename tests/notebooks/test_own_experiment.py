@@ -74,6 +74,7 @@ def test_a_table_gets_settings_from_its_rows_and_no_thesis_columns(run_chapter, 
     assert "nan" not in text.split()
 
 
+@pytest.mark.filterwarnings("ignore:these results will not be saved")  # the file is newly written
 def test_a_model_from_a_file_stands_beside_the_three(read_page):
     found = read_page("experiment", file="data.csv", target="y", model="models.py:plane", **SMALL)
     assert found.results["test_r2_own_model"] == pytest.approx(1)

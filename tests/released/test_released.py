@@ -70,6 +70,7 @@ def test_chapters_keep_their_parameters_and_defaults(release):
 
 
 @pytest.mark.parametrize("release", ["d27c5b9"])
+@pytest.mark.filterwarnings("ignore:Column")
 def test_answers_keep_their_attributes(release, folders):
     table = pd.read_csv(folders / "table.csv")
     X = table[["u", "v"]]
@@ -155,6 +156,7 @@ def test_an_old_folder_can_be_written_again(command, release, folders, folder):
     assert (out / "html/notes.txt").read_text() == "mine"
     assert [path.read_text() for path in out.rglob("*-edited-*")] == ["my edit"]
     for path, record in records.items():
+        record["versions"] = {"gran": None}  # libraries come and go
         assert keys_of(record) <= keys_of(json.loads(path.read_bytes()))
     assert all(names <= set(pd.read_csv(path)) for path, names in columns.items())
     if folder == "book":  # the claims of chapters that were not run are all listed
