@@ -11,6 +11,7 @@ import io
 import re
 import sys
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -70,7 +71,7 @@ def sources(names: Iterable[str], folders: Sequence[Path] = ()) -> Sources:
     waiting, seen, found = set(names), set(), {}
     while waiting:
         seen.add(name := waiting.pop())
-        for path, module in _files(name, folders):
+        for path, module in _our_files(name) if _is_ours(name) else _files(name, folders):
             if path not in found and module != "gran" and not _is_library(path, module):
                 waiting |= _read_file(path, module)[1]
             found[path] = module
@@ -126,8 +127,11 @@ def of_globals(found: Sources) -> str:
     """What these modules and their classes hold now, since a notebook can assign to either."""
     held = []
     for name in sorted({name for path, name in found.items() if not _is_library(path, name)}):
-        ours = name.partition(".")[0] == "gran"
-        if module := import_module(name) if ours else sys.modules.get(name):
+        ours = _is_ours(name)
+        with warnings.catch_warnings(action="ignore"):  # of libraries that may never be used
+            # All of gran's are loaded, or the key would depend on what has run before.
+            module = import_module(name) if ours else sys.modules.get(name)
+        if module:
             members = list(vars(module).items())
             classes = [v for _, v in members if isinstance(v, type) and v.__module__ == name]
             inner = [item for one in classes for item in vars(one).items()]
@@ -190,17 +194,28 @@ def _files(name: str, folders: Sequence[Path]) -> Iterator[tuple[Path, str]]:
             for file in (base / "__init__.py", *(Path(f"{base}{end}") for end in all_suffixes())):
                 if file.is_file():
                     yield file, ".".join([top, *below[:depth]])
+            if not base.is_dir():
+                break
+
+
+@cache
+def _our_files(name: str) -> list[tuple[Path, str]]:
+    return list(_files(name, ()))
+
+
+def _is_ours(module: str) -> bool:
+    return module.partition(".")[0] == "gran"
 
 
 def _is_library(path: Path, module: str) -> bool:
-    if module.partition(".")[0] == "gran":  # it may be edited, wherever it is installed
+    if _is_ours(module):  # it may be edited, wherever it is installed
         return False
     installed = {"site-packages", "dist-packages"} & set(path.parts)
     return bool(installed) or path.is_relative_to(Path(ast.__file__).parent)
 
 
 def _is_users(path: Path, module: str) -> bool:
-    return module.partition(".")[0] != "gran" and not _is_library(path, module)
+    return not _is_ours(module) and not _is_library(path, module)
 
 
 def _read_file(path: Path, module: str) -> tuple[str, frozenset[str]]:

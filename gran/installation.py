@@ -1,10 +1,13 @@
 """This copy of gran: where its files are, and what it runs on."""
 
 import hashlib
+import os
 import platform
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+
+from platformdirs import user_cache_dir
 
 PACKAGE = Path(__file__).parent
 # A checkout has the book's sources beside the package, and a wheel has them inside it.
@@ -18,6 +21,11 @@ BOOK_LIBRARIES = (
     *NUMERICAL_LIBRARIES,
     *("sympy", "matplotlib", "SALib", "cma", "jupyter-book"),
 )
+
+
+def user_cache() -> Path:
+    """The folder for downloads and for trainings made outside a build."""
+    return Path(os.environ.get("GRAN_CACHE_DIR") or user_cache_dir("gran"))
 
 
 @cache

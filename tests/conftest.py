@@ -11,8 +11,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from gran.datasets.registry import user_cache
-from gran.installation import GC_THRESHOLD
+from gran.installation import GC_THRESHOLD, user_cache
 
 gc.set_threshold(GC_THRESHOLD)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
-from platformdirs import user_cache_dir
 
 from gran.errors import InputError, MissingDataError, RunError
+from gran.installation import user_cache
 
 _HERE = Path(__file__).parent
 # Whether this process found each download that it looked for. A chapter's cache depends on it.
@@ -35,11 +35,6 @@ DATA_SETS = {
     name: Source(name, **entry)
     for name, entry in yaml.safe_load((_HERE / "sets.yml").read_text("utf-8")).items()
 }
-
-
-def user_cache() -> Path:
-    """The folder for downloads and for trainings made outside a build."""
-    return Path(os.environ.get("GRAN_CACHE_DIR") or user_cache_dir("gran"))
 
 
 def locate(source: Source) -> Path:

@@ -10,10 +10,10 @@ from joblib import cpu_count
 from nbformat import NotebookNode
 
 from gran import cache_keys
-from gran.datasets.registry import missing_sets, user_cache
+from gran.datasets.registry import missing_sets
 from gran.errors import MissingDataError
 from gran.files import Files
-from gran.installation import BOOK_LIBRARIES, BOOK_SOURCES, versions
+from gran.installation import BOOK_LIBRARIES, BOOK_SOURCES, user_cache, versions
 from gran.parameter_cell import as_text
 from gran.pipeline import outcome, publish, render
 from gran.pipeline.book import BOOK

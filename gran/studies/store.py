@@ -14,9 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from gran import cache_keys
-from gran.datasets.registry import user_cache
 from gran.files import write_atomically
-from gran.installation import NUMERICAL_LIBRARIES, versions
+from gran.installation import NUMERICAL_LIBRARIES, user_cache, versions
 
 
 def keys(function: Callable[..., Any], pieces: Sequence[tuple[Any, ...]]) -> list[str]:

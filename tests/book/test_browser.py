@@ -3,8 +3,6 @@
 import os
 from urllib.parse import unquote, urlsplit
 
-import pytest
-
 from gran.report import style
 
 INSPECT = r"""async () => {

@@ -235,7 +235,7 @@ def test_a_damaged_file_costs_one_run_at_most(run, tmp_path):
     [
         ({"networks/kernels.py": ("-8.25", "-8.0")}, [True, False]),
         ({"networks/lm.py": ("1e-3", "1e-2")}, [False, True]),
-        ({"datasets/sets.yml": ("lb", "kg")}, [True, True]),
+        ({"studies/paper/published.csv": ("f20", "f21")}, [True, False]),
         ({"jit.py": ('"nsz"', '"arcp"')}, [True, True]),
         (
             {
