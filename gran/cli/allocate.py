@@ -71,7 +71,9 @@ def main(args: Namespace) -> None:
     # One thread, as in a notebook. What a user's model prints is no part of the answer.
     with threadpool_limits(1), redirect_stdout(sys.stderr):
         if args.report:
-            answer = own_table.report("your_tolerances", parameters, args.report)
+            answer = own_table.report(
+                "your_tolerances", parameters, args.report, copy_data=args.copy_data
+            )
         else:
             answer = file_and_json.from_file(**parameters)
     if args.json:

@@ -36,7 +36,9 @@ def main(args: Namespace) -> None:
         raise InputError(f"{args.suspects} exists; remove it, or choose another name")
     parameters = own_table.parameters(args)
     if args.report:
-        answer = own_table.report("your_complexity", parameters, args.report)
+        answer = own_table.report(
+            "your_complexity", parameters, args.report, copy_data=args.copy_data
+        )
     else:
         answer = file_and_json.from_file(**parameters)
     if args.suspects:

@@ -25,6 +25,7 @@ def add_table(parser: ArgumentParser) -> None:
     add("file", metavar="FILE", help="CSV, xlsx, ARFF, Parquet and more; - for stdin")
     add("--json", action="store_true", help="print one JSON object")
     add("--report", type=Path, metavar="DIR", help="also write a page with figures")
+    add("--copy-data", action="store_true", help="put the columns used in that report's folder")
     add("--seed", type=at_least(0), default=0, metavar="N", help="default: 0")
     add = parser.add_argument_group("reading the file").add_argument
     add("--ignore", **REPEATED, metavar="COL", help="leave a column out")
@@ -36,6 +37,10 @@ def add_table(parser: ArgumentParser) -> None:
     add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
     add("--skip-rows", type=at_least(0), metavar="N", help="lines above the table")
     add("--sheet", metavar="NAME", help="of a workbook")
+    add = parser.add_argument_group("preparing the table").add_argument
+    add("--group", metavar="COL", help="rows with the same value stay together in every split")
+    add("--independent", action="store_true", help="no rows belong together, or follow in time")
+    add("--keep", **REPEATED, metavar="COL", help="use a column as it stands, whatever it seems")
 
 
 def at_least(least: int) -> Callable[[str], int]:

@@ -77,8 +77,8 @@ class LMRegressor(RegressorMixin, BaseEstimator):
 
         rng = np.random.default_rng(self.random_state)
         fitted, held = hold_out(np.zeros(len(target)), self.validation_fraction, rng)
-        residuals = perceptron.Residuals(sizes, inputs[fitted], target[fitted])
-        held_residuals = perceptron.Residuals(sizes, inputs[held], target[held])
+        residuals = self._residuals(inputs, target, fitted)
+        held_residuals = self._residuals(inputs, target, held)
 
         def validation_loss(w: np.ndarray) -> float:
             r = held_residuals(w)
@@ -103,6 +103,9 @@ class LMRegressor(RegressorMixin, BaseEstimator):
         scaled = self.x_scaling_.apply(self._rows(X))
         inner = perceptron.input_gradient(self.weights_, self.sizes_, scaled)
         return inner * self.x_scaling_.slope * self.y_scaling_.half_range
+
+    def _residuals(self, X: np.ndarray, y: np.ndarray, rows: np.ndarray) -> perceptron.Residuals:
+        return perceptron.Residuals(self.sizes_, X[rows], y[rows])
 
     def _rows(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)

@@ -64,8 +64,13 @@ def is_current(folder: Path, key: str) -> bool:
     )
 
 
-def publish(folders: Mapping[str, Files], out: Path, key: str) -> None:
-    """Put these folders in a claimed `out`, each in the place of the one with its name."""
+def publish(
+    folders: Mapping[str, Files], out: Path, key: str, modes: Mapping[str, int] | None = None
+) -> None:
+    """Put these folders in a claimed `out`, each in the place of the one with its name.
+
+    Files get their `modes`, by path, while they are still in a draft that only we can enter.
+    """
     with TemporaryDirectory(prefix="draft-", dir=out / WORK) as name:
         drafts = Path(name)
         for folder, files in folders.items():
@@ -74,6 +79,8 @@ def publish(folders: Mapping[str, Files], out: Path, key: str) -> None:
             hashes = file_hashes(drafts / folder)
             _carry_over(out / folder, drafts / folder)
             record(drafts / folder, key, hashes)
+        for path, mode in (modes or {}).items():
+            (drafts / path).chmod(mode)
         for folder in folders:
             old = out / WORK / f"old-{folder}"
             shutil.rmtree(old, ignore_errors=True)

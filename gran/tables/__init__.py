@@ -1,5 +1,5 @@
-"""A user's table, made ready for both tools and for reruns of the studies.
+"""A user's file or DataFrame, made ready for both tools and for reruns of the studies.
 
-`load` reads a file, through `reader`, and `screening` chooses its inputs. `fill_codes` and
-`dependence` find what would mislead a model, and `inputs` gives it the rows as numbers.
+`load` reads a file, through `reader`, and judges nothing. `preparation` does that for both, with
+`fill_codes`, `screening`, `order`, `groups` and `leaks`. `inputs` gives the rows as numbers.
 """

@@ -1,23 +1,39 @@
 """A user's table in a study's experiment, which splits its rows at random as the study does."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-import numpy as np
+import pandas as pd
 
 from gran.datasets.measured import Dataset
-from gran.errors import InputError
-from gran.tables.dependence import copy_groups, drifts
-from gran.tables.fill_codes import fill_codes
-from gran.tables.inputs import sample_rows
-from gran.tables.load import Table
+from gran.errors import InputError, as_flag
+from gran.tables.inputs import filled
+from gran.tables.load import read_file
+from gran.tables.preparation import Table, prepare
 from gran.text import listed
 
-LEAST_SPLIT_ROWS, LEAST_SWEEP_ROWS = 20, 30
+LEAST_SPLIT_ROWS = 20
+
+
+def load_table(
+    source: str, target: str, task: str, reading: Mapping[str, Any], most_rows: int, rng: Any
+) -> Table:
+    file = read_file(source, [target], task, reading)
+    inputs, targets = file.frame.drop(columns=file.targets), file.frame[file.targets]
+    table = prepare(inputs, targets, most_rows=most_rows, rng=rng, spell=as_flag, **file.asked)
+    notes = [*file.notes, *file.warnings, *table.notes]
+    if table.in_order or table.groups.max() + 1 < len(table.groups):
+        notes.append(
+            "Some rows belong together or follow each other in time. This experiment splits the "
+            "rows at random all the same, so its test scores flatter."
+        )
+    return replace(table, notes=notes)
 
 
 def as_data_set(table: Table, title: str) -> tuple[Dataset, list[str]]:
     """The numeric inputs and the target, for the thesis's experiment, and what was left out."""
-    X, notes = table.inputs.select_dtypes("number"), list(table.notes)
+    X, y, notes = table.inputs.select_dtypes("number"), table.targets.iloc[:, 0], list(table.notes)
     if labels := list(table.inputs.select_dtypes("category")):
         notes.append(
             f"Left out {listed(labels)}: the experiment gives every input a σ, which means "
@@ -27,31 +43,4 @@ def as_data_set(table: Table, title: str) -> tuple[Dataset, list[str]]:
         raise InputError("the experiment shares a budget, so it needs two numeric inputs or more")
     if len(X) < LEAST_SPLIT_ROWS:
         raise InputError(f"the experiment needs {LEAST_SPLIT_ROWS} rows or more, not {len(X)}")
-    if table.target.nunique() < 2:
-        raise InputError(f"the target {table.target.name!r} is constant")
-    data = Dataset(title, X.reset_index(drop=True), table.target.reset_index(drop=True))
-    return data, notes + doubts(table)
-
-
-def at_most(table: Table, rows: int, rng: np.random.Generator, who_uses: str) -> Table:
-    """The table, or a random sample of it with a note that says so."""
-    notes = list(table.notes)
-    kept = sample_rows(len(table.target), rows, rng, notes, who_uses)
-    inputs, target = table.inputs.iloc[kept], table.target.iloc[kept]
-    return replace(table, inputs=inputs, target=target, notes=tuple(notes))
-
-
-def doubts(table: Table) -> list[str]:
-    groups = copy_groups(table.inputs)
-    found = [*table.warnings, *fill_codes(table.inputs.join(table.target))]
-    if count := len(groups) - groups.max() - 1:
-        found.append(
-            f"{count:,} of the {len(groups):,} rows repeat the inputs of another. This experiment "
-            "parts such copies when it splits the rows, so its test scores flatter."
-        )
-    if drifts(table.inputs, table.target):
-        found.append(
-            "Neighbouring rows are alike. If they are in time order, this experiment's test "
-            "scores flatter, since it splits the rows at random."
-        )
-    return found
+    return Dataset(title, pd.DataFrame(filled(X), None, X.columns), y.reset_index(drop=True)), notes

@@ -7,34 +7,40 @@ import pandas as pd
 from sklearn.base import clone
 
 
-def sample_rows(
-    rows: int,
-    most: int,
-    rng: np.random.Generator,
-    notes: list[str],
-    who_uses: str = "The answer rests on",
-) -> np.ndarray | slice:
-    """The positions of all the rows or, with a note, of a random `most` of them."""
-    if rows <= most:
-        return slice(None)
-    notes.append(f"{who_uses} a random sample of {most:,} of the {rows:,} rows.")
-    return np.sort(rng.choice(rows, most, replace=False))
+def rare_first(classes: np.ndarray, order: np.ndarray, each: int) -> np.ndarray:
+    """That order of rows, but with `each` rows of every class in front, so a sample keeps them."""
+    later = pd.Series(order).groupby(classes[order]).cumcount().to_numpy() >= each
+    return order[np.argsort(later, kind="stable")]
 
 
-def design_matrix(inputs: pd.DataFrame) -> np.ndarray:
-    """For a network: the numeric columns, then the categories in one-hot coding."""
-    labels = (column for _, column in inputs.select_dtypes("category").items())
-    bits = [pd.get_dummies(column, drop_first=column.nunique() == 2) for column in labels]
-    return np.hstack([inputs.select_dtypes("number").astype(float), *bits], dtype=float)
+def design_matrix(inputs: pd.DataFrame) -> pd.DataFrame:
+    """For a network: the numbers, the categories as bits, and a bit for each column's gaps.
+
+    Each column is under the name of its input. The gaps themselves are left to `filled`.
+    """
+    numbers, gaps = inputs.select_dtypes("number"), inputs.loc[:, inputs.isna().any()].isna()
+    labels = inputs.drop(columns=numbers.columns).items()
+    bits = [(k, pd.get_dummies(x, drop_first=x.nunique() == 2)) for k, x in labels]
+    named = [block.set_axis([name] * block.shape[1], axis=1) for name, block in bits]
+    return pd.concat([numbers, *named, gaps], axis=1).astype(float)
+
+
+def filled(X: pd.DataFrame | np.ndarray, known: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """With each gap set to the median of its column in the rows `known`."""
+    X = np.asarray(X, float)
+    return np.where(np.isnan(X), medians(X[known]), X)
+
+
+def medians(X: np.ndarray) -> np.ndarray:
+    return pd.DataFrame(X).median().fillna(0).to_numpy()
 
 
 def codes(inputs: pd.DataFrame, y: np.ndarray, discretizer: Any) -> np.ndarray:
-    """For GC: numbers are cut into intervals, and categories stay as they are."""
-    numeric = inputs.select_dtypes("number").to_numpy()
-    cut = []
+    """For GC: numbers are cut into intervals, categories stay as they are, and a gap is a code."""
+    numeric, cut = inputs.select_dtypes("number"), []
     if numeric.size:
         discretizer = clone(discretizer, safe=False)  # it need not be scikit-learn's
-        discretizer.fit(numeric, y)
-        cut.append(discretizer.transform(numeric))
+        discretizer.fit(X := filled(numeric), y)
+        cut.append(np.where(numeric.isna(), -1, discretizer.transform(X)))
     categories = [column.cat.codes for _, column in inputs.select_dtypes("category").items()]
     return np.column_stack([*cut, *categories])

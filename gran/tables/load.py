@@ -1,17 +1,16 @@
-"""From a file to inputs and a target, with a note for everything that was left out."""
+"""From a file to a DataFrame of numbers and labels, by line, with nothing judged yet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from shlex import quote as for_shell
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from gran.datasets.registry import DATA_SETS, locate
 from gran.errors import InputError
-from gran.tables import screening
-from gran.tables.names import cite, find_column, quote
+from gran.tables.names import find_column, quote
 from gran.tables.reader import columns
 from gran.tables.reader.formats import CODE_PAGE, read_rows
 from gran.tables.reader.layout import arrange
@@ -24,116 +23,82 @@ EXAMPLES: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 @dataclass(frozen=True)
-class Table:
-    """The complete rows of a file, by line."""
+class File:
+    frame: pd.DataFrame
+    targets: list[str]  # as the file spells them
+    categorical: list[str]
+    asked: dict[str, Any]  # the options that are for `prepare`
+    notes: list[str]
+    warnings: list[str]
 
-    inputs: pd.DataFrame  # in file order: float64, or category for text and yes/no columns
-    target: pd.Series  # float64 for regression, str for classification
-    notes: tuple[str, ...]  # a sentence for everything that was dropped, left out or assumed
-    warnings: tuple[str, ...] = ()
-    further: Sequence[str] = ()  # further targets, which are among the inputs
 
+def read_file(
+    source: str | Path | None, targets: Sequence[str], task: str, options: Mapping[str, Any]
+) -> File:
+    """With no `source`, this is the example for the task, "regression" or "classification".
 
-def load_table(
-    source: str | Path | None,
-    target: str,
-    task: Literal["regression", "classification"],
-    further: Sequence[str] = (),
-    **options: Any,
-) -> Table:
-    """Raises InputError if the file is unusable, or ambiguous without one of the `Options`.
-
-    With no `source`, this is the task's example. `further` targets are read as numbers, and kept
-    whatever they look like.
+    For the task "model", targets need not be in the file.
     """
     if source is None:
         name, preset = EXAMPLES[task]
-        source, options = locate(DATA_SETS[name]), preset | options
-    how, notes = Options.of(options), list[str]()
-    text = read_rows(source, target, how, notes)
-    cells, headings = arrange(text.rows, target, how, notes)
+        source, options = locate(DATA_SETS[name]), preset | dict(options)
+    how, notes, first = Options.of(options), list[str](), targets[0] if targets else ""
+    text = read_rows(source, first, how, notes)
+    cells, headings = arrange(text, first, how, notes)
+
+    def find(names: Sequence[str]) -> list[str]:
+        return [find_column(name, list(cells)) for name in names]
+
     try:
-        target, *further = targets = [find_column(name, list(cells)) for name in (target, *further)]
+        targets = [] if task == "model" else find(targets)
     except InputError as error:
         guessed = any(note.startswith(CODE_PAGE) for note in notes)
         cure = "--encoding" if guessed else "--header, --skip-rows or --separator"
         raise InputError(f"{error} If these are wrong, set {cure}.") from None
-    ignored = [find_column(name, list(cells)) for name in how.ignore]
-    verbatim = {find_column(name, list(cells)) for name in how.categorical}
+    ignored, categorical = find(how.ignore), find(how.categorical)
+    group, keep = find([how.group] if how.group else []), find(how.keep) + categorical
     for name in targets:
         if list(headings.values()).count(name) > 1:
             raise InputError(f"Several columns are called {quote(name)}; rename all but one.")
-        if name in ignored or (name in verbatim and task == "regression"):
+        if name in ignored or (name in categorical and task == "regression"):
             option = "--ignore" if name in ignored else "--categorical"
             raise InputError(f"Column {quote(name)} is the target, so {option} cannot name it.")
-    if len(set(targets)) < len(targets):
-        raise InputError("A column is named twice by --target.")
-    verbatim |= set(text.nominal) - (set(targets) if task == "regression" else set())
-    labelled = verbatim | ({target} if task == "classification" else set())
-
     notes += (f"Left out column {quote(name)}, as --ignore asks." for name in ignored)
-    cells = columns.without_markers(cells.drop(columns=ignored), how.missing, notes)
-    for name in cells.columns.difference([*targets, *labelled], sort=False):
-        if kind := screening.key_kind(name, columns.sample(cells[name])):
-            notes.append(f"Left out column {quote(name)}: it holds {kind}.")
-            del cells[name]
-    labelled &= set(cells)
-    read = columns.read_columns(
-        cells, targets, list(labelled), verbatim, how.decimal, text.separator, notes
+    if task != "model" and _is_index(index := cells.iloc[:, 0], headings, [*targets, *keep]):
+        notes.append(f"Left out column {quote(index.name)}: it numbers the rows.")
+        ignored.append(index.name)
+    cells = columns.without_markers(
+        cells.drop(columns=set(ignored) - set(group)), how.missing, notes
     )
-    inputs = screening.screen(read.drop(columns=targets), headings, labelled, notes)
-    table = _complete(read[inputs + targets], targets, notes)
-    warnings = _gaps_among_labels(table, cells[read.select_dtypes("number").columns], notes)
-    outcomes = table[targets]
-    table = table.drop(columns=targets).apply(screening.to_input).join(outcomes[further])
-    return Table(table, outcomes[target], tuple(notes), tuple(warnings), further)
+    numeric = targets if task == "regression" else []
+    verbatim = [n for n in cells if n in (*categorical, *group, *text.nominal) and n not in numeric]
+    labelled = verbatim + targets * (task == "classification")
+    if task == "model":  # it gets what it was written for
+        labelled, verbatim = [], list(cells)
+    frame = columns.read_columns(cells, numeric, labelled, verbatim, how, text.separator, notes)
+    keep = [name for name in keep if name in frame]
+    asked = {"groups": group[0] if group else None, "independent": how.independent, "keep": keep}
+    warnings = _gaps_among_labels(frame, cells, notes)
+    return File(frame, list(targets), categorical, asked, notes, warnings)
 
 
-def load_as_it_is(source: str, target: str, how: Options) -> tuple[pd.DataFrame, list[str]]:
-    """Every column and row, with notes. `target` only helps to find the header."""
-    notes: list[str] = []
-    text = read_rows(source, target, how, notes)
-    cells, _ = arrange(text.rows, target, how, notes)
-    cells = cells.drop(columns=[find_column(name, list(cells)) for name in how.ignore])
-    cells = columns.without_markers(cells, how.missing, notes)
-    return columns.read_columns(cells, (), [], cells, how.decimal, text.separator, notes), notes
+def _is_index(cells: pd.Series, headings: dict[str, str], wanted: list[str]) -> bool:
+    """Whether a column with no name holds a data frame's index or, with no header, 1, 2, 3..."""
+    if cells.name in wanted or headings.get(cells.name) or not cells.str.isdecimal().all():
+        return False
+    counts = len(cells) >= 20 and (cells.map(int).diff(-1) == -1).sum() == len(cells) - 1
+    return cells.is_unique if headings else counts and int(cells.iloc[0]) < 2
 
 
-def _complete(table: pd.DataFrame, targets: list[str], notes: list[str]) -> pd.DataFrame:
-    """The rows that have every value, and the inputs that still vary among them."""
-    gaps = table.isna()
-    if (dropped := gaps.any(axis=1)).any():
-        worst = gaps.sum().sort_values(ascending=False, kind="stable")
-        where = quote(*worst.index[worst > 0])
-        if dropped.all():
-            causes = " ".join(notes[:3])
-            raise InputError(f"Every row lacks a value in {where}; see --ignore. {causes}".strip())
-        notes.append(
-            f"Dropped {dropped.sum():,} of {len(table):,} rows for missing values in {where}: "
-            f"{cite(table.index[dropped].tolist())}."
-        )
-    table = table[~dropped]
-    if (target := table[targets[0]]).dtype == "str" and target.nunique() > screening.MOST_LABELS:
-        raise InputError(
-            f"The target {quote(targets[0])} has {target.nunique():,} classes, and the limit "
-            f"is {screening.MOST_LABELS}; check --target."
-        )
-    constant = [name for name in table if name not in targets and table[name].nunique() == 1]
-    notes += (f"Left out column {quote(n)}: it is constant in the complete rows." for n in constant)
-    if len(constant) + len(targets) == table.shape[1]:
-        raise InputError(f"No column is left as an input. {' '.join(notes[-4:])}".strip())
-    return table.drop(columns=constant)
-
-
-def _gaps_among_labels(table: pd.DataFrame, numbers: pd.DataFrame, notes: list[str]) -> list[str]:
-    """A label such as NA gets a note, or a warning if the file marks gaps in `numbers` so too."""
+def _gaps_among_labels(frame: pd.DataFrame, cells: pd.DataFrame, notes: list[str]) -> list[str]:
+    """A label such as NA gets a note, or a warning if the file marks gaps in numbers so too."""
     warnings: list[str] = []
-    for name, labels in table.select_dtypes("str").items():
+    for name, labels in frame.select_dtypes("category").items():
         for word in sorted(columns.MISSING_NUMBER.intersection(labels.unique())):
-            marks_gaps = (numbers == word).any(axis=None)
+            marks_gaps = (cells[frame.select_dtypes("number").columns] == word).any(axis=None)
             why = ", though it marks gaps in other columns" if marks_gaps else ""
             (warnings if marks_gaps else notes).append(
                 f"Kept {quote(word)} as a value of column {quote(name)}{why}; "
-                f"--missing {for_shell(word)} drops such rows."
+                f"--missing {for_shell(word)} makes it a gap."
             )
     return warnings

@@ -7,16 +7,18 @@ from collections.abc import Sequence
 
 from gran.errors import InputError
 
+ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uid|uuid)|id[ _.-].*|unnamed: 0)|.*[a-z](Id|ID)")
+
 
 def fold(text: str) -> str:
     """Remove differences of case, spacing and Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def quote(*texts: str) -> str:
+def quote(*names: object) -> str:
     """List texts from a file on one line of bounded length, free of control characters."""
-    shown = [repr(text if len(text) <= 60 else text[:57] + "...") for text in texts[:10]]
-    return ", ".join(shown) + (", ..." if len(texts) > 10 else "")
+    shown = [repr(t if len(t) <= 60 else t[:57] + "...") for t in map(str, names[:10])]
+    return ", ".join(shown) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")
 
 
 def find_column(name: str, names: Sequence[str], what: str = "column") -> str:

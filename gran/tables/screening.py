@@ -1,115 +1,88 @@
-"""Choose the columns that can serve as inputs."""
+"""What a column is: a number, a category, or an identifier of rows or of subjects."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_any_real_numeric_dtype
 
 from gran.errors import InputError
-from gran.tables.names import fold, quote
-from gran.tables.reader.columns import YES_NO
-from gran.tables.reader.numerals import evident_mark, to_numbers
+from gran.tables.groups import MANY
+from gran.tables.names import ID_NAME, fold, quote
+from gran.tables.reader import columns
+from gran.tables.reader.options import Unchangeable
 
-MOST_LABELS = 100  # different ones in a column, be it an input or the target
-MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?"
-DAY = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|(19|20)\d\d-[01]\d"
-    rf"|(\d\d?[-. ]+)?{MONTH}[- ](\d\d?,? )?(\d\d){{1,2}}"
-)
-DATE = re.compile(rf"({DAY})([t ]{TIME})?|{TIME}", re.IGNORECASE)
-DATE_NAME = re.compile(r"(.*[ _.-])?(date|datetime|timestamp)")
-ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uid|uuid)|id[ _.-].*|unnamed: 0)|.*[a-z](Id|ID)")
-COUNTER_NAME = re.compile(
-    r"(#|no|nr|num|number|idx|index|row|rownames?|obs|observation|record|sample|case|serial|run"
-    r"|trial|subject|patient|s\.?no)([ _.-]*(#|no|nr|num|number))?\.?"
-)
+MOST_LABELS, LEAST_POOLED_ROWS, POOLED = 100, 5, "(rare labels)"
+NUMBERED = r"([ _.-]*(#|no|nr|num|number|id|code|name))?\.?"
+SUBJECT = r"id|subj(ect)?|patient|participant|person|individual|customer|user|animal|batch|lot"
+COUNTER = r"#|no|nr|num|number|idx|index|row|rownames?|obs(ervation)?|record|sample|case|serial"
+SUBJECT_NAME = re.compile(rf"({SUBJECT}){NUMBERED}")
+COUNTER_NAME = re.compile(rf"({SUBJECT}|{COUNTER}|run|trial|s\.?no){NUMBERED}")
 
 
-def key_kind(name: str, some: Sequence[str]) -> str | None:
-    """Recognise dates and identifiers from a sample of their text, which may not be numbers."""
-    if 2 * sum(DATE.fullmatch(cell) is not None for cell in some) > len(some):
-        return "dates or times"
-    # Serial days, seconds since 1970 and 20240131 are large numbers of one size, under such a name.
-    values = pd.Series(to_numbers(some, evident_mark(some) or "."))
-    if DATE_NAME.fullmatch(fold(name)) and max(10_000, values.max() / 3) <= values.min():
-        return "dates or times"
-    # A fraction means a measurement: ID is also an inner diameter.
-    whole = not any(re.fullmatch(r"\d*[.,]0*[1-9]\d*", cell) for cell in some)
-    coded = sum(re.fullmatch(r"[A-Z].*\d", cell) is not None for cell in some)  # as PC 17001
-    mixed = values.notna().any() and coded >= max(2, len(some) / 20)
-    if (ID_NAME.fullmatch(name) or mixed) and whole and 2 * len(set(some)) > len(some):
-        return "identifiers"
-    return None
+def typed(values: pd.Series, notes: list[str], *, labels: bool = False) -> pd.Series:
+    """A column of a DataFrame as float64 or a category. Text is read as it would be in a file."""
+    if is_any_real_numeric_dtype(values) and not labels:
+        if np.isinf(values := values.astype(float)).any():
+            raise InputError(f"Column {quote(values.name)} has infinite values.")
+        return values
+    if values.dtype == "category" or pd.api.types.infer_dtype(values) != "string":
+        return values.astype("category")
+    cells = values.fillna("").astype(object).str.strip().to_frame(name := str(values.name))
+    codes = [name] if cells[name].str.fullmatch(r"\d*").all() else []  # such as 007
+    cells = columns.without_markers(cells, (), notes)
+    read = columns.read_columns(
+        cells, (), [name] if labels else codes, codes, Unchangeable(), ",", notes
+    )
+    return read[name].rename(values.name)
 
 
-def screen(
-    columns: pd.DataFrame, headings: dict[str, str], labelled: set[str], notes: list[str]
-) -> list[str]:
-    """The useful columns. This comes before rows are dropped, so the others' gaps cost none."""
-    kept = []
-    for place, (name, values) in enumerate(columns.items()):
-        reason = None
-        if values.isna().mean() > 0.5:
-            reason = "it is mostly empty" if values.notna().any() else "it is empty"
-        elif values.nunique() == 1:
-            reason = "it is constant"
-        elif name not in labelled and _is_identifier(headings.get(name), values):
-            reason = "it looks like an identifier"
-        elif _counts_rows(values):
-            if not headings and place == 0 and columns.shape[1] > 1:
-                reason = "it looks like row numbers"
-            else:
-                notes.append(
-                    f"Kept column {quote(name)}; if it only numbers the rows, --ignore it."
-                )
-        if reason:
-            notes.append(f"Left out column {quote(name)}: {reason}.")
-        else:
-            kept.append(name)
-    return kept
-
-
-def _counts_rows(values: pd.Series) -> bool:
-    """Whether a column runs 1, 2, 3... or 0, 1, 2... for too long to be a few chosen settings."""
-    if values.dtype != np.float64 or len(values) < 20:
+def identifies_rows(values: pd.Series) -> bool:
+    """Numbers never prove that by themselves: x = 1, 2, 3... is a fine input."""
+    if not _may_be_codes(values := values.dropna()):
         return False
-    numbers = values.to_numpy()
-    return numbers[0] in (0, 1) and bool(np.all(numbers[1:] == numbers[:-1] + 1))
+    if ID_NAME.fullmatch(str(values.name)):
+        return values.nunique() > len(values) / 2
+    counts = values.dtype == float and values.is_unique
+    counts = counts and (values.is_monotonic_increasing or np.ptp(values) == len(values) - 1)
+    return counts and COUNTER_NAME.fullmatch(fold(str(values.name))) is not None
 
 
-def _is_identifier(heading: str | None, values: pd.Series) -> bool:
-    """Whether a column only tells the rows apart. `heading` is its name in the file, if any.
-
-    Numbers never prove that by themselves: x = 1, 2, 3... is a fine input. The name must agree.
-    """
-    values = values.dropna()
-    distinct = values.nunique() / len(values)
-    if values.dtype != np.float64:
-        if all(fold(label) in YES_NO for label in values.unique()):
-            return False
-        return distinct > (0.5 if values.nunique() > MOST_LABELS else 0.9)
-    if heading is None or not (values % 1 == 0).all():
+def identifies_subjects(values: pd.Series, target: pd.Series) -> bool:
+    """Whether a column's values repeat, and its name or the target makes them subjects."""
+    counts, name = values.value_counts(), str(values.name)
+    if not _may_be_codes(values.dropna()) or not 1 < counts.max() <= len(values) / 2:
         return False
-    if not heading:  # the index of a data frame, which may have been shuffled
-        return distinct == 1
-    is_counter = distinct == 1 and values.is_monotonic_increasing
-    return is_counter and COUNTER_NAME.fullmatch(fold(heading)) is not None
+    if SUBJECT_NAME.fullmatch(fold(name)):
+        return bool(values.nunique() >= 4)
+    if values.nunique() < MANY or (values.dtype == target.dtype == float):
+        return values.nunique() >= MANY and ID_NAME.fullmatch(name) is not None
+    # The target is fixed for each value, yet has no trend, as it would have with a dose.
+    pairs = pd.DataFrame({"x": values.to_numpy(), "y": pd.factorize(target)[0]}).dropna()
+    pairs = pairs.sample(frac=1, random_state=0).sort_values("x", kind="stable")
+    same, differs = (pairs["x"] == pairs["x"].shift())[1:], (pairs["y"].diff() != 0)[1:]
+    by_chance = 1 - np.sum(target.value_counts(normalize=True) ** 2)
+    fixed = differs[same].mean() < 0.05 * by_chance and same.sum() * by_chance >= 10
+    trend = values.dtype == float and differs[~same].mean() < by_chance / 2
+    return bool(ID_NAME.fullmatch(name) or (fixed and not trend))
 
 
-def to_input(values: pd.Series) -> pd.Series:
-    """Give a complete column its final type: text and yes/no columns become categories."""
-    if values.dtype == np.float64:
-        if not values.isin((0, 1)).all():
-            return values
-        values = values.map({0: "0", 1: "1"}).astype("str")
-    levels = values.unique()
-    if len(levels) > MOST_LABELS:
-        raise InputError(
-            f"Column {quote(str(values.name))} has {len(levels):,} different labels, and the "
-            f"limit is {MOST_LABELS}; leave it out with --ignore."
+def as_input(values: pd.Series, notes: list[str], *, kept: bool) -> pd.Series:
+    """Yes and no become a category, and where labels are very many the rare ones are pooled."""
+    if values.dtype == float:
+        is_flag = values.dropna().isin((0, 1)).all() or values.nunique() < 2
+        return values.astype("category") if is_flag and not kept else values
+    counts = values.value_counts()[lambda counts: counts > 0]
+    if len(counts) > MOST_LABELS or (len(counts) > max(2, 0.9 * counts.sum()) and not kept):
+        common = counts.index[counts >= LEAST_POOLED_ROWS][: MOST_LABELS - 1]
+        values = values.astype("str").where(values.isin(common) | values.isna(), POOLED)
+        notes.append(
+            f"Pooled the {len(counts) - len(common):,} rarest of the {len(counts):,} labels in "
+            f"column {quote(values.name)}."
         )
-    if all(label.lower() in YES_NO for label in levels):
-        values = values.str.lower()
-    return values.astype("category")
+    return values.astype("category").cat.remove_unused_categories()
+
+
+def _may_be_codes(values: pd.Series) -> bool:
+    """A fraction means a measurement: ID is also an inner diameter."""
+    return len(values) > 0 and (values.dtype != float or bool((values % 1 == 0).all()))

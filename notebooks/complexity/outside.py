@@ -42,7 +42,7 @@ from gran.studies import tasks
 from gran.studies.paper import problems, summary
 from gran.studies.paper.cross_validation import held_out, outside_tables, sampled
 from gran.studies.paper.intervals import means_by_source
-from gran.tables.dependence import copy_groups
+from gran.tables.groups import copy_groups
 from gran.text import number
 
 # %% tags=["parameters"]

@@ -46,8 +46,7 @@ from gran.studies.paper import literal, problems, summary, sweep
 from gran.studies.paper.records import LITERAL
 from gran.studies.seeds import stream
 from gran.tables import for_studies
-from gran.tables.inputs import codes, design_matrix
-from gran.tables.load import load_table
+from gran.tables.inputs import codes, design_matrix, filled
 from gran.text import escaped, listed, number, percent
 
 # %% tags=["parameters"]
@@ -103,43 +102,37 @@ if target and not file:
 
 
 # %%
-def without_tiny_classes(table):
-    counts = table.target.value_counts()
-    tiny = counts.index[counts < 3]
-    if tiny.empty:
-        return table
-    kept = ~table.target.isin(tiny)
-    note = (
-        f"Left out the rows labelled {listed(map(repr, tiny))}, as a class needs "
-        "three rows or more."
-    )
-    return replace(
-        table,
-        inputs=table.inputs[kept],
-        target=table.target[kept],
-        notes=(*table.notes, note),
-    )
-
-
 def read_own_table():
-    table = load_table(file, target, "classification", **reading)
-    width = design_matrix(table.inputs[:1]).shape[1]
-    most = min(most_rows, 100 * most_rows // width)
-    table = for_studies.at_most(
-        table, most, stream(seed, "sample"), "This page uses"
+    rng = stream(seed, "sample")
+    table = for_studies.load_table(
+        file, target, "classification", reading, most_rows, rng
     )
-    table = without_tiny_classes(table)
-    if table.target.nunique() < 2:
+    inputs, labels, notes = table.inputs, table.targets.iloc[:, 0], table.notes
+    labels = labels.astype(str)
+    most = 100 * most_rows // design_matrix(inputs).shape[1]
+    if len(labels) > most:
+        kept = np.sort(rng.choice(len(labels), most, replace=False))
+        inputs, labels = inputs.iloc[kept], labels.iloc[kept]
+        notes.append(
+            f"The table is so wide that this page samples {most:,} rows."
+        )
+    counts = labels.value_counts()
+    if len(tiny := counts.index[counts < 3]):
+        inputs, labels = inputs[~labels.isin(tiny)], labels[~labels.isin(tiny)]
+        notes.append(
+            f"Left out the rows labelled {listed(map(repr, tiny))}, as a class "
+            "needs three rows or more."
+        )
+    if labels.nunique() < 2:
         raise gran.InputError(
             "the sweep needs two classes of three rows or more in column "
-            f"{table.target.name!r}"
+            f"{labels.name!r}"
         )
-    if len(table.target) < for_studies.LEAST_SWEEP_ROWS:
+    if len(labels) < 30:
         raise gran.InputError(
-            f"the sweep needs {for_studies.LEAST_SWEEP_ROWS} rows or more, not "
-            f"{len(table.target)}"
+            f"the sweep needs 30 rows or more, not {len(labels)}"
         )
-    return table
+    return inputs, labels, notes
 
 
 papers = []
@@ -148,23 +141,22 @@ if names or beside or not file:
     page.say(*missing, box="warning")
 found = papers
 if file:
-    own_table = read_own_table()
-    labels = class_numbers(own_table.target, len(own_table.target))
+    own_inputs, own_labels, notes = read_own_table()
+    labels = class_numbers(own_labels, len(own_labels))
     # Its name is not the file's, which could be that of a problem of the paper.
     own = sweep.Problem(
-        "your table", Path(file).name, design_matrix(own_table.inputs), labels
+        "your table", Path(file).name, filled(design_matrix(own_inputs)), labels
     )
     found = [own, *papers]
 
 # %% tags=["hide-input"]
 if file:
-    counts = own_table.target.value_counts()
+    counts = own_labels.value_counts()
     page.say(
         f"Your table is {own.source}. The task is to predict "
-        f"{own_table.target.name}, on {len(own.y):,} rows in {len(counts)} "
-        f"classes, and the number of inputs is {own_table.inputs.shape[1]}."
+        f"{own_labels.name}, on {len(own.y):,} rows in {len(counts)} "
+        f"classes, and the number of inputs is {own_inputs.shape[1]}."
     )
-    notes = [*own_table.notes, *for_studies.doubts(own_table)]
     if len(rare := counts.index[counts < folds]):
         notes.append(
             f"There are fewer rows labelled {listed(map(repr, rare))} than "
@@ -505,7 +497,7 @@ by_column = {name: problems.VARIANTS[f"{name}_column"] for name in ("ew3", "ew5"
 if file:
     own_gc = {}
     for name, rule in (discretizers | by_column).items():
-        cut = codes(own_table.inputs, own.y, rule)
+        cut = codes(own_inputs, own.y, rule)
         own_gc |= problems.both_rules(name, cut, own.y)
     of_papers = problems.complexities(papers, discretizers)
     standing = pd.concat([pd.DataFrame([own_gc], [own.name]), of_papers])

@@ -41,7 +41,6 @@ from gran.studies.thesis.fits import fit_networks, load_rows
 from gran.studies.thesis.own import function_on_box, regressor
 from gran.studies.thesis.records import examine
 from gran.tables import for_studies
-from gran.tables.load import load_table
 from gran.text import shown
 
 # %% tags=["parameters"]
@@ -88,9 +87,13 @@ if (function is None) != (box is None):
 
 own, name, notes = None, dataset, []
 if file is not None:
-    table = load_table(file, str(target), "regression", **reading)
-    table = for_studies.at_most(
-        table, most_rows, stream(seed, "sample"), "The experiment uses"
+    table = for_studies.load_table(
+        file,
+        str(target),
+        "regression",
+        reading,
+        most_rows,
+        stream(seed, "sample"),
     )
     own, notes = for_studies.as_data_set(table, Path(file).name)
     name = "your table"

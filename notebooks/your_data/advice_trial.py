@@ -29,7 +29,7 @@ from gran.studies.paper import problems
 from gran.studies.paper.cross_validation import held_out, outside_tables, sampled
 from gran.studies.paper.intervals import mean_by_source
 from gran.studies.seeds import stream
-from gran.tables.dependence import copy_groups
+from gran.tables.groups import copy_groups
 from gran.text import number, percent
 from gran.tools.difficulty import forecast
 

@@ -12,6 +12,7 @@
 # [manual](../../book/manual/difficulty.md) has the options.
 
 # %% tags=["hide-input"]
+from gran.files import find
 from gran.parameters import Discretizer, Reading, Seed
 from gran.report import charts, page, style
 from gran.tools.difficulty import file_and_json, words
@@ -24,13 +25,20 @@ reading: Reading = {}  # how to read the file, such as {"ignore": ["id"]}
 discretizer: Discretizer = "caim"  # or ew3, ew5, ef3, ef5
 sweep: bool = True  # whether to try nine sizes of network, rather than four
 seed: Seed = 0  # seeds shuffles, folds and starts
+sha256: dict[str, str] = {}  # the hash that the file must have, under "file"
 
 # %% [markdown]
 # ## The answer
 
 # %%
+table = find(file, sha256.get("file"))
 answer = file_and_json.from_file(
-    file, target, reading=reading, discretizer=discretizer, sweep=sweep, seed=seed
+    table,
+    target,
+    reading=reading,
+    discretizer=discretizer,
+    sweep=sweep,
+    seed=seed,
 )
 
 # %% tags=["hide-input"]
@@ -44,8 +52,9 @@ page.say(*answer.warnings, box="warning")
 page.say(f"The table has {answer.rows:,} rows in {answer.classes} classes.")
 page.say(*answer.notes, box="note")
 page.results(
-    accuracy=(answer.accuracy, "Share of unseen rows that are got right"),
-    balanced_accuracy=(answer.balanced_accuracy, "Balanced accuracy"),
+    score=(answer.score, "Leading score of the best model"),
+    accuracy=(answer.accuracy, "Accuracy of the network on unseen rows"),
+    balanced_accuracy=(answer.balanced_accuracy, "Its balanced accuracy"),
     gc=(answer.gc, "GC by the paper's rule"),
     suspects=(len(answer.suspects), "Number of suspect labels"),
 )
@@ -54,10 +63,11 @@ page.results(
 # ## How well it can be predicted
 #
 # The rows are split into several parts, and each part is predicted by models that have learnt from the
-# others. *Accuracy* is the share of rows that they get right. For the *balanced accuracy* every
+# others. Rows that belong together, such as one patient's, stay in one part. *Accuracy* is the share of rows that they get right. For the *balanced accuracy* every
 # class counts alike, both when a model decides and when it is scored, so ignoring a rare class does
-# not pay. Logistic regression can draw only flat boundaries between classes, and a neural network
-# can bend them.
+# not pay. Logistic regression can draw only flat boundaries between classes, a neural network
+# can bend them, and gradient boosting adds up many small decision trees, which suit thresholds,
+# codes and gaps. The verdict rests on the best of the three.
 
 # %% tags=["hide-input"]
 page.table(
@@ -86,11 +96,12 @@ page.parts(
 )
 page.data("suspects", answer.suspects, prefixed=False)
 page.data("conflicts", answer.conflicts, prefixed=False)
+page.data("confusions", answer.confusions, prefixed=False)
 
 # %% [markdown]
 # ## Which columns carry the signal
 #
-# We ask two things of a column: how well it predicts the label by itself, and how much the network
+# We ask two things of a column: how well it predicts the label by itself, and how much the best model
 # loses when its values are shuffled among the rows. Columns that act only together fail the first
 # test, and columns that repeat each other fail the second.
 
@@ -114,7 +125,8 @@ page.figure(
     "columns",
     figure,
     answer.columns,
-    "The most telling columns first (15 at most). A useless column lies near "
+    "The most telling columns first. Beyond 15, the rest are in the results as "
+    "your_complexity-columns.csv. A useless column lies near "
     "the dashed lines, on either side of them by luck.",
     vector=True,
 )
@@ -142,7 +154,7 @@ page.figure(
     "curve",
     figure,
     answer.curve,
-    "The network's score as it is given more rows, with its 95 % interval. The "
+    "The best model's score as it gets more rows, with its 95 % interval. The "
     "dashed line is guessing.",
 )
 
@@ -172,12 +184,14 @@ page.figure(
 # Gómez, Franco, Jerez and Subirats propose to judge a table with no training at all, by how often
 # rows that look alike have different labels. Their measure is near 0 for an easy problem, and near
 # its value for shuffled labels when there is nothing to learn. To find rows that look alike, it
-# cuts each column into a few intervals. *Twins* are rows that fall in all the same ones. The
-# paper's rule looks past them, and the forecast here keeps them as neighbours.
+# cuts each column into a few intervals. *Twins* are rows that fall in all the same ones. GC,
+# by the paper's rule, looks past them, and the forecast here keeps them as neighbours.
 
 # %% tags=["hide-input"]
 page.say(*words.about_gc(answer))
-page.table("measures", words.gc_table(answer), "GC by both rules.")
+page.table(
+    "measures", words.gc_table(answer), "GC, and its variant with twins kept."
+)
 known, gc = answer.forecast.known, answer.forecast.basis
 figure, (axes,) = style.panels(
     "This table's GC and accuracy among those of other tables", 1, 1, 3.4

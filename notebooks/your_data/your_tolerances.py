@@ -16,6 +16,7 @@
 import numpy as np
 import pandas as pd
 
+from gran.files import find
 from gran.parameters import (
     Count,
     Distribution,
@@ -49,16 +50,17 @@ relative: list[str] = []  # inputs whose σ is a share of the reading
 full_scale: dict[str, Positive] = {}  # the spans that %FS refers to
 sensors: str | None = None  # a catalogue to choose from
 model: str | None = None  # your own, as file.py:name, in place of networks
+sha256: dict[str, str] = {}  # the hashes that the files must have, by parameter
 
 # %% [markdown]
 # ## The answer
 
 # %%
 answer = file_and_json.from_file(
-    file,
+    find(file, sha256.get("file")),
     target,
     within,
-    model=model,
+    model=find(model, sha256.get("model")),
     reading=reading,
     epsilon=epsilon,
     confidence=confidence,
@@ -70,7 +72,7 @@ answer = file_and_json.from_file(
     recorded=recorded,
     relative=relative,
     full_scale=full_scale,
-    sensors=sensors,
+    sensors=find(sensors, sha256.get("sensors")),
     cap=cap,
     refits=refits,
     seed=seed,
@@ -162,7 +164,7 @@ else:
         "relative",
         figure,
         answer.inputs,
-        "The tightest inputs first (at most 40). A dot is the σ allowed, and a "
+        "The tightest inputs first; beyond 40, see the table above. A dot is the σ allowed, and a "
         "bar spans what single networks would allow, if any were fitted.",
         vector=True,
     )

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from gran.errors import InputError
-from gran.tables.names import fold, quote
+from gran.tables.names import ID_NAME, fold, quote
 from gran.tables.reader import numerals
 from gran.tables.reader.numerals import is_number, to_number, to_numbers
+from gran.tables.reader.options import Options
 
 SHEET_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
 MISSING = {"", "?", "NaN", "nan", "NAN", "<NA>", "<null>"} | SHEET_ERRORS
@@ -57,13 +58,13 @@ def read_columns(
     targets: Collection[str],
     labelled: Collection[str],
     verbatim: Collection[str],
-    decimal: str | None,
+    how: Options,
     separator: str | None,
     notes: list[str],
 ) -> pd.DataFrame:
-    """Each column as float64 or, if it is `labelled` or mostly text, as str."""
-    numeric = {}
-    for name, column in cells.drop(columns=labelled).items():
+    """Each column as float64 or, if it is `labelled` or mostly text, as a category."""
+    numeric, codes = {}, {name for name in cells if _are_codes(cells[name])} - set(targets)
+    for name, column in cells.drop(columns=[*labelled, *codes]).items():
         if unit := numerals.common_unit(sample(column)):
             notes.append(f"Read column {quote(name)} as numbers, without the unit {quote(unit)}.")
             column = column.map(numerals.strip_unit, unit=unit)
@@ -75,26 +76,37 @@ def read_columns(
     for name, column in cells.items():
         if name in numeric:
             text = numeric[name].tolist()
-            mark = decimal or numerals.choose_mark(name, text, evident, separator, notes)
-            read[name] = _read_numbers(numeric[name], mark, name in targets)
+            mark = how.decimal or numerals.choose_mark(name, text, evident, separator, notes)
+            read[name] = _read_numbers(numeric[name], mark, name in targets, how)
         else:
-            read[name] = _read_labels(column, name in verbatim, notes)
+            read[name] = _read_labels(column, name in {*verbatim, *codes}, notes)
     return pd.DataFrame(read, cells.index)
 
 
-def _read_numbers(cells: pd.Series, mark: str, is_target: bool) -> pd.Series:
+def _are_codes(cells: pd.Series) -> bool:
+    """Whether numbers stand among other codes, as 17000 beside PC 17001, or are too long."""
+    if ID_NAME.fullmatch(str(cells.name)):
+        return any((len(cell) > 15 and cell.isdigit()) or is_word(cell) for cell in set(cells))
+    some = sample(cells)
+    coded = sum(re.fullmatch(r"[A-Z].*\d", cell) is not None for cell in some)
+    return coded >= max(2, len(some) / 20) and 2 * len(set(some)) > len(some)
+
+
+def _read_numbers(cells: pd.Series, mark: str, is_target: bool, how: Options) -> pd.Series:
     """Anything but a number or a gap is an error."""
     values = pd.Series(to_numbers(cells.tolist(), mark), cells.index)
     for line, cell in cells[~np.isfinite(values) & (cells != "")].items():
-        if is_number(cell) and np.isnan(values[line]):
+        if not how.hints:
+            cure = "Correct it, or make the column categorical."
+        elif is_number(cell) and np.isnan(to_number(cell, mark)):
             cure = f"The column is read with the decimal mark {mark!r}; see --decimal."
         elif is_target:
             cure = "The target must be numeric: correct the cell or name it with --missing."
         else:
             cure = "Correct it, name it with --missing, or use --categorical or --ignore."
         raise InputError(
-            f"Line {line} has {quote(cell)} in column {quote(cells.name)}, where a finite number "
-            f"belongs. {cure}"
+            f"{'Line' if how.hints else 'Row'} {line} has {quote(cell)} in column "
+            f"{quote(cells.name)}, where a finite number belongs. {cure}"
         )
     return values
 
@@ -119,9 +131,9 @@ def _read_labels(cells: pd.Series, verbatim: bool, notes: list[str]) -> pd.Serie
             alike += [usual, label]
     if mended:
         notes.append(
-            f"Read {quote(*mended)} in column {name} as {quote(*mended.values())}; with "
-            "--categorical, labels that differ in case stay apart."
+            f"Read {quote(*mended)} in column {name} as {quote(*mended.values())}; in a "
+            "categorical column (--categorical), labels that differ in case stay apart."
         )
     if alike:
         notes.append(f"Kept {quote(*dict.fromkeys(alike))} in column {name} as different labels.")
-    return cells.replace(mended).mask(cells == "").astype("str")
+    return cells.replace(mended).mask(cells == "").astype("category")

@@ -50,7 +50,7 @@ def read_rows(source: str | Path, target: str, how: Options, notes: list[str]) -
     if how.sheet is not None:
         raise InputError("--sheet applies only to xlsx workbooks, and this file is not one.")
     if data.startswith(b"PAR1\x15"):
-        return read_delimited(_parquet_as_csv(data).split("\n"), ",", skip)
+        return _read_parquet(data, skip)
     lines = _lines(data, how, notes)
     if is_proben(lines):
         return TextRows(collect(Row(*row) for row in read_proben(lines)), None)
@@ -103,7 +103,7 @@ def _decoded(data: bytes, notes: list[str], hints: bool) -> str:
     return text
 
 
-def _parquet_as_csv(data: bytes) -> str:
+def _read_parquet(data: bytes, skip: int) -> TextRows:
     try:
         frame = pd.read_parquet(io.BytesIO(data))
     except ImportError as error:
@@ -111,7 +111,11 @@ def _parquet_as_csv(data: bytes) -> str:
     except (OSError, ValueError) as error:
         raise InputError("The Parquet file is damaged or cut short.") from error
     check_limit(frame.size, "cells")
-    return frame.to_csv(index=any(frame.index.names), lineterminator="\n")
+    if any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex):
+        frame = frame.reset_index()
+    lines = frame.to_csv(index=False, lineterminator="\n").split("\n")
+    labels = [str(name) for name in frame.select_dtypes(["str", "category"])]
+    return read_delimited(lines, ",", skip)._replace(nominal=labels)
 
 
 def _read_arff(lines: list[str], start: int) -> TextRows:

@@ -9,27 +9,28 @@ import pandas as pd
 
 from gran.errors import InputError
 from gran.frames import default_names
-from gran.tables.names import cite, fold, quote
+from gran.tables.names import ID_NAME, cite, fold, quote
 from gran.tables.reader.columns import is_word
 from gran.tables.reader.numerals import is_number
 from gran.tables.reader.options import Options
-from gran.tables.reader.text_rows import HEAD_ROWS, Row, check_limit
+from gran.tables.reader.text_rows import HEAD_ROWS, Row, TextRows, check_limit
 
 SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?")
+COMMENT = re.compile(r"(comment|note|remark)s?")
 
 
 def arrange(
-    rows: list[Row], target: str, how: Options, notes: list[str]
+    text: TextRows, target: str, how: Options, notes: list[str]
 ) -> tuple[pd.DataFrame, dict[str, str]]:
     """The table's cells by line, and what each column is called in the file, if it has a header."""
-    titles = how.skip_rows is None  # otherwise the table begins at the first of the rows
+    rows, titles = text.rows, how.skip_rows is None  # otherwise the table begins at once
     if not rows:
         raise InputError("The file holds no rows" + ("." if titles else " below --skip-rows."))
     head = rows[:HEAD_ROWS]
     body = head[len(head) // 2 :]  # surely data, whatever stands above
     width = mode(len(row.cells) for row in body)
-    for row in head:  # "# x y", as NumPy and gnuplot write a header
-        if row.cells[0] == "#" and row.filled > 1 and len(row.cells) == width + 1:
+    for row in head:  # "# x y", as NumPy and gnuplot write a header, or "Data: x y"
+        if re.fullmatch("#|[A-Za-z]+:", row.cells[0]) and 1 < row.filled == width + 1:
             del row.cells[0]
     numeric = _numeric_columns(body, width)
 
@@ -42,7 +43,9 @@ def arrange(
         notes.append(f"Skipped {cite(units)}: units, or more of the header.")
     data = data[len(units) :]
     data = _drop_footer(data, notes)
-    data = _drop_ragged(data, names, width, notes)
+    if names and len(names) == width - 1 and _has_row_names(data, names):
+        names = ["", *names]
+    data = _drop_ragged(data, names, width, text.separator == " ", notes)
     check_limit(len(data), "rows")
     if not data:
         raise InputError("The file holds no rows of data.")
@@ -164,17 +167,29 @@ def _drop_footer(data: list[Row], notes: list[str]) -> list[Row]:
     return data[:end]
 
 
+def _has_row_names(data: list[Row], names: list[str]) -> bool:
+    """As R writes a table. If the first column had a name, it would be that of an identifier."""
+    first = {row.cells[0] for row in data if len(row.cells) > len(names) and row.cells[-1]}
+    unnamed = not ID_NAME.fullmatch(names[0]) and all(map(is_word, names))
+    is_key = all(map(is_word, first)) or (all(map(str.isdigit, first)) and len(first) > 9)
+    return unnamed and is_key and len(first) == len(data)
+
+
 def _drop_ragged(
-    data: list[Row], names: list[str] | None, width: int, notes: list[str]
+    data: list[Row], names: list[str] | None, width: int, spaced: bool, notes: list[str]
 ) -> list[Row]:
     """Drop short rows, in which no one can tell which cell is absent, and refuse long ones."""
     most = len(names) if names else width
     least = max(k + 1 for k, name in enumerate(names) if name) if names else width
+    # Last columns may go unfilled. But where spaces part the cells, a name may have become two.
+    if names and (COMMENT.fullmatch(fold(names[least - 1])) or (width < least and not spaced)):
+        least = min(width, least - 1)
     for row in data:
         if any(row.cells[most:]) or len(row.cells) == width < least:
             raise InputError(
-                f"Line {row.line} has {len(row.cells)} cells, but the table has {most} columns; "
-                "quote cells that hold the separator, or set --separator or --skip-rows."
+                f"Line {row.line} has {len(row.cells)} cells, but the header or first rows have "
+                f"{most}; give each column one name, quote cells that hold the separator, or set "
+                "--separator or --skip-rows."
             )
         if len(row.cells) >= least:
             row.cells[most:] = []

@@ -20,6 +20,9 @@ class Options:
     header: bool | None = None
     skip_rows: int | None = None
     sheet: str | None = None
+    group: str | None = None  # these three are passed on to the preparation
+    independent: bool = False
+    keep: Sequence[str] = ()
 
     hints: ClassVar[bool] = True  # whether messages suggest these options
     percent_signs: ClassVar[bool] = False  # whether a cell that shows 1% is that, and not 0.01
@@ -37,3 +40,9 @@ class Options:
         if (how.skip_rows or 0) < 0:
             raise InputError(f"--skip-rows cannot be negative, as {how.skip_rows} is.")
         return how
+
+
+class Unchangeable(Options):
+    """For a catalogue or a DataFrame, to which the user's options do not apply."""
+
+    hints, percent_signs = False, True

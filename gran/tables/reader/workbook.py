@@ -53,7 +53,10 @@ def read_workbook(data: bytes, target: str, how: Options, notes: list[str]) -> l
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
-        raise InputError("The file is a damaged workbook, or a zip file but not xlsx.") from error
+        raise InputError(
+            "The file is no workbook that gran can read: it may be damaged, or strict Open XML. "
+            "If a spreadsheet program opens it, save it again as plain xlsx or as CSV."
+        ) from error
     if shares and not how.percent_signs:
         notes.append(
             f"Read the percentages in {cite(shares, 'column')} as fractions, 32% as 0.32. Goals "

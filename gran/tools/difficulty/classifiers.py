@@ -1,14 +1,19 @@
-"""What the paper's kind of network and logistic regression predict for rows they have not seen."""
+"""The paper's kind of network, logistic regression and boosted trees, each cross-validated."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
+from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -17,113 +22,136 @@ from gran.networks.classification import Network, train_each
 from gran.studies import tasks
 from gran.studies.progress import progress
 from gran.studies.seeds import stream
-from gran.tools.difficulty.folds import SCORES, Folded
+from gran.tables.inputs import design_matrix, filled, medians
+from gran.tools.difficulty.folds import FOLDS, SCORES, Folded
 
 FEW_SIZES, SWEEP_SIZES = (2, 5, 12, 30), (2, 3, 4, 6, 8, 12, 16, 22, 30)
 FURTHER_SIZES = ([50], [80])  # one at a time, while the score is still rising
-MOST_EPOCHS, PATIENCE, LEAST_GRADIENT = 500, 30, 1e-5
+STOPPING: dict[str, Any] = {"max_epochs": 500, "patiences": [30], "min_gradient": 1e-5}
+Predict = Callable[[np.ndarray], np.ndarray]  # from rows to their class probabilities
 
 
 @dataclass(frozen=True)
-class Search:
-    networks: list[Network]  # each fold's best, chosen without its test rows
-    sizes: pd.DataFrame  # by hidden size: validation, its standard error, and test, for each score
-    chosen: int
-    at_edge: bool  # a still larger network might do better
+class Fitted:
+    data: Folded
+    X: pd.DataFrame  # as this model takes it, with each column under the name of its input
+    fit: Callable[[int, float], tuple[Predict, int]]  # for a fold, on a share of the rows: how many
+    share: float = 1
+
+    @cached_property
+    def by_fold(self) -> list[tuple[Predict, int]]:
+        return [self.fit(fold, self.share) for fold in progress(range(self.data.folds), "folds")]
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """For each row, from the model that has not seen it."""
+        found = np.empty((len(self.X), len(self.data.counts)))
+        for fold, (predict, _) in enumerate(self.by_fold):
+            found[self.data.fold == fold] = predict(self.X[self.data.fold == fold].to_numpy())
+        return found
 
 
-def search_sizes(data: Folded, *, sweep: bool) -> Search:
-    """Chooses the smallest size within a standard error of the best on validation rows."""
-    prefix = SCORES[data.leading]
-    rows: list[dict[str, Any]] = []
+def logistic(inputs: pd.DataFrame, data: Folded) -> Fitted:
+    imputer = SimpleImputer(strategy="median", keep_empty_features=True)
+    model = make_pipeline(imputer, StandardScaler(), LogisticRegression())
+    return _of_scikit_learn(model, design_matrix(inputs), data)
+
+
+def trees(inputs: pd.DataFrame, data: Folded) -> Fitted:
+    """Whole numbers may be amounts or codes, so the trees get them as both."""
+    numbers = inputs.select_dtypes("number")
+    whole = numbers.loc[:, (numbers.fillna(0) % 1 == 0).all() & numbers.nunique().between(20, 100)]
+    labels = pd.concat([inputs.select_dtypes("category"), whole], axis=1).items()
+    codes = [x.astype("category").cat.codes.rename(name).where(x.notna()) for name, x in labels]
+    X = pd.concat([numbers, *codes], axis=1).astype(float)
+    model = HistGradientBoostingClassifier(
+        categorical_features=np.arange(X.shape[1]) >= numbers.shape[1],
+        min_samples_leaf=5,
+        l2_regularization=1,
+        early_stopping=False,  # it would part the rows of a group
+        random_state=0,
+    )
+    if len(X) < 3000 or len(data.counts) > 4:  # few rows need few trees, and each class has its own
+        model.set_params(max_iter=30, learning_rate=0.3, max_leaf_nodes=20)
+    # Two folds at a time take half as long, and leave as many rows to learn from as a network has.
+    paired = replace(data, fold=data.fold // 2) if data.folds == FOLDS else data
+    return _of_scikit_learn(model, X, paired)
+
+
+def _of_scikit_learn(model: Any, X: pd.DataFrame, data: Folded) -> Fitted:
+    def fit(fold: int, share: float) -> tuple[Predict, int]:
+        rows = data.training_rows([fold], share)
+        own = clone(model) if np.ptp(data.y[rows]) else DummyClassifier()
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            own.fit(X.to_numpy()[rows], data.y[rows])
+        all_classes = np.eye(len(data.counts))[own.classes_]  # its rows may have lacked some
+        return lambda new: own.predict_proba(new) @ all_classes, len(rows)
+
+    return Fitted(data, X, fit)
+
+
+def network(inputs: pd.DataFrame, data: Folded, sweep: bool) -> tuple[Fitted, pd.DataFrame, int]:
+    """Each fold's best on validation rows; the scores by size; and the size to advise, which is
+    the smallest within a standard error of the best."""
+    X, prefix, rows = design_matrix(inputs), SCORES[data.leading], list[dict[str, Any]]()
     for more in (SWEEP_SIZES if sweep else FEW_SIZES, *FURTHER_SIZES):
-        pieces = [(data, fold, more, 2 if sweep else 1) for fold in range(data.folds)]
+        pieces = [(X.to_numpy(), data, fold, more, 1 + sweep) for fold in range(data.folds)]
         if sweep:  # worth other processes, and worth saving
             batches = tasks.run(_try_sizes, pieces, "networks", parallel=True)
         else:
             batches = [_try_sizes(*piece) for piece in progress(pieces, "networks")]
         rows += [row for batch in batches for row in batch]
-        tried = pd.DataFrame(rows)
-        sizes = _by_size(tried.drop(columns="network"))
+        sizes = _by_size(pd.DataFrame(rows).drop(columns="network"))
         validation = sizes[f"{prefix}validation"]
         best = validation.idxmax()
         chosen = (validation >= validation[best] - sizes.loc[best, f"{prefix}error"]).idxmax()
-        if not (at_edge := best == sizes.index[-1] and chosen > best / 2):
+        if best < sizes.index[-1] or chosen <= best / 2:
             break
-    by_fold = tried.groupby("fold")["network"]
-    networks = [min(own, key=lambda network: network.solution.loss) for _, own in by_fold]
-    return Search(networks, sizes, int(chosen), bool(at_edge))
+
+    def fit(fold: int, share: float) -> tuple[Predict, int]:
+        own = min((r["network"] for r in rows if r["fold"] == fold), key=lambda n: n.solution.loss)
+        if share < 1:
+            (own,) = _train(X.to_numpy(), data, fold, [own.units], 1, share)
+        fitted = _split(data, fold, share)[0]
+        fill = medians(X.to_numpy()[fitted])
+        return lambda new: softmax(own.scores(np.where(np.isnan(new), fill, new)), 1), len(fitted)
+
+    return Fitted(data, X, fit), sizes, int(chosen)
 
 
-def class_probabilities(network: Network, X: np.ndarray) -> np.ndarray:
-    return softmax(network.scores(X), axis=1)
-
-
-def by_networks(data: Folded, networks: Sequence[Network]) -> np.ndarray:
-    """Each row's class probabilities, from the network of its fold."""
-    probabilities = np.empty((len(data.y), len(data.counts)))
-    for fold, network in enumerate(networks):
-        probabilities[data.fold == fold] = class_probabilities(network, data.X[data.fold == fold])
-    return probabilities
-
-
-def with_fewer_rows(data: Folded, networks: Sequence[Network], share: float) -> np.ndarray:
-    """The same, with each fold's size trained again on a share of its rows."""
-    sizes = progress([network.units for network in networks], "networks on fewer rows")
-    thinned = [_train(data, fold, [units], 1, share)[0] for fold, units in enumerate(sizes)]
-    return by_networks(data, thinned)
-
-
-def by_logistic_regression(data: Folded) -> np.ndarray:
-    probabilities = np.zeros((len(data.y), len(data.counts)))
-    model = make_pipeline(StandardScaler(), LogisticRegression())
-    for fold in progress(range(data.folds), "logistic regression"):
-        fitted, held, test = data.split(fold)
-        fitted = np.union1d(fitted, held)  # it needs no rows to stop by
-        if len(known := np.unique(data.y[fitted])) == 1:
-            probabilities[np.ix_(test, known)] = 1
-            continue
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.fit(data.X[fitted], data.y[fitted])
-        probabilities[np.ix_(test, known)] = model.predict_proba(data.X[test])
-    return probabilities
+def _split(data: Folded, fold: int, share: float = 1) -> tuple[np.ndarray, np.ndarray]:
+    """A network's rows to learn from and to stop by. Under four folds leave none to spare."""
+    if data.folds < 4:
+        return data.training_rows([fold], share), data.training_rows([fold])
+    held = (fold + 1) % data.folds
+    stopping = data.training_rows([k for k in range(data.folds) if k != held])
+    return data.training_rows([fold, held], share), stopping[: data.most_training_rows // 4]
 
 
 def _train(
-    data: Folded, fold: int, sizes: Sequence[int], starts: int, share: float = 1
+    X: np.ndarray, data: Folded, fold: int, sizes: Sequence[int], starts: int, share: float = 1
 ) -> list[Network]:
-    fitted, held, _ = data.split(fold, share)
+    fitted, held = _split(data, fold, share)
     seeded = [(n, stream(data.seed, "start", fold, n, k)) for n in sizes for k in range(starts)]
-    return train_each(
-        data.X,
-        data.y,
-        seeded,
-        fitted=fitted,
-        held=held,
-        max_epochs=MOST_EPOCHS,
-        min_gradient=LEAST_GRADIENT,
-        patiences=[PATIENCE],
-    )
+    return train_each(filled(X, fitted), data.y, seeded, fitted=fitted, held=held, **STOPPING)
 
 
-def _try_sizes(data: Folded, fold: int, sizes: Sequence[int], starts: int) -> list[dict[str, Any]]:
-    _, held, test = data.split(fold)
-    found = []
-    for network in _train(data, fold, sizes, starts):
-        row: dict[str, Any] = {"hidden": network.units, "fold": fold, "network": network}
-        for part, rows in (("validation", held), ("test", test)):
-            probabilities = class_probabilities(network, data.X[rows])
-            for score, prefix in SCORES.items():
-                row[prefix + part] = data.share_right(probabilities, rows, score)
-        found.append(row)
+def _try_sizes(
+    X: np.ndarray, data: Folded, fold: int, sizes: Sequence[int], starts: int
+) -> list[dict[str, Any]]:
+    fitted, held = _split(data, fold)
+    X, found = filled(X, fitted), []
+    for one in _train(X, data, fold, sizes, starts):
+        found.append({"hidden": one.units, "fold": fold, "network": one})
+        for part, rows in (("validation", held), ("test", np.flatnonzero(data.fold == fold))):
+            probabilities = softmax(one.scores(X[rows]), axis=1)
+            found[-1] |= {
+                p + part: data.share_right(probabilities, rows, s) for s, p in SCORES.items()
+            }
     return found
 
 
 def _by_size(scores: pd.DataFrame) -> pd.DataFrame:
     folds = scores.groupby(["hidden", "fold"]).mean().groupby("hidden")
-    columns = {}
-    for prefix in SCORES.values():
-        columns[f"{prefix}validation"] = folds[f"{prefix}validation"].mean()
-        columns[f"{prefix}error"] = folds[f"{prefix}validation"].sem().fillna(0)
-        columns[f"{prefix}test"] = folds[f"{prefix}test"].mean()
-    return pd.DataFrame(columns)
+    errors = {f"{p}error": folds[f"{p}validation"].sem().fillna(0) for p in SCORES.values()}
+    return folds.mean().assign(**errors)

@@ -1,13 +1,12 @@
 """`gran.difficulty` as the command and its report use it: from a file, and into JSON."""
 
-import warnings
 from collections.abc import Mapping
-from dataclasses import asdict, replace
-from itertools import islice
+from dataclasses import replace
 from typing import Any
 
-from gran.tables.load import load_table
-from gran.tools.difficulty.api import Difficulty, difficulty
+from gran.errors import as_flag
+from gran.tables.load import read_file
+from gran.tools.difficulty.api import Difficulty, answer_to
 
 MOST_LISTED = 100
 
@@ -16,19 +15,20 @@ def from_file(
     file: str | None, target: str, *, reading: Mapping[str, Any], **settings: Any
 ) -> Difficulty:
     """Rows are known by their lines."""
-    table = load_table(file, target, "classification", **reading)
-    with warnings.catch_warnings(action="ignore"):  # the answer lists them
-        answer = difficulty(table.inputs, table.target, **settings)
-    notes = [*table.notes, *answer.notes]
-    return replace(answer, notes=notes, warnings=[*table.warnings, *answer.warnings])
+    read = read_file(file, [target], "classification", reading)
+    X, labels = read.frame.drop(columns=read.targets), read.frame[read.targets[0]]
+    answer = answer_to(X, labels, spell=as_flag, **read.asked, **settings)
+    return replace(
+        answer, notes=read.notes + answer.notes, warnings=read.warnings + answer.warnings
+    )
 
 
 def as_json(d: Difficulty) -> dict[str, Any]:
     by_gc = d.forecast
-    papers = by_gc.known[by_gc.known["paper"]]
-    conflicts = (
-        {"lines": rows.index[:MOST_LISTED].tolist(), "labels": rows["label"].tolist()[:MOST_LISTED]}
-        for _, rows in d.conflicts.groupby("group")
+    conflicts = d.conflicts.reset_index().groupby("group").agg(list)
+    conflicts = conflicts.set_axis(["lines", "labels"], axis=1)
+    cut = (
+        f"The list of suspects ends after {MOST_LISTED} of {len(d.suspects):,}; --suspects has all."
     )
     return {
         "rows": d.rows,
@@ -36,16 +36,18 @@ def as_json(d: Difficulty) -> dict[str, Any]:
         "verdict": d.verdict,
         "action": d.action,
         "advice": d.advice,
+        "best_model": d.best_model,
+        "score": d.score,
         "measured": _scores(d, "network")
         | {"leading": d.leading}
-        | {model: _scores(d, model) for model in ("logistic", "majority")},
+        | {model: _scores(d, model) for model in ("logistic", "boosting", "majority")},
         "majority_accuracy": d.measured.loc[("majority", "accuracy"), "value"],
         "hidden_units": d.hidden_units,
         "sweep": d.sizes.reset_index().to_dict("records") if d.swept else None,
         "suspect_count": len(d.suspects),
         "suspects": d.suspects.head(MOST_LISTED).reset_index().to_dict("records"),
-        "conflicts": list(islice(conflicts, MOST_LISTED)),
-        "confusions": d.confusions.head(MOST_LISTED).to_dict("records"),
+        "conflicts": conflicts.to_dict("records"),
+        "confusions": d.confusions.to_dict("records"),
         "columns": d.columns.reset_index().to_dict("records"),
         "leaks": d.leaks,
         "learning_curve": d.curve.reset_index().to_dict("records"),
@@ -56,10 +58,10 @@ def as_json(d: Difficulty) -> dict[str, Any]:
         "gc_shuffled": by_gc.shuffled.skip,
         "gc_shuffled_twins_kept": by_gc.shuffled.keep,
         "rows_with_twin": by_gc.gc.rows_with_twin,
-        "expected": asdict(by_gc.expected) if by_gc.expected else None,
+        "expected": by_gc.expected._asdict() if by_gc.expected else None,
         "withheld": by_gc.withheld or None,
-        "easier_problems": int((papers["gc"] < by_gc.basis).sum()),
-        "notes": d.notes,
+        "easier_problems": int((by_gc.known.query("paper")["gc"] < by_gc.basis).sum()),
+        "notes": d.notes + [cut] * (len(d.suspects) > MOST_LISTED),
         "warnings": d.warnings,
     }
 

@@ -2,77 +2,68 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import norm
+from scipy import stats
 
 from gran.networks.training import deal
 from gran.studies.seeds import stream
+from gran.tables.inputs import rare_first
 
 FOLDS, FEW_FOLDS = 10, 5
 MOST_TRAINING_ROWS, MOST_TRAINING_CELLS = 20_000, 1_000_000
 LEAST_CLASS_ROWS = 5  # a smaller class can be neither learnt nor scored
 RARE = 0.4  # of the share that equal classes would have
 SCORES = {"accuracy": "", "balanced_accuracy": "balanced_"}  # with the prefix of its columns
-Z = float(norm.isf(0.025))
+Z = float(stats.norm.isf(0.025))
 
 
-@dataclass(frozen=True)
-class Score:
-    """A share of rows, with its 95 % interval."""
-
+class Score(NamedTuple):
     value: float
-    low: float
+    low: float  # of its 95 % interval
     high: float
 
 
 @dataclass(frozen=True)
 class Folded:
-    X: np.ndarray
     y: np.ndarray  # class numbers
-    groups: np.ndarray  # copies of a row have the same number
+    groups: np.ndarray  # rows that belong together have the same number, from 0
     fold: np.ndarray
+    most_training_rows: int
     seed: int
 
     @classmethod
-    def of(cls, X: np.ndarray, y: np.ndarray, groups: np.ndarray, seed: int) -> "Folded":
-        """The copies of a row are dealt as one."""
-        _, first, groups = np.unique(groups, return_index=True, return_inverse=True)
-        turn = deal(y[first], stream(seed, "folds"))
-        # More folds give each network more rows, unless it has all that it may take already.
-        folds = FEW_FOLDS if len(y) > 2 * _most_rows(X) else FOLDS
-        return cls(X, y, groups, turn[groups] % folds, seed)
+    def of(cls, y: np.ndarray, groups: np.ndarray, columns: int, seed: int) -> "Folded":
+        turn = deal(y[np.unique(groups, return_index=True)[1]], stream(seed, "folds"))
+        most = min(MOST_TRAINING_ROWS, MOST_TRAINING_CELLS // columns)
+        # More folds give each model more rows, unless it has all that it may take already.
+        return cls(
+            y, groups, turn[groups] % (FEW_FOLDS if len(y) > 2 * most else FOLDS), most, seed
+        )
 
-    def in_blocks(self) -> "Folded":
+    def in_stretches(self) -> "Folded":
         """Each fold is one stretch of the table, or of each class if it is sorted by class.
 
         Going by class in any other table would train on a test row's neighbours of other classes.
         """
         first = np.unique(self.groups, return_index=True)[1]
         by_class = np.count_nonzero(np.diff(self.y)) < 2 * len(self.counts)  # even in two parts
-        strata = self.y[first] if by_class else np.zeros_like(first)
-        place = pd.Series(first).groupby(strata).rank(pct=True).to_numpy()
-        return replace(self, fold=(np.ceil(place * FEW_FOLDS).astype(int) - 1)[self.groups])
+        place = pd.Series(first).groupby(self.y[first] * by_class).rank(pct=True).to_numpy()
+        stretch = np.unique(np.ceil(place * FOLDS), return_inverse=True)[1][self.groups]
+        return replace(self, groups=stretch, fold=stretch)
 
     @property
     def folds(self) -> int:
         return int(self.fold.max()) + 1
 
-    @property
-    def most_training_rows(self) -> int:
-        return _most_rows(self.X)
-
-    def split(self, fold: int, share: float = 1) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Rows to train on, to stop by and to test on. `share` thins the first of these."""
-        test, held = self.fold == fold, self.fold == (fold + 1) % self.folds
-        if self.folds < 4:  # no fold to spare
-            return np.flatnonzero(~test), np.flatnonzero(~test), np.flatnonzero(test)
-        places = stream(self.seed, "rows", fold).permutation(len(self.y))[self.groups]
-        order = np.argsort(places, kind="stable")  # random, but with copies side by side
-        fitted, stopping = order[(~test & ~held)[order]], order[held[order]]
-        count = max(1, round(share * min(len(fitted), self.most_training_rows)))
-        return fitted[:count], stopping[: self.most_training_rows // 4], np.flatnonzero(test)
+    def training_rows(self, unseen: list[int], share: float = 1) -> np.ndarray:
+        """The rows outside those folds, as many as a model may take, or a `share` of that."""
+        order = stream(self.seed, "rows", unseen[0]).permutation(len(self.y))
+        order = order[~np.isin(self.fold[order], unseen)]
+        count = max(1, round(share * min(len(order), self.most_training_rows)))
+        return rare_first(self.y, order, count // 200)[:count]
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -91,9 +82,9 @@ class Folded:
         return "balanced_accuracy" if counts.min() < RARE * counts.mean() else "accuracy"
 
     def class_weights(self, score: str) -> np.ndarray:
-        if score == "accuracy":
-            return np.ones(len(self.counts))
-        return self.scored_classes / self.counts
+        return (
+            np.ones(len(self.counts)) if score == "accuracy" else self.scored_classes / self.counts
+        )
 
     def predict(self, probabilities: np.ndarray, score: str) -> np.ndarray:
         """The classes that maximise that score: for the balanced one, a rare class needs less."""
@@ -105,41 +96,40 @@ class Folded:
         hits = self.predict(probabilities, score) == self.y[rows]
         return float(weights @ hits / weights.sum()) if weights.any() else np.nan
 
-    def effective_rows(self, score: str) -> float:
-        """How many independent, equal rows would give as steady a score (Kish's formula)."""
-        return float(1 / np.sum(np.bincount(self.groups, self._row_weights(score)) ** 2))
-
     def guessing(self, score: str) -> float:
         """The score of always naming the largest class."""
         totals = self.counts * self.class_weights(score)
         return float(totals.max() / totals.sum())
 
-    def luck(self, score: str, tries: int = 1) -> float:
+    def luck(self, probabilities: np.ndarray, score: str, tries: int) -> float:
         """How far luck may lift the best of so many scores above that, once in 700 times."""
-        p = self.guessing(score)
-        return float(norm.isf(0.00135 / tries) * np.sqrt(p * (1 - p) / self.effective_rows(score)))
+        p, chance = self.guessing(score), 0.00135 / tries
+        of_rows = stats.norm.isf(chance) * np.sqrt(p * (1 - p) * np.sum(self._weights(score) ** 2))
+        error = self._mean(self.predict(probabilities, score) == self.y, score)[1]
+        return float(max(of_rows, stats.t.isf(chance, self.groups.max()) * error))
 
     def score(self, probabilities: np.ndarray, score: str) -> Score:
-        """With Wilson's interval."""
-        p = self.share_right(probabilities, np.arange(len(self.y)), score)
-        n = self.effective_rows(score)
+        """With Wilson's interval, for as many independent rows as would vary as much."""
+        p, error = self._mean(self.predict(probabilities, score) == self.y, score)
+        weights = self._weights(score)
+        least, most = (1 / np.sum(w**2) for w in (np.bincount(self.groups, weights), weights))
+        n = np.clip(p * (1 - p) / error**2, least, most) if error > 1e-9 else least
         centre = (p + Z**2 / (2 * n)) / (1 + Z**2 / n)
-        reach = Z * np.sqrt(max(0, p * (1 - p)) / n + (Z / (2 * n)) ** 2) / (1 + Z**2 / n)
-        low, high = np.clip([centre - reach, centre + reach], [0, p], [p, 1]).tolist()
-        return Score(p, low, high)
+        reach = Z * np.sqrt(p * (1 - p) / n + (Z / (2 * n)) ** 2) / (1 + Z**2 / n)
+        return Score(p, *np.clip([centre - reach, centre + reach], [0, p], [p, 1]).tolist())
 
     def gain(self, probabilities: np.ndarray, over: np.ndarray) -> Score:
         """The difference in the leading score, with an interval from comparing row by row."""
         first, second = (self.predict(p, self.leading) == self.y for p in (probabilities, over))
-        weights, differences = self._row_weights(self.leading), first.astype(int) - second
-        mean = float(weights @ differences)
-        reach = Z * float(np.linalg.norm(np.bincount(self.groups, weights * (differences - mean))))
-        return Score(mean, mean - reach, mean + reach)
+        mean, error = self._mean(first.astype(int) - second, self.leading)
+        return Score(mean, mean - Z * error, mean + Z * error)
 
-    def _row_weights(self, score: str) -> np.ndarray:
+    def _mean(self, values: np.ndarray, score: str) -> tuple[float, float]:
+        """With its standard error, which allows for the rows of a group being alike."""
+        mean = float(np.average(values, weights=self.class_weights(score)[self.y]))
+        by_group = np.bincount(self.groups, self._weights(score) * (values - mean))
+        return mean, float(np.linalg.norm(by_group))
+
+    def _weights(self, score: str) -> np.ndarray:
         weights = self.class_weights(score)[self.y]
         return weights / weights.sum()
-
-
-def _most_rows(X: np.ndarray) -> int:
-    return min(MOST_TRAINING_ROWS, MOST_TRAINING_CELLS // X.shape[1])

@@ -1,7 +1,8 @@
 """A table's GC beside its value for shuffled labels, and the accuracy that GC forecasts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,20 +15,14 @@ from gran.studies.seeds import stream
 from gran.tables.inputs import codes
 
 # Users' columns have units of their own, so equal width goes by column.
-DISCRETIZERS = {
-    "caim": "caim",
-    "ew3": "ew3_column",
-    "ew5": "ew5_column",
-    "ef3": "ef3",
-    "ef5": "ef5",
-}
+DISCRETIZERS = {"caim": "caim", "ew3": "ew3_column", "ew5": "ew5_column"}
+DISCRETIZERS |= {"ef3": "ef3", "ef5": "ef5"}
 LEAST_ROWS = 30
 NEAR_CHANCE = 0.9  # of the errors that guessing makes
 RANGE_HOLDS = 0.9  # of the reference tables, each forecast without its source
 
 
-@dataclass(frozen=True)
-class Expectation:
+class Expectation(NamedTuple):
     accuracy: float
     low: float
     high: float
@@ -38,16 +33,14 @@ class Forecast:
     discretizer: str
     gc: Complexity
     shuffled: Complexity
-    over_chance: float  # their ratio; infinite if over one shuffle in twenty gave as low a GC
+    errors_left: float | None  # their ratio, if that is clearly below 1
     expected: Expectation | None
     withheld: str  # why there is no expectation
     known: pd.DataFrame  # the reference, with `gc` for this discretiser
-    past_copies: float | None = None  # GC with twins kept but a row's copies not, if it has any
+    basis: float  # the GC that is set against it: with twins kept, but not a row's own copies
 
-    @property
-    def basis(self) -> float:
-        """The GC that is set against the reference."""
-        return self.gc.keep if self.past_copies is None else self.past_copies
+    def without_forecast(self, reason: str) -> "Forecast":
+        return replace(self, expected=None, withheld=reason)
 
 
 def reference() -> pd.DataFrame:
@@ -67,32 +60,22 @@ def from_gc(
     skip, keep = np.mean([(c.skip, c.keep) for c in chance], axis=0).tolist()
 
     # The measured accuracy gains nothing from a row's copies, so neither may its forecast.
-    past_copies = gc_of(inputs, y, name, groups).keep if groups.max() + 1 < len(y) else None
-    basis = gc.keep if past_copies is None else past_copies
+    basis = gc_of(inputs, y, name, groups).keep if groups.max() + 1 < len(y) else gc.keep
     known = reference().assign(gc=lambda rows: rows[f"keep_{name}"])
     shares = np.bincount(y) / len(y)
     by_luck = np.mean([c.keep <= gc.keep for c in chance]) > 0.05
-    over_chance = np.inf if by_luck else gc.keep / keep
+    left = None if by_luck or gc.keep > NEAR_CHANCE * keep else gc.keep / keep
     if len(y) < LEAST_ROWS:
         withheld = f"there are fewer than {LEAST_ROWS} rows"
     elif keep < 0.6 * (1 - shares @ shares):
         # On an honest grid, shuffled labels differ as often as two random ones do.
         cause = "copies of rows" if groups.max() + 1 < 0.8 * len(y) else "cuts fitted to few rows"
         withheld = f"{cause} make even shuffled labels look easy"
-    elif over_chance > NEAR_CHANCE:
-        withheld = "it is hardly lower than for shuffled labels"
     else:
-        withheld = ""
-    return Forecast(
-        discretizer=name,
-        gc=gc,
-        shuffled=Complexity(skip, keep, gc.rows_with_twin),
-        over_chance=over_chance,
-        expected=None if withheld else expect(known, basis, len(y), shares.max()),
-        withheld=withheld,
-        known=known,
-        past_copies=past_copies,
-    )
+        withheld = "it is hardly lower than for shuffled labels" if left is None else ""
+    expected = None if withheld else expect(known, basis, len(y), shares.max())
+    shuffled = Complexity(skip, keep, gc.rows_with_twin)
+    return Forecast(name, gc, shuffled, left, expected, withheld, known, basis)
 
 
 def gc_of(

@@ -8,6 +8,8 @@ import pandas as pd
 from gran.tools.difficulty.folds import Score
 from gran.tools.difficulty.forecast import Forecast
 
+WORTHWHILE_GAIN, LEAST_TO_JUDGE = 0.01, 15  # in a score; rows of a class
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result:
@@ -17,28 +19,32 @@ class Result:
     verdict: str
     measured: pd.DataFrame
     leading: str  # the score that the verdict rests on
-    judge: str  # and the model: the network, unless logistic regression clearly beats it
+    best_model: str
+    network_will_do: bool  # whether it is within luck of the best
     too_few: bool  # rows to measure anything, so that the verdict is GC's
     hidden_units: int | None
-    at_edge: bool
     forecast: Forecast
     suspects: pd.DataFrame
     conflicts: pd.DataFrame
     confusions: pd.DataFrame
     columns: pd.DataFrame
     leaks: list[Hashable]  # columns that give the label away
-    ordered: bool  # whether blocks of neighbouring rows score clearly worse than random rows
-    drowned: bool  # whether one column alone clearly beats the models
-    scarce: bool  # whether a class has too few rows to judge by
+    ordered: bool  # whether the scores are those on held-out stretches, which were clearly worse
+    least_class: int  # its rows
     slips: bool  # whether the errors look like wrong labels
     curve: pd.DataFrame
     last_gain: Score  # from the last doubling of the rows
-    more_rows_help: bool
-    rows_unused: bool  # whether the table has more than the networks were given
+    rows_unused: bool  # whether the table has more than the models were given
     sizes: pd.DataFrame
     swept: bool
+    used: list[Hashable]  # the table's columns
     notes: list[str]
     warnings: list[str]
+
+    @property
+    def score(self) -> float:
+        """What the verdict rests on: the best model's accuracy, balanced if a class is rare."""
+        return float(self.measured.loc[(self.best_model, self.leading), "value"])
 
     @property
     def accuracy(self) -> float:
@@ -61,6 +67,10 @@ class Result:
         return self.forecast.gc.keep
 
     @property
+    def more_rows_help(self) -> bool:
+        return self.last_gain.low > 0 and self.last_gain.value >= WORTHWHILE_GAIN
+
+    @property
     def action(self) -> str:
         """What to do next, as a phrase such as "check labels" or "go ahead"."""
         good_enough = self.verdict in ("easy", "moderate")
@@ -68,9 +78,7 @@ class Result:
             return "check the column"
         if self.ordered:
             return "check the order"
-        if self.drowned:
-            return "use fewer columns"
-        if self.too_few or (self.scarce and not good_enough):
+        if self.too_few or (self.least_class < LEAST_TO_JUDGE and not good_enough):
             return "collect more rows"
         if self.slips and good_enough:
             return "check labels"

@@ -8,36 +8,26 @@ LEAST_SURE_ERRORS = 3
 MOST_COPIES = 4  # more rows with the same inputs are separate cases, which may well differ
 
 
-def blend(network: np.ndarray, logistic: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The mixture of two models' probabilities under which the labels are likeliest."""
-    mixtures = (w * network + (1 - w) * logistic for w in np.linspace(0, 1, 5))
-    return max(mixtures, key=lambda mixture: np.log(_own(mixture, y) + 1e-4).sum())
-
-
 def doubtful(probabilities: np.ndarray, y: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
     """By position and worst first: the `label`, the `likelier` one, and their probabilities."""
-    own, most = _own(probabilities, y), probabilities.max(axis=1)
+    own, most = probabilities[np.arange(len(y)), y], probabilities.max(axis=1)
     # A rare label is always improbable. It is suspect only if the inputs make it more so.
     surprising = (LEAST_ODDS * own < most) & (own < np.bincount(y)[y] / len(y))
     labels = pd.Series(y).groupby(groups)
     mixed = (labels.transform("nunique") > 1) & (labels.transform("size") <= MOST_COPIES)
-    rows = pd.DataFrame(
-        {
-            "label": y,
-            "likelier": probabilities.argmax(axis=1),
-            "probability": own,
-            "likelier_probability": most,
-        }
-    )
+    rows = pd.DataFrame({"label": y, "likelier": probabilities.argmax(axis=1)})
+    rows = rows.assign(probability=own, likelier_probability=most)
     return rows[surprising | (mixed & (own < most))].sort_values("probability", kind="stable")
 
 
-def errs_where_surest(probabilities: np.ndarray, y: np.ndarray) -> bool:
+def look_like_slips(probabilities: np.ndarray, y: np.ndarray, same: np.ndarray) -> bool:
     """Whether errors look like slips in labelling, rather than like classes that overlap.
 
     Overlap confines errors to where the model hesitates, while slips fall anywhere. Classes that
     overlap much leave no sure rows, so the more errors there are, the more evenly they must fall.
     """
+    if same.max() + 1 < len(y) / 5:  # where rows coincide by the dozen, so do chance outcomes
+        return False
     wrong, confidence = probabilities.argmax(axis=1) != y, probabilities.max(axis=1)
     surest = wrong[confidence >= np.median(confidence)]
     evenness = max(1 / 3, 3 * wrong.mean())
@@ -49,7 +39,3 @@ def in_conflict(labels: pd.Series, same: np.ndarray) -> pd.DataFrame:
     mixed = (labels.groupby(same).transform("nunique") > 1).to_numpy()
     rows = pd.DataFrame({"group": pd.factorize(same[mixed])[0] + 1, "label": labels[mixed]})
     return rows.sort_values("group", kind="stable")
-
-
-def _own(probabilities: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return probabilities[np.arange(len(y)), y]

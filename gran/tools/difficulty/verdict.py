@@ -1,4 +1,4 @@
-"""What the measurements show, with a function for each finding."""
+"""Three models on one set of folds, and what their scores show."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -7,125 +7,86 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gran.tables.dependence import drifts, identical, in_time_order
+from gran.tables.order import on_stretches
 from gran.text import percent
-from gran.tools.difficulty import classifiers, suspects
+from gran.tools.difficulty import classifiers
 from gran.tools.difficulty.folds import SCORES, Folded, Score
-from gran.tools.difficulty.forecast import LEAST_ROWS, NEAR_CHANCE, Forecast
+from gran.tools.difficulty.forecast import NEAR_CHANCE
 
 # Upper limits of the errors that are left, as a share of those that guessing makes.
 GRADES = {"easy": 0.25, "moderate": 0.6, "hard": np.inf}
 GIVES_AWAY = 0.04  # of the errors of guessing, left by one column
-CLEAR_GAP, WORTHWHILE_GAIN = 0.07, 0.01  # in a score
-LEAST_TO_JUDGE = 15  # rows of a class
+CLEARLY_WORSE = 0.07  # in a score
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Evidence:
-    inputs: pd.DataFrame
-    labels: pd.Series
+@dataclass(frozen=True, eq=False)
+class Contest:
     data: Folded
-    by_gc: Forecast
-    network: np.ndarray  # each row's class probabilities, from a model that has not seen it
-    logistic: np.ndarray
-    columns: pd.DataFrame  # the signal in each
+    models: dict[str, classifiers.Fitted]
+    sizes: pd.DataFrame
+    hidden_units: int
 
-    @property
-    def too_few(self) -> bool:
-        return bool(self.data.groups.max() + 1 < LEAST_ROWS)
-
-    @cached_property
-    def blended(self) -> np.ndarray:
-        return suspects.blend(self.network, self.logistic, self.data.y)
+    @classmethod
+    def of(cls, inputs: pd.DataFrame, data: Folded, *, sweep: bool) -> "Contest":
+        network, sizes, units = classifiers.network(inputs, data, sweep)
+        others = {"logistic": classifiers.logistic, "boosting": classifiers.trees}
+        models = {"network": network} | {name: fit(inputs, data) for name, fit in others.items()}
+        return cls(data, models, sizes, units)
 
     @cached_property
     def measured(self) -> pd.DataFrame:
-        fitted = {"network": self.network, "logistic": self.logistic}
-        found = {(m, s): self.data.score(p, s) for m, p in fitted.items() for s in SCORES}
-        for score in SCORES:
-            guessing = self.data.guessing(score)
-            found["majority", score] = Score(guessing, guessing, guessing)
-        index = pd.MultiIndex.from_tuples(found, names=["model", "score"])
-        return pd.DataFrame(found.values(), index)
+        data, models = self.data, self.models.items()
+        found = {(m, s): data.score(one.probabilities, s) for m, one in models for s in SCORES}
+        found |= {("majority", s): Score(*[data.guessing(s)] * 3) for s in SCORES}
+        return pd.DataFrame(
+            found.values(), pd.MultiIndex.from_tuples(found, names=["model", "score"])
+        )
+
+    @cached_property
+    def winner(self) -> str:
+        return max(self.models, key=lambda m: self.measured.loc[(m, self.data.leading), "value"])
+
+    @property
+    def best(self) -> np.ndarray:
+        """The winner's class probabilities for each row."""
+        return self.models[self.winner].probabilities
+
+    @cached_property
+    def about_as_good(self) -> list[str]:
+        """The models that the winner does not beat beyond luck."""
+        models = self.models.items()
+        return [m for m, one in models if self.data.gain(self.best, one.probabilities).low <= 0]
 
 
-def judge(e: Evidence) -> str:
-    """The model that the verdict rests on."""
-    return "logistic" if e.data.gain(e.logistic, over=e.network).low > 0 else "network"
-
-
-def errors_left(e: Evidence) -> float | None:
-    """As a share of those of guessing, or None if nothing was learnt. Few rows go by their GC."""
-    if e.too_few:
-        return e.by_gc.over_chance if e.by_gc.over_chance <= NEAR_CHANCE else None
-    data, scores = e.data, e.measured.loc[judge(e), "value"]
+def errors_left(c: Contest) -> float | None:
+    """As a share of those of guessing, or None if nothing was learnt."""
+    data, scores = c.data, c.measured.loc[c.winner, "value"]
     left = {name: (1 - scores[name]) / (1 - data.guessing(name)) for name in SCORES}
-    beyond_luck = (name for name in SCORES if scores[name] > data.guessing(name) + data.luck(name))
-    if not any(left[name] <= NEAR_CHANCE for name in beyond_luck):
+    needed = {s: data.guessing(s) + data.luck(c.best, s, len(c.models)) for s in SCORES}
+    if not any(scores[name] > needed[name] and left[name] <= NEAR_CHANCE for name in SCORES):
         return None
     # Accuracy cannot make up for a rare class that is missed.
     return min(left[data.leading], left["balanced_accuracy"])
 
 
-def grade(e: Evidence) -> str:
-    if (left := errors_left(e)) is not None:
-        return next(grade for grade, most in GRADES.items() if left <= most)
-    return "hard" if drowned(e) else "near chance"
+def grade(left: float | None) -> str:
+    return "near chance" if left is None else next(k for k, most in GRADES.items() if left <= most)
 
 
-def drowned(e: Evidence) -> bool:
-    """Whether one column alone clearly beats the models, so that the inputs do say something."""
-    best_alone = e.columns["alone"].where(e.columns["clear"]).max()
-    with_all = e.measured.xs("balanced_accuracy", level="score")["high"].max()
-    return bool(not e.too_few and best_alone > with_all + CLEAR_GAP)
+def fall(at_random: Contest, in_stretches: Contest) -> str | None:
+    """A warning if the score falls clearly once stretches of neighbouring rows are held out."""
+    data = at_random.data
+    if data.gain(at_random.best, over=in_stretches.best).low < CLEARLY_WORSE:
+        return None
+    scores = (percent(data.score(c.best, data.leading).value) for c in (at_random, in_stretches))
+    return on_stretches(f"The {data.leading.replace('_', ' ')}", *scores)
 
 
-def leaks(e: Evidence) -> dict[Hashable, str]:
-    """A warning for each column that gives the label away."""
-    if e.too_few or len(e.columns) == 1:
-        return {}
-    alone = e.columns["alone"]
-    left = (1 - alone) / (1 - e.data.guessing("balanced_accuracy"))
+def leaks(alone: pd.Series, data: Folded) -> dict[Hashable, str]:
+    """A warning for each of several columns whose score `alone` gives the label away."""
+    left = (1 - alone) / (1 - data.guessing("balanced_accuracy"))
     return {
         name: f"Column {name!r} gives the label away: by itself it reaches a balanced accuracy of "
         f"{percent(score, 1)}."
-        for name, score in alone[left <= GIVES_AWAY].items()
+        for name, score in alone[(left <= GIVES_AWAY) & (len(alone) > 1)].items()
     }
-
-
-def row_order(e: Evidence) -> str | None:
-    """A warning if the score falls clearly once stretches of neighbouring rows are held out."""
-    if not _models_know(e) or not drifts(e.inputs, e.labels.astype("category")):
-        return None
-    data, blocks = e.data, e.data.in_blocks()
-    networks = classifiers.search_sizes(blocks, sweep=False).networks
-    in_blocks = classifiers.by_networks(blocks, networks)
-    if data.gain(e.network, over=in_blocks).low < CLEAR_GAP:
-        return None
-    scores = (percent(data.score(p, data.leading).value) for p in (e.network, in_blocks))
-    return in_time_order(f"The {data.leading.replace('_', ' ')}", *scores)
-
-
-def doubtful_labels(e: Evidence) -> pd.DataFrame:
-    """Models that know nothing cannot doubt a label."""
-    found = suspects.doubtful(e.blended, e.data.y, e.data.groups)
-    return found if _models_know(e) else found[:0]
-
-
-def slips(e: Evidence) -> bool:
-    """Where rows coincide by the dozen, chance outcomes look just like slips in labelling."""
-    if identical(e.inputs).max() + 1 < len(e.labels) / 5 or doubtful_labels(e).empty:
-        return False
-    return suspects.errs_where_surest(e.blended, e.data.y)
-
-
-def scarce(e: Evidence) -> bool:
-    return bool(e.data.counts[e.data.scored_classes].min() < LEAST_TO_JUDGE)
-
-
-def more_rows_help(last_gain: Score) -> bool:
-    return last_gain.low > 0 and last_gain.value >= WORTHWHILE_GAIN
-
-
-def _models_know(e: Evidence) -> bool:
-    return not e.too_few and errors_left(e) is not None

@@ -2,15 +2,16 @@
 
 import pandas as pd
 
+from gran.tables.names import cite
 from gran.text import listed, number, percent, shown
 from gran.tools.difficulty.folds import SCORES
-from gran.tools.difficulty.forecast import NEAR_CHANCE
 from gran.tools.difficulty.result import Result
 from gran.tools.display import Parts
 
 MODELS = {
     "network": "a small network",
     "logistic": "logistic regression",
+    "boosting": "gradient boosting",
     "majority": "always the largest class",
 }
 
@@ -19,120 +20,91 @@ def report(d: Result, most: int = 5) -> Parts:
     """Lists are cut to their `most` important rows."""
     parts: Parts = [verdict(d), *(f"Warning: {warning}" for warning in d.warnings), scores(d)]
     parts += [*about_labels(d, most), *about_conflicts(d, most), *about_classes(d, most)]
-    parts += [*about_columns(d, most), about_rows(d), about_size(d)]
-    if d.swept:
-        parts.append(size_table(d))
+    parts += [*about_columns(d, most), about_rows(d), about_size(d), *[size_table(d)] * d.swept]
     return [*parts, *about_gc(d), gc_table(d), *d.notes, advice(d)]
 
 
 def verdict(d: Result) -> str:
-    value, low, high = d.measured.loc[(d.judge, d.leading)]
-    guessing = percent(d.measured.loc[("majority", d.leading), "value"])
-    found = f"{percent(value)} of unseen rows right (probably {percent(low)} to {percent(high)})"
-    if d.leading != "accuracy":
-        found += " on average over the classes, which is the score to go by as one class is rare"
-    measurement = f"{MODELS[d.judge].capitalize()} gets {found}. Guessing gets {guessing}."
-    if d.too_few:
-        return (
-            f"Predicting {d.target} looks {d.verdict}, but only by generalization complexity, as "
-            f"there are too few different rows to measure much. {measurement}"
-        )
-    if d.verdict == "near chance":
-        return (
-            f"These inputs do not predict {d.target}, as far as two models can tell: the result "
-            f"is near chance. {measurement}"
-        )
+    scored = d.measured.xs(d.leading, level="score").map(percent)
     grade = "moderately hard" if d.verdict == "moderate" else d.verdict
-    return f"Predicting {d.target} is {grade}. {measurement}"
+    text = f"Predicting {d.target} is {grade}."
+    if d.too_few:
+        text += " That rests on generalization complexity, as the rows are too few to measure much."
+    elif d.verdict == "near chance":
+        text = f"These inputs do not predict {d.target}: the result is near chance."
+    value, low, high = scored.loc[d.best_model]
+    text += f" The best of three models, {MODELS[d.best_model]}, gets {value} of unseen rows right"
+    text += f" (probably {low} to {high})"
+    if d.leading != "accuracy":
+        text += " on average over the classes, which is the score to go by as one class is rare"
+    if d.best_model != "network":
+        text += f". The network gets {scored.loc['network', 'value']}, which is "
+        text += "within luck of that" if d.network_will_do else "clearly worse"
+    return f"{text}. Guessing gets {scored.loc['majority', 'value']}."
 
 
 def advice(d: Result) -> str:
     model = f"a network of {d.hidden_units} hidden units"
-    if d.judge == "logistic":
-        model = "logistic regression, which beats the network here"
-    if d.action == "check the column":
-        return (
-            f"Check that {listed(d.leaks[:3])} will be known when you need the prediction. If "
-            "so, a simple rule will do; if not, run again without."
-        )
-    if d.action == "use fewer columns":
-        return (
-            f"Use fewer columns: {d.columns['alone'].idxmax()} by itself does clearly better than "
-            "the models do with all of them."
-        )
-    if d.action == "check the order":
-        return (
-            "Check whether the rows are in order of time, place or batch. If so, go by the score "
-            "on held-out blocks, and collect rows from more of those."
-        )
-    if d.action == "check labels":
-        return (
-            f"Check the labels of the {len(d.suspects):,} suspect rows, from the top of the list: "
-            "the models are often contradicted where they are surest, as by slips in labelling."
-        )
-    if d.action == "collect more rows":
-        if d.rows_unused:
-            return f"Train {model} on all of your rows: the score was still rising with more."
-        why = "the score is still rising" if d.more_rows_help else "a class has too few to judge by"
-        return f"Collect more rows: {why}."
-    if d.action == "find better inputs":
-        return f"Find better inputs: these say too little about {d.target}."
-    return f"Go ahead with {model}."
+    if not d.network_will_do:
+        model = f"{MODELS[d.best_model]}, which beats the network here"
+    if d.action == "collect more rows" and d.rows_unused and d.more_rows_help:
+        return f"The score was still rising with more rows, so give all of yours to {model}."
+    why = "the score is still rising" if d.more_rows_help else "a class has too few to judge by"
+    return {
+        "check the column": f"Check that {listed(d.leaks)} will be known when you need the "
+        "prediction. If not, run again without.",
+        "check the order": "Collect rows from more periods, places or batches: what the models "
+        "learn from these carries over poorly. If the order means nothing, shuffle the rows or "
+        "declare them independent.",
+        "check labels": f"Check the labels of the {len(d.suspects):,} suspect rows, from the top "
+        "of the list: the models are often contradicted where they are surest.",
+        "collect more rows": f"Collect more rows: {why}.",
+        "find better inputs": f"Find better inputs: these say too little about {d.target}.",
+        "go ahead": f"Go ahead with {model}.",
+    }[d.action]
 
 
 def scores(d: Result) -> pd.DataFrame:
     def cell(model: str, score: str) -> str:
         value, low, high = d.measured.loc[(model, score)]
-        interval = f" ({100 * low:.1f} to {100 * high:.1f})" if low < high else ""
-        return percent(value, 1) + interval
+        return percent(value, 1) + (f" ({100 * low:.1f} to {100 * high:.1f})" if low < high else "")
 
-    table = pd.DataFrame({"model": MODELS.values()})
-    for score in dict.fromkeys([d.leading, *SCORES]):
-        table[score.replace("_", " ")] = [cell(model, score) for model in MODELS]
-    return table
+    table = {s.replace("_", " "): [cell(m, s) for m in MODELS] for s in (d.leading, *SCORES)}
+    return pd.DataFrame({"model": MODELS.values(), **table})
 
 
 def about_labels(d: Result, most: int) -> Parts:
     if d.too_few or d.hidden_units is None:
         return ["The models know too little to doubt any label."]
-    if d.suspects.empty:
+    if (rows := d.suspects).empty:
         return ["No label looks wrong."]
-    text = f"Suspect labels: {len(d.suspects):,}, of which the worst come first."
+    text = f"Suspect labels: {len(rows):,}, of which the worst come first."
     text += f" {'Some' if d.action == 'check labels' else 'Many'} may be unusual, and not wrong."
-    rows = d.suspects.head(most)
     table = {
-        _row_word(d): list(map(str, rows.index)),
+        _row_word(d): rows.index.map(str),
         "label": list(map(str, rows["label"])),
         "likelier label": list(map(str, rows["likelier"])),
         "probability of its label": [percent(p, 1) for p in rows["probability"]],
     }
-    return [text, pd.DataFrame(table)]
+    return _cut(d, text, pd.DataFrame(table), most, "suspects")
 
 
 def about_conflicts(d: Result, most: int) -> Parts:
     if d.conflicts.empty:
         return []
-    groups = [rows for _, rows in d.conflicts[d.conflicts["group"] <= most].groupby("group")]
+    sets = d.conflicts.groupby("group")["label"]
     table = {
-        f"{_row_word(d)}s": [_some(list(map(str, rows.index))) for rows in groups],
-        "labels": [
-            _some([f"{label} ({n:,})" for label, n in rows["label"].value_counts().items()])
-            for rows in groups
-        ],
+        "where": [cite(labels.index.tolist(), _row_word(d)) for _, labels in sets],
+        "labels": [listed(map(str, labels.unique())) for _, labels in sets],
     }
-    return [
-        f"Sets of rows with identical inputs and different labels: {d.conflicts['group'].max():,}. "
-        "No model can get all the rows of such a set right.",
-        pd.DataFrame(table),
-    ]
+    text = f"Sets of rows with identical inputs and different labels: {len(sets):,}. "
+    text += "No model can get all the rows of such a set right."
+    return _cut(d, text, pd.DataFrame(table), most, "conflicts")
 
 
 def about_classes(d: Result, most: int) -> Parts:
-    if d.confusions.empty:
-        return ["The network confuses no classes."]
-    if d.verdict == "near chance":
+    if (rows := d.confusions).empty or d.verdict == "near chance":
         return []
-    rows = d.confusions.head(most)
     table = {
         "class": list(map(str, rows["label"])),
         "is taken for": list(map(str, rows["taken_for"])),
@@ -140,32 +112,31 @@ def about_classes(d: Result, most: int) -> Parts:
         "share of the class": list(map(percent, rows["share"])),
     }
     when = "" if d.leading == "accuracy" else ", when it gives a rare class its due"
-    return [f"These are the network's commonest mistakes{when}.", pd.DataFrame(table)]
+    text = f"These are the best model's commonest mistakes{when}."
+    return _cut(d, text, pd.DataFrame(table), most, "confusions")
 
 
 def telling_columns(d: Result) -> str:
-    clear = d.columns["clear"]
-    if d.too_few or d.verdict == "near chance" or not clear.any():
+    if d.too_few or d.verdict == "near chance" or not d.columns["clear"].any():
         return "No single column stands out from luck."
-    return f"The strongest signal is in {listed(d.columns.index[clear][:3])}."
+    return f"The strongest signal is in {listed(d.columns.query('clear').index[:3])}."
 
 
 def about_columns(d: Result, most: int) -> Parts:
     if d.too_few or d.verdict == "near chance":
         return []
-    rows = d.columns.head(most)
     table = {
-        "column": list(map(shown, rows.index)),
-        "balanced accuracy by itself": list(map(percent, rows["alone"])),
-        "points lost if shuffled": [f"{100 * max(0, lost):.1f}" for lost in rows["lost"]],
+        "column": list(map(shown, d.columns.index)),
+        "balanced accuracy by itself": list(map(percent, d.columns["alone"])),
+        "points lost if shuffled": [f"{100 * max(0, lost):.1f}" for lost in d.columns["lost"]],
     }
-    return [telling_columns(d), pd.DataFrame(table)]
+    return _cut(d, telling_columns(d), pd.DataFrame(table), most, "columns")
 
 
 def about_rows(d: Result) -> str:
     (fewer, before), (more, after) = d.curve["value"].tail(2).items()
     change = (
-        f"From {fewer:,} to {more:,} training rows, the network's {d.leading.replace('_', ' ')} "
+        f"From {fewer:,} to {more:,} training rows, the best model's {d.leading.replace('_', ' ')} "
         f"went from {percent(before, 1)} to {percent(after, 1)}"
     )
     if d.more_rows_help:
@@ -178,88 +149,57 @@ def about_rows(d: Result) -> str:
 def about_size(d: Result) -> str:
     if d.hidden_units is None:
         return "No network size is advised, as none learnt anything."
-    text = (
-        f"Of the sizes tried, {d.sizes.index[0]} to {d.sizes.index[-1]} hidden units, "
-        f"{d.hidden_units} is the smallest that does about as well as the best."
+    edge = " A larger network may do better." if d.hidden_units == d.sizes.index[-1] else ""
+    return (
+        f"Of the networks tried, with {d.sizes.index[0]} to {d.sizes.index[-1]} hidden units, "
+        f"{d.hidden_units} is the smallest size that does about as well as the best.{edge}"
     )
-    if d.at_edge:
-        text += " The score was still rising at the largest, so a larger network may do better."
-    return text
 
 
 def size_table(d: Result) -> pd.DataFrame:
-    prefix = SCORES[d.leading]
     headings = {"validation": "validation", "error": "standard error", "test": "test"}
-    table = {h: [percent(v, 1) for v in d.sizes[prefix + key]] for key, h in headings.items()}
+    table = {
+        h: [percent(v, 1) for v in d.sizes[SCORES[d.leading] + k]] for k, h in headings.items()
+    }
     return pd.DataFrame({"hidden units": d.sizes.index, **table})
 
 
 def about_gc(d: Result) -> list[str]:
-    gc, expected = d.forecast.gc, d.forecast.expected
-    text = (
-        f"Generalization complexity (GC) is {number(gc.keep, 2)}: with the inputs cut into a "
-        "coarse grid, that share of a row's nearest neighbours has another label."
+    first = (
+        f"Generalization complexity (GC) is {number(d.gc, 2)}: with the inputs cut into a coarse "
+        "grid, that share of a row's nearest neighbours in other cells has another label."
     )
-    if number(d.forecast.basis, 2) != number(gc.keep, 2):
-        text += f" Without each row's own copies, it is {number(d.forecast.basis, 2)}."
-    if expected is None:
-        text += f" It forecasts no accuracy here, because {d.forecast.withheld}."
-        if d.forecast.over_chance > NEAR_CHANCE and d.verdict in ("easy", "moderate"):
-            text += " Training finds a pattern all the same, so the grid does not suit this table."
-    else:
-        text += (
-            f" On {len(d.forecast.known)} other tables, such a GC goes with an accuracy of about "
-            f"{percent(expected.accuracy)} ({percent(expected.low)} to {percent(expected.high)}). "
-            + _beside_the_forecast(d, expected.low, expected.high)
-        )
-    if gc.skip - gc.keep > 0.1:
-        return [
-            text,
-            "GC's two rules part ways. The paper's skips a row's twins, the rows in the same cell "
-            "of the grid. Where few cells hold many rows, it thus compares across the class "
-            "boundary and overstates the difficulty.",
-        ]
-    if gc.keep - gc.skip > 0.1:
-        return [
-            text,
-            "GC's two rules part ways. Twins, the rows in one cell of the grid, often differ in "
-            "class here, which the paper's rule cannot see.",
-        ]
-    return [text]
+    if d.gc - d.gc_twins_kept > 0.1:
+        first += " That overstates the difficulty here, since few cells hold many rows."
+    second = (
+        "The forecast also counts a row's twins, the other rows in its own cell, unless they are "
+        f"its copies. That gives {number(d.forecast.basis, 2)}"
+    )
+    if (expected := d.forecast.expected) is None:
+        return [first, f"{second}, but no forecast, because {d.forecast.withheld}."]
+    accuracy, low, high = map(percent, expected)
+    second += (
+        f", which on {len(d.forecast.known)} other tables goes with a network's accuracy of about "
+        f"{accuracy} ({low} to {high}). Here it is {percent(d.accuracy)}."
+    )
+    if d.measured.loc[("network", "accuracy"), "low"] > expected.high:
+        second += " A grid misses slanted boundaries, and inputs that act only together."
+    return [first, second]
 
 
 def gc_table(d: Result) -> pd.DataFrame:
-    gc, shuffled = d.forecast.gc, d.forecast.shuffled
-    return pd.DataFrame(
-        {
-            f"GC ({d.forecast.discretizer})": ["twins kept", "the paper's rule"],
-            "this table": [f"{gc.keep:.4f}", f"{gc.skip:.4f}"],
-            "labels shuffled": [f"{shuffled.keep:.4f}", f"{shuffled.skip:.4f}"],
-        }
-    )
+    both = {"this table": d.forecast.gc, "labels shuffled": d.forecast.shuffled}
+    values = {whose: [f"{gc.skip:.4f}", f"{gc.keep:.4f}"] for whose, gc in both.items()}
+    return pd.DataFrame({d.forecast.discretizer: ["GC", "with twins kept"], **values})
 
 
-def _beside_the_forecast(d: Result, least: float, most: float) -> str:
-    _, low, high = d.measured.loc[("network", "accuracy")]
-    if low > most:
-        straight = d.measured.loc[("logistic", "accuracy"), "low"] > most
-        shape = "flat but slanted" if straight else "curved, or rests on inputs acting together"
-        return (
-            f"The network does clearly better, which suggests that the boundary is {shape}. A "
-            "grid along the axes misses that, as it does when useless columns crowd it."
-        )
-    if high < least:
-        return (
-            "The network does clearly worse, so close rows agree in ways that it does not learn. "
-            "Look for near copies of rows, or for small patches that a tree would find."
-        )
-    return "The measured accuracy agrees with that."
+def _cut(d: Result, text: str, table: pd.DataFrame, most: int, name: str) -> Parts:
+    if len(table) > most:
+        flag = "--suspects FILE" if name == "suspects" else "--json"
+        rest = f"{flag} gives" if _row_word(d) == "line" else f"the answer's `{name}` has"
+        text += f" Here are {most} of the {len(table):,}; {rest} them all."
+    return [text, table.head(most)]
 
 
 def _row_word(d: Result) -> str:
     return "line" if d.suspects.index.name == "line" else "row"
-
-
-def _some(items: list[str], most: int = 6) -> str:
-    rest = [f"{len(items) - most:,} more"] if len(items) > most else []
-    return listed(items[:most] + rest)

@@ -12,10 +12,6 @@ from gran.errors import InputError
 from gran.frames import Rows
 from gran.granularity.black_box import Model
 from gran.granularity.granules import half_width
-from gran.studies.seeds import stream
-from gran.tables.dependence import about_copies, copy_groups
-from gran.tables.fill_codes import fill_codes
-from gran.tables.inputs import sample_rows
 from gran.tools.display import Displayed, Parts
 from gran.tools.tolerances import cautions, goals, words
 from gran.tools.tolerances.budget import Budget, draw_up
@@ -30,11 +26,10 @@ from gran.tools.tolerances.request import (
     varied_inputs,
 )
 from gran.tools.tolerances.result import Result
+from gran.tools.tolerances.rows import prepared, without_gaps
 from gran.tools.tolerances.sensor_choice import choose_sensors
 from gran.tools.tolerances.sigmas import Inputs, unknowns
 from gran.tools.tolerances.simulation import Noise, Simulator
-
-MOST_FITTED_ROWS = 6000
 
 
 class Tolerances(Result, Displayed):
@@ -78,6 +73,9 @@ def tolerances(
     cap: bool = True,
     refits: int = 4,
     seed: int = 0,
+    groups: Any = None,
+    independent: bool = False,
+    keep: Sequence[Hashable] = (),
 ) -> Tolerances:
     """The widest σ for each input with which noise moves each output by less than `within`.
 
@@ -107,7 +105,7 @@ def tolerances(
     distribution
         Of the noise: "normal", "uniform" or "laplace".
     inputs
-        The columns that have noise. The default is every numeric one.
+        The columns that have noise. The default is every numeric one but those of 0 and 1.
     relative
         Inputs whose σ is to be a share of the reading.
     lower, upper, fixed
@@ -127,6 +125,12 @@ def tolerances(
         Without a model: further splits of the rows on which networks are fitted.
     seed
         Seeds splits, starts and noise.
+    groups, independent
+        Without a model: which rows belong together, as a column's name or a value for each row;
+        or that none do.
+    keep
+        Columns to use as they stand, though they look like identifiers, hold fill codes or wild
+        targets, or seem to repeat the target.
     """
     answer = answer_to(Request(**locals()))
     for warning in answer.warnings:
@@ -135,23 +139,21 @@ def tolerances(
 
 
 def answer_to(request: Request) -> Tolerances:
-    notes: list[str] = []
-    table, targets, named = inputs_and_targets(request)
-    varied = varied_inputs(table, request.inputs, notes)
-    whole = pd.concat([table, targets], axis=1)
+    X, y, named = inputs_and_targets(request)
+    log = prepared(X, y, request)
+    table, targets, notes = without_gaps(log.inputs, request.seed), log.targets, list(log.notes)
+    varied = varied_inputs(table, request, notes)
 
     # Everything that the user gave is read before any training.
-    inputs = Inputs(whole, varied, request)
+    inputs = Inputs(pd.concat([table, targets], axis=1), varied, request)
     sought = unknowns(inputs, request)
     present = inputs.noises("current", request.current, zero=True)
     logged = inputs.in_units(inputs.noises("recorded", request.recorded, zero=True))
     offers = {} if request.sensors is None else read_catalogue(request.sensors, inputs, notes)
 
-    kept = sample_rows(len(table), MOST_FITTED_ROWS, stream(request.seed, "sample"), notes)
-    table, targets = table.iloc[kept], targets.iloc[kept]
     if request.model is None:
-        process = of_rows(table, targets, varied, logged, refits=request.refits, seed=request.seed)
-        notes += about_copies(copy_groups(table))
+        process = of_rows(log, table, varied, logged, request)
+        targets = targets.mask(np.column_stack([s.wild for s in process.surrogates.values()]))
     elif logged.isna().all():
         process = of_model(request.model, table, varied, named)
     else:
@@ -171,9 +173,8 @@ def answer_to(request: Request) -> Tolerances:
 
     budgets = {"these tolerances": allowed, "the present sensors": now}
     budgets["the chosen sensors"] = choice.budget if choice else None
-    far_values = [] if request.gives_ranges else fill_codes(whole)
     return Tolerances(
-        rows=len(whole),
+        rows=log.rows,
         confidence=request.confidence,
         distribution=request.distribution,
         allowed=allowed,
@@ -182,8 +183,9 @@ def answer_to(request: Request) -> Tolerances:
         inputs=_by_input(request, inputs, sought, shares, now),
         fit=process.fit(targets),
         table=table,
+        used=log.used,
         notes=notes + sorted(inputs.remarks),
-        warnings=far_values + cautions.of_answer(request, process, table, budgets, logged),
+        warnings=cautions.of_answer(request, process, table, budgets, logged),
     )
 
 

@@ -14,7 +14,7 @@ from gran.tables.names import fold
 from gran.tables.reader.columns import MISSING, MISSING_NUMBER
 from gran.tables.reader.formats import read_rows
 from gran.tables.reader.numerals import EITHER_WAY, choose_mark, evident_mark, to_number
-from gran.tables.reader.options import Options
+from gran.tables.reader.options import Unchangeable
 from gran.text import listed
 from gran.tools.tolerances.sigmas import Inputs, parts_of
 from gran.tools.tolerances.simulation import Noise
@@ -23,10 +23,6 @@ NUMERIC_FIELDS = ("price", "sigma", "limit", "full_scale")
 FIELDS = ("input", "sensor", *NUMERIC_FIELDS)
 CURRENCY_SIGNS = "$€£¥"
 HEADINGS = "input, sensor, price, and sigma or limit"
-
-
-class CatalogueOptions(Options):
-    hints, percent_signs = False, True  # the user's options are for the table, not for this file
 
 
 @dataclass(frozen=True)
@@ -126,7 +122,7 @@ def _from_file(path: str | Path, notes: list[str]) -> dict[str, dict[str, Any]]:
     """The filled cells of each line, with numbers respelt as Python writes them."""
     remarks: list[str] = []
     try:
-        rows, separator, _ = read_rows(path, "input", CatalogueOptions(), remarks)
+        rows, separator, _ = read_rows(path, "input", Unchangeable(), remarks)
     except InputError as error:
         raise InputError(f"the catalogue: {error}") from None
     notes += (f"The catalogue: {remark}" for remark in remarks)

@@ -7,15 +7,16 @@ import pandas as pd
 
 from gran.granularity.granules import unit_granule
 from gran.granularity.sensitivity import collinearity_warning
-from gran.tables.dependence import in_time_order
-from gran.text import number, percent
+from gran.tables.inputs import design_matrix, filled
+from gran.tables.order import on_stretches
+from gran.text import listed, number, percent
 from gran.tools.tolerances.budget import Budget
-from gran.tools.tolerances.model import Process, columns_for_networks
+from gran.tools.tolerances.model import Process
 from gran.tools.tolerances.recorded_error import possible_understatement
 from gran.tools.tolerances.request import Request
 from gran.tools.tolerances.simulation import Noise
 
-FEW_ROWS, POOR_R2, R2_GAP = 50, 0.7, 0.25
+FEW_ROWS, POOR_R2 = 50, 0.7
 MOST_UNDERSTATEMENT = 1.1  # takes a 95 % promise to 92.5 %
 RANGE_SLACK = 0.05  # of the range; half the noise on an end row always leaves the range itself
 # Noise beyond a limit matters if there is very much of it, or if this much of an output's variance
@@ -35,9 +36,10 @@ def of_answer(
     judged = {whose: budget for whose, budget in budgets.items() if budget}
     fitted = process.from_fit and not request.gives_ranges
     if fitted:
-        X = columns_for_networks(table.dropna(), varied)
-        found.append(collinearity_warning(X, varied))
-        if process.surrogates:
+        others = table.drop(columns=varied)
+        columns = np.hstack([table[varied].to_numpy(float), filled(design_matrix(others))])
+        found.append(collinearity_warning(columns, varied))
+        if (X := process.X) is not None:
             undeclared = recorded.isna().to_numpy()
             found += _about_the_fit(request, process, X, next(iter(judged.values())), undeclared)
     for whose, budget in judged.items():
@@ -61,9 +63,16 @@ def _about_the_fit(
                 f"{number(surrogate.r2_test, 2)}. The tolerances describe this model, and may say "
                 "little about the real process."
             )
-        if surrogate.r2_blocks < surrogate.r2_test - R2_GAP:
-            scores = (number(r2, 2) for r2 in (surrogate.r2_test, surrogate.r2_blocks))
-            yield in_time_order(f"R² for {name}", *scores)
+        if surrogate.r2_test < surrogate.r2_at_random:
+            scores = (number(r2, 2) for r2 in (surrogate.r2_at_random, surrogate.r2_test))
+            yield on_stretches(f"R² for {name}", *scores)
+        if len(wild := process.rows.index[surrogate.wild]):
+            yield (
+                f"The value of {name} is far from what the other rows predict on "
+                f"{'line' if wild.name == 'line' else 'row'}{'s' * (len(wild) > 1)} "
+                f"{listed(map(str, wild.sort_values()))}, which the fit ignores. Check for a slip, "
+                f"or name the target in {request.spell('keep')}."
+            )
         slopes = np.mean([version.network.gradient(X) for version in surrogate.pool], axis=0)
         pad = (0, X.shape[1] - varied)
         factor = possible_understatement(

@@ -11,13 +11,10 @@ import pandas as pd
 
 from gran import user_code
 from gran.errors import InputError, as_flag
-from gran.tables.load import load_as_it_is, load_table
-from gran.tables.names import cite, find_column
-from gran.tables.reader.options import Options
+from gran.tables.load import File, read_file
 from gran.tools.tolerances.api import Tolerances, answer_to
 from gran.tools.tolerances.budget import Budget
-from gran.tools.tolerances.model import columns_used
-from gran.tools.tolerances.request import Request
+from gran.tools.tolerances.request import Request, columns_used
 
 
 def from_file(
@@ -37,23 +34,20 @@ def from_file(
             f"--target and --within pair up in order, but there are {len(targets)} of the one "
             f"and {len(goals)} of the other"
         )
-    doubts: Sequence[str] = ()
-    if model is not None:
-        function = user_code.load(model)
-        X, names, notes, inputs = _rows_for_model(file, function, targets, reading)
-    elif targets:
-        table = load_table(file, targets[0], "regression", targets[1:], **reading)
-        X, names = table.inputs.join(table.target), [str(table.target.name), *table.further]
-        notes, doubts = list(table.notes), table.warnings
-        function = inputs = None
-    else:
+    if model is None and not targets:
         raise InputError("give --target, the column to predict, or else --model")
+    if model is not None and file is None:
+        raise InputError("a model needs a file of rows")
+    function = None if model is None else user_code.load(model)
+    read = read_file(file, targets, "regression" if model is None else "model", reading)
+    X, names, inputs = read.frame, read.targets, None
+    if model is not None:
+        X, names, inputs = _rows_for_model(read, function, targets)
     if len(set(names)) < len(names):
         raise InputError("a column is named twice by --target")
     asked = dict(zip(names, goals, strict=False)) or goals or None
-    request = Request(
-        model=function, X=X, y=names or None, within=asked, inputs=inputs, spell=as_flag, **settings
-    )
+    settings |= read.asked | {"within": asked, "inputs": inputs, "spell": as_flag}
+    request = Request(model=function, X=X, y=names or None, **settings)
     try:
         with warnings.catch_warnings(action="ignore"):  # gran's own are in the answer
             answer = answer_to(request)
@@ -61,7 +55,9 @@ def from_file(
         if model is None or isinstance(error, InputError | MemoryError):
             raise
         raise InputError(f"{model} fails: {type(error).__name__}: {error}") from error
-    return replace(answer, notes=notes + answer.notes, warnings=[*doubts, *answer.warnings])
+    return replace(
+        answer, notes=read.notes + answer.notes, warnings=read.warnings + answer.warnings
+    )
 
 
 def as_json(t: Tolerances) -> dict[str, Any]:
@@ -87,26 +83,15 @@ def as_json(t: Tolerances) -> dict[str, Any]:
 
 
 def _rows_for_model(
-    file: str | None, model: Any, targets: Sequence[str], reading: Mapping[str, Any]
-) -> tuple[pd.DataFrame, list[str], list[str], list[str]]:
-    """A model knows its own columns, so none is screened. A target need not be in the file."""
-    if file is None:
-        raise InputError("a model needs a file of rows")
-    how = Options.of(reading)
-    X, notes = load_as_it_is(file, targets[0] if targets else "", how)
+    read: File, model: Any, targets: Sequence[str]
+) -> tuple[pd.DataFrame, list[str], list[str]]:
+    """A model knows its own columns. A target need not be in the file."""
+    X = read.frame.astype(dict.fromkeys(read.frame.select_dtypes("category"), "str"))
     by_case = {column.casefold(): column for column in X}
     names = [name if name in X else by_case.get(name.casefold(), name) for name in targets]
-    observed = [name for name in names if name in X]
-    used = columns_used(model, X.drop(columns=observed))
-    exact = {find_column(name, list(X)) for name in how.categorical}
-    X = X[used + observed]
-    if (gaps := X[used].isna().any(axis=1)).all():
-        raise InputError("every row lacks one of the model's inputs")
-    if gaps.any():
-        notes.append(f"Dropped {cite(list(X.index[gaps]))} for missing values.")
-    numeric = X[used].select_dtypes("number")
-    yes_no = {name for name in numeric if set(numeric[name].dropna()) == {0, 1}}
-    return X[~gaps], names, notes, [name for name in numeric if name not in exact | yes_no]
+    used = X[columns_used(model, X.drop(columns=names, errors="ignore"))].select_dtypes("number")
+    exact = {*read.categorical, *(k for k, x in used.items() if set(x.dropna()) == {0, 1})}
+    return X, names, [name for name in used if name not in exact]
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -10,13 +10,12 @@ import numpy as np
 import pandas as pd
 
 from gran.errors import InputError
-from gran.frames import numeric_columns
 from gran.granularity.black_box import BlackBox
-from gran.granularity.user_function import columns_taken
-from gran.tables.dependence import copy_groups, drifts
-from gran.tables.inputs import design_matrix
+from gran.tables.inputs import design_matrix, filled
+from gran.tables.preparation import Table
 from gran.text import listed
 from gran.tools.tolerances.recorded_error import MOST_ERROR, error_share, true_inputs
+from gran.tools.tolerances.request import Request, columns_used
 from gran.tools.tolerances.simulation import Version
 from gran.tools.tolerances.surrogate import RippledNetwork, Surrogate, fit_surrogate
 
@@ -27,6 +26,7 @@ class Process:
     outputs: list[str]
     versions: Sequence[Version]
     surrogates: dict[str, Surrogate] = field(default_factory=dict)  # by output, if gran fitted them
+    X: np.ndarray | None = None  # the rows as those take them, the varied inputs first
     from_fit: bool = True  # rather than from a formula, which holds beyond the rows too
 
     def predictions(self) -> pd.DataFrame:
@@ -50,23 +50,6 @@ class Process:
                 rows[name] = np.sqrt((misses**2).mean()), np.nan, np.nan, np.nan
         columns = ["model_error", "r2_test", "hidden_units", "fits"]
         return pd.DataFrame.from_dict(rows, "index", float, columns)
-
-
-def columns_used(model: Any, table: pd.DataFrame) -> list[Hashable]:
-    """Those that the model was fitted on, or that a function names; otherwise all of them."""
-    if isinstance(model, Mapping):
-        used = {name for one in model.values() for name in columns_used(one, table)}
-    elif hasattr(model, "feature_names_in_"):
-        used = set(model.feature_names_in_)
-        if absent := used - set(table):
-            raise InputError(
-                f"the model needs {listed(sorted(map(str, absent)))}, which the inputs lack"
-            )
-    elif callable(model) and not hasattr(model, "predict"):
-        used = set(columns_taken(model, list(table)) or table)
-    else:
-        used = set(table)
-    return [name for name in table if name in used]
 
 
 def of_model(model: Any, table: pd.DataFrame, varied: list[Hashable], wanted: list[str]) -> Process:
@@ -106,23 +89,18 @@ def of_model(model: Any, table: pd.DataFrame, varied: list[Hashable], wanted: li
 
 
 def of_rows(
-    table: pd.DataFrame,
-    targets: pd.DataFrame,
-    varied: list[Hashable],
-    recorded: pd.Series,
-    *,
-    refits: int,
-    seed: int,
+    log: Table, table: pd.DataFrame, varied: list[Hashable], recorded: pd.Series, request: Request
 ) -> Process:
-    """`recorded` holds the σ of the error that each varied input was logged with, or NaN."""
-    if constant := [name for name in targets if targets[name].nunique() < 2]:
+    """Networks learn from the `log`, and are then run on `table`, which has values in its gaps.
+
+    `recorded` holds the σ of the error that each varied input was logged with, or NaN.
+    """
+    if constant := [name for name, y in log.targets.items() if y.nunique() < 2]:
         raise InputError(f"the target {constant[0]!r} is constant, so no input affects it")
     if constant := [name for name in varied if table[name].nunique() < 2]:
         raise InputError(f"the input {constant[0]!r} is constant, so its effect cannot be learnt")
-    numbers = pd.concat([table.select_dtypes("number"), targets], axis=1).astype(float)
-    if table.isna().any(axis=None) or not np.isfinite(numbers).all(axis=None):
-        raise InputError("the rows have missing or infinite values; drop those rows, or fill them")
-    X = columns_for_networks(table, varied)
+    logged = design_matrix(log.inputs[[*varied, *table.columns.drop(varied)]]).to_numpy()
+    X = np.hstack([table[varied].to_numpy(float), filled(logged)[:, len(varied) :]])
     errors = np.pad(recorded.fillna(0).to_numpy(), (0, X.shape[1] - len(varied)))
     if errors.any() and error_share(X, errors) > MOST_ERROR:
         raise InputError(
@@ -132,17 +110,18 @@ def of_rows(
         )
     surrogates = {
         name: fit_surrogate(
-            X,
+            logged,
             y.to_numpy(float),
-            copy_groups(table),
-            refits=refits,
-            seed=seed,
+            log.groups,
+            refits=request.refits,
+            seed=request.seed,
             errors=errors,
-            in_blocks=drifts(table, y),
+            in_order=log.in_order,
+            seek_wild=name not in request.keep,
         )
-        for name, y in targets.items()
+        for name, y in log.targets.items()
     }
-    pools = [surrogate.pool for surrogate in surrogates.values()]
+    pools, as_logged = [surrogate.pool for surrogate in surrogates.values()], X
     if errors.any():  # logged rows scatter more than the true ones, and the best guesses less
         X = (X + true_inputs(X, errors, np.arange(len(X)))) / 2
     versions = [
@@ -150,14 +129,7 @@ def of_rows(
         for k in range(max(map(len, pools)))
     ]
     rows = pd.DataFrame(X[:, : len(varied)], table.index, varied)
-    return Process(rows, list(surrogates), versions, surrogates)
-
-
-def columns_for_networks(table: pd.DataFrame, varied: list[Hashable]) -> np.ndarray:
-    """The varied inputs first."""
-    others = table.drop(columns=varied)
-    labels = others.columns.drop(numeric_columns(others))
-    return design_matrix(table[[*varied, *others]].astype(dict.fromkeys(labels, "category")))
+    return Process(rows, list(surrogates), versions, surrogates, as_logged)
 
 
 def _predict(

@@ -15,9 +15,8 @@ from gran import checks
 from gran.errors import InputError, as_argument
 from gran.frames import as_table, check_same_order, default_names, has_names, numeric_columns
 from gran.granularity.granules import unit_granule
-from gran.granularity.user_function import arguments
+from gran.granularity.user_function import arguments, columns_taken
 from gran.text import listed
-from gran.tools.tolerances.model import columns_used
 
 Within: TypeAlias = float | Mapping[str, float] | pd.Series | Sequence[float] | None
 ByInput: TypeAlias = Mapping[Any, float | str] | pd.Series | None
@@ -47,6 +46,9 @@ class Request:
     cap: bool
     refits: int
     seed: int
+    groups: Any
+    independent: bool
+    keep: Sequence[Hashable]
     spell: Callable[[str], str] = as_argument  # how notes and warnings name an option
 
     def __post_init__(self) -> None:
@@ -111,12 +113,28 @@ def inputs_and_targets(request: Request) -> tuple[pd.DataFrame, pd.DataFrame, li
     return table, targets[named], named
 
 
-def varied_inputs(
-    table: pd.DataFrame, inputs: Sequence[Hashable] | None, notes: list[str]
-) -> list[Any]:
+def columns_used(model: Any, table: pd.DataFrame) -> list[Hashable]:
+    """Those that the model was fitted on, or that a function names; otherwise all of them."""
+    if isinstance(model, Mapping):
+        used = {name for one in model.values() for name in columns_used(one, table)}
+    elif hasattr(model, "feature_names_in_"):
+        used = set(model.feature_names_in_)
+        if absent := used - set(table):
+            raise InputError(
+                f"the model needs {listed(sorted(map(str, absent)))}, which the inputs lack"
+            )
+    elif callable(model) and not hasattr(model, "predict"):
+        used = set(columns_taken(model, list(table)) or table)
+    else:
+        used = set(table)
+    return [name for name in table if name in used]
+
+
+def varied_inputs(table: pd.DataFrame, request: Request, notes: list[str]) -> list[Any]:
     numeric = numeric_columns(table)
-    inputs = [inputs] if isinstance(inputs, str) else inputs
-    varied = numeric if inputs is None else list(dict.fromkeys(inputs))
+    inputs = [request.inputs] if isinstance(request.inputs, str) else request.inputs
+    yes_no = [k for k in numeric if set(table[k].dropna()) == {0, 1} and k not in request.keep]
+    varied = [k for k in numeric if k not in yes_no] if inputs is None else [*dict.fromkeys(inputs)]
     if unknown := [name for name in varied if name not in numeric]:
         raise InputError(f"{unknown[0]!r} is not one of the numeric inputs, {listed(numeric)}")
     if not varied:

@@ -21,6 +21,7 @@ class Result:
     inputs: pd.DataFrame
     fit: pd.DataFrame  # by output: model_error, r2_test, hidden_units and fits
     table: pd.DataFrame  # the rows that were simulated
+    used: list[Hashable]  # the columns that had a part in the answer
     notes: list[str]
     warnings: list[str]
 

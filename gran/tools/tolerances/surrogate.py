@@ -11,8 +11,6 @@ from itertools import permutations
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import r2_score
-from sklearn.model_selection import cross_val_predict
 
 from gran.errors import InputError
 from gran.networks.lm_regressor import LMRegressor, predict_unchecked
@@ -21,11 +19,13 @@ from gran.studies.progress import progress
 from gran.studies.seeds import stream
 from gran.tools.tolerances.recorded_error import true_inputs
 from gran.tools.tolerances.ripples import Ripple, draw_ripple
+from gran.tools.tolerances.steering import WeightedNetwork, drawn, row_weights
 
 LEAST_FITTED_ROWS, MOST_COLUMNS, MOST_WEIGHTS = 12, 200, 1000
 HIDDEN_SIZES, EPOCHS, STARTS = (1, 3, 8, 20), 100, 2
 PASSABLE = 1.5  # times the least squared error on the same held-out rows
 BLOCKS = 4  # so that as many rows are held out as in a random split
+CLEARLY_WORSE = 0.25  # in R²
 POOL = 16  # versions; fits are used again, with other ripples, to make up the number
 
 
@@ -44,10 +44,11 @@ class Surrogate:
     pool: list[RippledNetwork]
     fits: int  # the networks in it
     hidden: int  # the size that most often predicts best
-    r2_test: float
+    r2_test: float  # on held-out stretches if that is clearly worse, and else at random
+    r2_at_random: float
     error: float  # the root mean square on held-out rows, in the target's unit
     distinct_rows: int
-    r2_blocks: float  # with stretches of neighbouring rows held out, if that was asked
+    wild: np.ndarray  # whether each row's target was ignored
 
 
 def fit_surrogate(
@@ -58,10 +59,11 @@ def fit_surrogate(
     refits: int,
     seed: int,
     errors: np.ndarray,
-    in_blocks: bool,
+    in_order: bool,
+    seek_wild: bool,
 ) -> Surrogate:
-    """`groups` number the copies of a row from 0, and `errors` are the standard deviations of those
-    with which the columns were logged. `in_blocks` asks for a score on stretches of rows too."""
+    """`X` may have gaps, and `errors` are the standard deviations of those with which its columns
+    were logged. Rows `in_order` are also scored on held-out stretches."""
     rows, columns = X.shape
     if rows < LEAST_FITTED_ROWS:
         raise InputError(
@@ -72,25 +74,31 @@ def fit_surrogate(
             f"the inputs make {columns} columns (one for each label of a text column) and the "
             f"limit is {MOST_COLUMNS}; leave some out with --ignore"
         )
-    # A whole copy tells nothing new, and would spoil a network's own test of when to stop.
-    new = ~pd.DataFrame({"group": groups, "y": y}).duplicated().to_numpy()
-    X, y, groups, distinct = X[new], y[new], groups[new], int(groups.max()) + 1
+    if (count := int(groups.max()) + 1) < BLOCKS:
+        raise InputError(f"testing a network needs {BLOCKS} groups of rows or more, not {count}")
+    distinct = len(pd.DataFrame({"group": groups}).join(pd.DataFrame(X)).drop_duplicates())
     most = min(MOST_WEIGHTS, 2 * distinct)
     sizes = [h for h in HIDDEN_SIZES if h == 1 or h * (columns + 2) <= most]
+    weights = row_weights(X, y, max(sizes[:3]), stream(seed, "weights"), seek_wild=seek_wild)
+    wild = weights == 0
+    # A whole copy tells nothing new, and would spoil a network's own test of when to stop.
+    new = ~pd.DataFrame(np.column_stack([groups, X, y])).duplicated().to_numpy() & ~wild
+    X, y, groups, weights = X[new], y[new], groups[new], weights[new]
+
+    def fit(hidden: int, inputs: np.ndarray, train: np.ndarray, split: int) -> LMRegressor:
+        start = stream(seed, "start", split, hidden)
+        network = WeightedNetwork((hidden,), max_iter=EPOCHS, n_init=STARTS, random_state=start)
+        return network.fit_weighted(inputs[train], y[train], weights[train])
 
     kept, best, misses = [], Counter[int](), []
     for split in progress(range(1 + refits), "fits"):
-        turn = deal(np.zeros(distinct), stream(seed, "split", split))[groups]
+        turn = deal(np.zeros(count), stream(seed, "split", split))[groups]
         order = np.argsort(turn, kind="stable")
-        test, train = np.split(order, [np.sum(turn < distinct // 4)])
-        inputs = true_inputs(X, errors, train) if errors.any() else X
-        networks = [
-            LMRegressor(
-                (h,), max_iter=EPOCHS, n_init=STARTS, random_state=stream(seed, "start", split, h)
-            ).fit(inputs[train], y[train])
-            for h in sizes
-        ]
-        residuals = y - np.array([network.predict(inputs) for network in networks])
+        test, train = np.split(order, [np.sum(turn < max(2, count // 4))])
+        inputs = drawn(X, train, stream(seed, "gaps", split))
+        inputs = true_inputs(inputs, errors, train) if errors.any() else inputs
+        networks = [fit(h, inputs, train, split) for h in sizes]
+        residuals = weights * (y - np.array([network.predict(inputs) for network in networks]))
         for k in np.flatnonzero(_passable(residuals[:, test], y)):
             kept.append((networks[k], inputs, residuals[k]))
         best[sizes[np.argmin(np.mean(residuals[:, test] ** 2, axis=1))]] += 1
@@ -99,25 +107,30 @@ def fit_surrogate(
             misses.append(residuals[_passable(residuals[:, judging], y)][:, scored].mean(axis=0))
 
     rng = stream(seed, "ripples")
-    pool = [_with_ripples(*fit, rng) for fit in kept * max(1, round(POOL / len(kept)))]
+    pool = [_with_ripples(*one, rng) for one in kept * max(1, round(POOL / len(kept)))]
     squared_error = float(np.mean(np.concatenate(misses) ** 2))
     hidden = best.most_common(1)[0][0]
+    at_random = float(1 - squared_error / y.var())
+    if in_order:
+        missed, stretch = np.empty(len(y)), np.arange(len(y)) * BLOCKS // len(y)
+        for split in range(BLOCKS):
+            test = stretch == split
+            inputs = drawn(X, ~test, stream(seed, "gaps", split))
+            predicted = fit(hidden, inputs, ~test, split).predict(inputs[test])
+            # A wild guess beyond all the targets seen would outweigh every other row.
+            missed[test] = weights[test] * (y[test] - predicted.clip(y.min(), y.max()))
+        if np.mean(missed**2) > squared_error + CLEARLY_WORSE * y.var():
+            squared_error = float(np.mean(missed**2))
     return Surrogate(
         pool=pool,
         fits=len(kept),
         hidden=hidden,
         r2_test=float(1 - squared_error / y.var()),
+        r2_at_random=at_random,
         error=squared_error**0.5,
         distinct_rows=distinct,
-        r2_blocks=_r2_in_blocks(X, y, hidden, seed) if in_blocks else np.nan,
+        wild=wild,
     )
-
-
-def _r2_in_blocks(X: np.ndarray, y: np.ndarray, hidden: int, seed: int) -> float:
-    network = LMRegressor((hidden,), max_iter=EPOCHS, n_init=STARTS, random_state=seed)
-    # A wild guess beyond all the targets seen would outweigh every other row.
-    predicted = cross_val_predict(network, X, y, cv=BLOCKS).clip(y.min(), y.max())
-    return float(r2_score(y, predicted))
 
 
 def _passable(residuals: np.ndarray, y: np.ndarray) -> np.ndarray:

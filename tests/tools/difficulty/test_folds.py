@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import balanced_accuracy_score
 
-from gran.tables.dependence import copy_groups
+from gran.tables.groups import copy_groups
 from gran.tools.difficulty.folds import Folded
 
 

@@ -1,0 +1,189 @@
+"""The one preparation that a table gets, whether it came from a file or from a caller."""
+
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gran.errors import InputError, as_argument
+from gran.tables import leaks, order, screening
+from gran.tables.fill_codes import fill_codes, spelt
+from gran.tables.groups import together
+from gran.tables.inputs import rare_first
+from gran.tables.names import cite, quote
+
+Spell = Callable[[str], str]  # how a message names an option
+
+
+@dataclass(frozen=True)
+class Table:
+    inputs: pd.DataFrame  # float64 or category, with their gaps, and in order of date
+    targets: pd.DataFrame  # float64, or category for classes
+    groups: np.ndarray  # rows with the same number, from 0, must stay in one fold
+    in_order: bool  # whether neighbouring rows may be alike
+    rows: int  # before any sampling
+    used: list[Hashable]  # the columns that had a part in all this
+    notes: list[str]  # a sentence for everything that was dropped, left out or assumed
+
+
+def prepare(
+    inputs: pd.DataFrame,
+    targets: pd.DataFrame,
+    *,
+    most_rows: int,
+    rng: np.random.Generator,
+    groups: Any = None,
+    independent: bool = False,
+    keep: Collection[Hashable] = (),
+    spell: Spell = as_argument,
+) -> Table:
+    """`targets` of the type category are classes. `groups` names a column, or has a value for
+    each row. The columns to `keep` are taken at their word."""
+    notes: list[str] = []
+    keep = [keep] if isinstance(keep, str) else list(keep)
+    if unknown := [name for name in keep if name not in inputs and name not in targets]:
+        raise InputError(f"names {unknown[0]!r}, which is no column", option="keep")
+    if groups is not None and independent:
+        raise InputError(
+            "says that there are no groups, so it cannot go with any", option="independent"
+        )
+    inputs = pd.concat([screening.typed(x, notes) for _, x in inputs.items()], axis=1)
+    inputs, named = _given_groups(inputs, groups, keep)
+    inputs = without_codes(inputs, keep, notes, spell, any_value=True)
+    targets = without_codes(targets, keep, notes, spell, any_value=False)
+    dates = {k: found for k, x in inputs.items() if (found := order.as_dates(x)) is not None}
+    if not dates and isinstance(inputs.index, pd.DatetimeIndex):
+        dates = {inputs.index.name or "the index": inputs.index.to_series()}
+    keys = [k for k, x in inputs.items() if k not in dates and screening.identifies_rows(x)]
+
+    rows = np.arange(len(inputs))
+    if dates:
+        rows, name = order.by_date(pd.concat(dates, axis=1), inputs.drop(columns=keys))
+        notes.append(f"Put the rows in order of {quote(name)}.")
+    rows = _with_targets(targets, rows, notes)
+    total, classes = len(rows), _classes(targets)
+    if total > most_rows:
+        notes.append(f"Took a random sample of {most_rows:,} of the {total:,} rows.")
+        shuffled = rare_first(classes[rows], rng.permutation(total), most_rows // 500)
+        rows = rows[np.sort(shuffled[:most_rows])]
+    inputs, targets, named = inputs.iloc[rows], targets.iloc[rows], named.iloc[rows]
+
+    first = targets.iloc[:, 0]
+    if groups is None and not independent:
+        others = [name for name in inputs if name not in dates]
+        subjects = [k for k in others if screening.identifies_subjects(inputs[k], first)]
+        named = inputs[sorted(subjects, key=lambda k: -inputs[k].nunique())]
+    reasons = dict.fromkeys([*keys, *named], "it is an identifier")
+    reasons |= dict.fromkeys(dates, "it holds dates or times")
+    inputs = _useful(inputs, reasons, keep, notes, spell)
+    if first.dtype == float:
+        _refuse_leaks(inputs, targets, keep, spell)
+
+    numbers, why = np.arange(len(rows)), list[str]()
+    if not independent:
+        numbers, why = together(inputs, named, len(np.unique(classes[rows])), rng)
+    if why:
+        notes += [*why[:-1], f"{why[-1]} If that is wrong, use {spell('independent')}."]
+    in_order = bool(dates) or any(order.drifts(inputs, y) for _, y in targets.items())
+    used = list(dict.fromkeys([*inputs, *targets, *dates, *named]))
+    return Table(inputs, targets, numbers, in_order and not independent, total, used, notes)
+
+
+def without_codes(
+    table: pd.DataFrame, keep: Collection[Hashable], notes: list[str], spell: Spell, any_value: bool
+) -> pd.DataFrame:
+    table = table.copy()
+    for name, x in table.select_dtypes("number").items():
+        if name not in keep and (codes := fill_codes(x.to_numpy(float), any_value=any_value)):
+            table[name] = x.mask(gaps := x.isin(codes))
+            notes.append(
+                f"Took {', '.join(map(spelt, codes))} in column {quote(name)} for a gap, as it is "
+                f"far from the other values: {_places(x.index[gaps])}. If it is a reading, name "
+                f"the column in {spell('keep')}."
+            )
+    return table
+
+
+def _given_groups(
+    inputs: pd.DataFrame, groups: Any, keep: Collection[Hashable]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    if groups is None:
+        return inputs, inputs[[]]
+    if np.ndim(groups) == 0 and groups in inputs:
+        named = inputs[[groups]]
+    elif np.shape(groups) == (len(inputs),):
+        name = getattr(groups, "name", None) or "groups"
+        named = pd.DataFrame({name: np.asarray(groups)}, inputs.index)
+    else:
+        raise InputError("The groups must be a column beside the target, or a value for each row.")
+    if named.iloc[:, 0].nunique() < 2:
+        raise InputError("The rows are all of one group, so that none can be held out.")
+    return inputs, named
+
+
+def _with_targets(targets: pd.DataFrame, rows: np.ndarray, notes: list[str]) -> np.ndarray:
+    gaps, names = targets.isna().any(axis=1).to_numpy(), quote(*targets)
+    if gaps.all():
+        raise InputError(f"No row has a value of {names}.")
+    if gaps.any():
+        where = _places(targets.index[gaps])
+        notes.append(f"Dropped {gaps.sum():,} of {len(gaps):,} rows with no {names}: {where}.")
+    return rows[~gaps[rows]]
+
+
+def _classes(targets: pd.DataFrame) -> np.ndarray:
+    if (first := targets.iloc[:, 0]).dtype == float:
+        return np.zeros(len(first), int)
+    if first.nunique() > screening.MOST_LABELS:
+        raise InputError(
+            f"The target {quote(first.name)} has {first.nunique():,} different values. It should "
+            f"hold classes, and the limit is {screening.MOST_LABELS}."
+        )
+    return pd.factorize(first)[0]
+
+
+def _useful(
+    inputs: pd.DataFrame,
+    reasons: dict[Hashable, str],
+    keep: Collection[Hashable],
+    notes: list[str],
+    spell: Spell,
+) -> pd.DataFrame:
+    useful = []
+    for name, values in inputs.items():
+        remarks: list[str] = []
+        if name in reasons and name not in keep:
+            notes.append(f"Left out column {quote(name)}: {reasons[name]}; see {spell('keep')}.")
+        elif (x := screening.as_input(values, remarks, kept=name in keep)).nunique(False) > 1:
+            useful.append(x)
+            notes += remarks
+        else:
+            reason = "its labels hardly repeat" if remarks else "it is constant or empty"
+            notes.append(f"Left out column {quote(name)}: {reason}.")
+    if not useful:
+        raise InputError(f"No column is left as an input. {' '.join(notes[-4:])}")
+    table = pd.concat(useful, axis=1)
+    if gaps := list(table.columns[table.isna().any()]):
+        notes.append(
+            f"There are gaps in {quote(*gaps)}. They are filled from the training rows, and the "
+            "models are told where they were."
+        )
+    return table
+
+
+def _refuse_leaks(
+    inputs: pd.DataFrame, targets: pd.DataFrame, keep: Collection[Hashable], spell: Spell
+) -> None:
+    for name, y in targets.items():
+        if twice := [column for column in leaks.logged_twice(inputs, y) if column not in keep]:
+            raise InputError(
+                f"Column {quote(*twice)} looks like the target {quote(name)} logged again: it "
+                "follows the target, and the other inputs explain it too. Leave it out or, if it "
+                f"really is an input, name it in {spell('keep')}."
+            )
+
+
+def _places(index: pd.Index) -> str:
+    return cite(index.tolist(), "line" if index.name == "line" else "row")

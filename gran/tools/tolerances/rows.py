@@ -1,0 +1,52 @@
+"""The rows over which the promise is to hold."""
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics.pairwise import nan_euclidean_distances
+
+from gran.errors import InputError
+from gran.studies.seeds import stream
+from gran.tables.names import quote
+from gran.tables.preparation import Table, prepare, without_codes
+from gran.tables.screening import typed
+from gran.tools.tolerances.request import Request
+
+MOST_ROWS, MOST_DONORS = 6000, 500
+
+
+def prepared(X: pd.DataFrame, y: pd.DataFrame, request: Request) -> Table:
+    """A model of the user's knows its own columns, so only their fill codes are judged."""
+    rng, keep, spell = stream(request.seed, "sample"), request.keep, request.spell
+    notes: list[str] = []
+    if request.model is None:
+        y = pd.concat([typed(values, notes) for _, values in y.items()], axis=1)
+        if labels := list(y.select_dtypes("category")):
+            raise InputError(f"the target {labels[0]!r} must be numbers")
+        asked = {"groups": request.groups, "independent": request.independent, "keep": keep}
+        return prepare(X, y, most_rows=MOST_ROWS, rng=rng, spell=spell, **asked)
+    if not request.gives_ranges:
+        X, y = (without_codes(table, keep, notes, spell, any_value=False) for table in (X, y))
+    kept = np.sort(rng.choice(len(X), min(len(X), MOST_ROWS), replace=False))
+    if len(kept) < len(X):
+        notes.append(f"Took a random sample of {len(kept):,} of the {len(X):,} rows.")
+    if gaps := list(X.columns[X.isna().any()]):
+        notes.append(f"Gaps in {quote(*gaps)} are given the values of the most similar rows.")
+    return Table(X.iloc[kept], y.iloc[kept], np.arange(len(kept)), False, len(X), [*X, *y], notes)
+
+
+def without_gaps(table: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Each gap takes the value of the nearest row that has one.
+
+    A median would crowd the rows into the middle, away from where the process may be steepest.
+    """
+    table, rng = table.copy(), stream(seed, "gaps")
+    ranks = table.select_dtypes("number").rank(pct=True).to_numpy(float, na_value=np.nan)
+    ranks = np.column_stack([ranks, 1e-3 * rng.random(len(table))])  # which breaks ties
+    for k in np.flatnonzero(table.isna().any()):
+        gaps = table.iloc[:, k].isna().to_numpy()
+        if gaps.all():
+            raise InputError(f"every value of the input {table.columns[k]!r} is missing")
+        donors = rng.permutation(np.flatnonzero(~gaps))[:MOST_DONORS]
+        nearest = nan_euclidean_distances(ranks[gaps], ranks[donors]).argmin(axis=1)
+        table.iloc[gaps, k] = table.iloc[donors[nearest], k].to_numpy()
+    return table
