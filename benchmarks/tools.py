@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.neural_network import MLPClassifier
@@ -15,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 
 import gran
 from benchmarks.timing import Row, faster, race
-from gran.tools.difficulty.classifiers import FEW_SIZES, MOST_EPOCHS
+from gran.tools.difficulty.classifiers import FEW_SIZES, STOPPING
 from gran.tools.tolerances.simulation import DRAWS
 
 BOX = {"load": (1, 3), "length": (2, 3), "width": (8, 12), "depth": (15, 25), "stiffness": (1, 2)}
@@ -101,11 +102,13 @@ def sensors() -> Iterator[Row]:
 
 
 def by_scikit_learn(X: np.ndarray, y: np.ndarray) -> float:
-    """The same folds, sizes and baseline: each fold picks its size on a ninth of its other rows."""
+    """The same folds, sizes and models: each fold picks its size on a ninth of its other rows."""
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
-    network = MLPClassifier(activation="tanh", solver="lbfgs", max_iter=MOST_EPOCHS, random_state=0)
+    epochs = STOPPING["max_epochs"]
+    network = MLPClassifier(activation="tanh", solver="lbfgs", max_iter=epochs, random_state=0)
     logistic = make_pipeline(StandardScaler(), LogisticRegression())
     cross_val_predict(logistic, X, y, cv=folds)
+    cross_val_predict(HistGradientBoostingClassifier(), X, y, cv=5)
     right = 0
     for others, test in folds.split(X, y):
         fitted, held = (others[k] for k in next(StratifiedKFold(9).split(others, y[others])))

@@ -81,7 +81,7 @@ def together(
         join(alone, f"Rows that share one of the {values.nunique():,} values of {name!r}")
     copies = copy_groups(inputs)
     repeats = f"{len(copies) - copies.max() - 1:,} of the {len(copies):,} rows"
-    join(copies, f"Copies, as {repeats} are of an earlier row's inputs,")
+    join(copies, f"In {repeats}, the inputs are those of an earlier row. Such copies")
     clusters = near_copies(inputs.iloc[np.unique(groups, return_index=True)[1]], rng)
     if (count := clusters.max() + 1) >= max(MANY, 3 * classes):  # or they are the classes
         join(clusters[groups], f"Near copies, which form about {count:,} tight clusters,")

@@ -75,9 +75,11 @@ def prepare(
         others = [name for name in inputs if name not in dates]
         subjects = [k for k in others if screening.identifies_subjects(inputs[k], first)]
         named = inputs[sorted(subjects, key=lambda k: -inputs[k].nunique())]
-    reasons = dict.fromkeys([*keys, *named], "it is an identifier")
+    reasons = dict.fromkeys(
+        [*keys, *named], f"it is an identifier, unless {spell('keep')} names it"
+    )
     reasons |= dict.fromkeys(dates, "it holds dates or times")
-    inputs = _useful(inputs, reasons, keep, notes, spell)
+    inputs = _useful(inputs, reasons, keep, notes)
     if first.dtype == float:
         _refuse_leaks(inputs, targets, keep, spell)
 
@@ -145,17 +147,13 @@ def _classes(targets: pd.DataFrame) -> np.ndarray:
 
 
 def _useful(
-    inputs: pd.DataFrame,
-    reasons: dict[Hashable, str],
-    keep: Collection[Hashable],
-    notes: list[str],
-    spell: Spell,
+    inputs: pd.DataFrame, reasons: dict[Hashable, str], keep: Collection[Hashable], notes: list[str]
 ) -> pd.DataFrame:
     useful = []
     for name, values in inputs.items():
         remarks: list[str] = []
         if name in reasons and name not in keep:
-            notes.append(f"Left out column {quote(name)}: {reasons[name]}; see {spell('keep')}.")
+            notes.append(f"Left out column {quote(name)}: {reasons[name]}.")
         elif (x := screening.as_input(values, remarks, kept=name in keep)).nunique(False) > 1:
             useful.append(x)
             notes += remarks
@@ -166,10 +164,7 @@ def _useful(
         raise InputError(f"No column is left as an input. {' '.join(notes[-4:])}")
     table = pd.concat(useful, axis=1)
     if gaps := list(table.columns[table.isna().any()]):
-        notes.append(
-            f"There are gaps in {quote(*gaps)}. They are filled from the training rows, and the "
-            "models are told where they were."
-        )
+        notes.append(f"Filled the gaps in {quote(*gaps)} from the training rows.")
     return table
 
 

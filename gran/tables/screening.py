@@ -39,32 +39,34 @@ def typed(values: pd.Series, notes: list[str], *, labels: bool = False) -> pd.Se
 
 def identifies_rows(values: pd.Series) -> bool:
     """Numbers never prove that by themselves: x = 1, 2, 3... is a fine input."""
-    if not _may_be_codes(values := values.dropna()):
+    if not _may_be_codes(values):
         return False
     if ID_NAME.fullmatch(str(values.name)):
-        return values.nunique() > len(values) / 2
-    counts = values.dtype == float and values.is_unique
+        return values.nunique() > values.count() / 2
+    counts = values.dtype == float and (values := values.dropna()).is_unique
     counts = counts and (values.is_monotonic_increasing or np.ptp(values) == len(values) - 1)
     return counts and COUNTER_NAME.fullmatch(fold(str(values.name))) is not None
 
 
 def identifies_subjects(values: pd.Series, target: pd.Series) -> bool:
     """Whether a column's values repeat, and its name or the target makes them subjects."""
-    counts, name = values.value_counts(), str(values.name)
-    if not _may_be_codes(values.dropna()) or not 1 < counts.max() <= len(values) / 2:
+    name, count = str(values.name), values.nunique()
+    if not _may_be_codes(values) or not 1 < values.value_counts().max() <= len(values) / 2:
         return False
-    if SUBJECT_NAME.fullmatch(fold(name)):
-        return bool(values.nunique() >= 4)
-    if values.nunique() < MANY or (values.dtype == target.dtype == float):
-        return values.nunique() >= MANY and ID_NAME.fullmatch(name) is not None
-    # The target is fixed for each value, yet has no trend, as it would have with a dose.
+    if count < MANY:
+        return count >= 4 and SUBJECT_NAME.fullmatch(fold(name)) is not None
+    in_runs = (values != values.shift()).sum() == count
+    if ID_NAME.fullmatch(name) or (COUNTER_NAME if in_runs else SUBJECT_NAME).fullmatch(fold(name)):
+        return True
+    # Under any other name, the target must be fixed for each value, and not rise as with a dose.
     pairs = pd.DataFrame({"x": values.to_numpy(), "y": pd.factorize(target)[0]}).dropna()
     pairs = pairs.sample(frac=1, random_state=0).sort_values("x", kind="stable")
-    same, differs = (pairs["x"] == pairs["x"].shift())[1:], (pairs["y"].diff() != 0)[1:]
+    same, differs = pairs["x"] == pairs["x"].shift(), pairs["y"].diff() != 0
     by_chance = 1 - np.sum(target.value_counts(normalize=True) ** 2)
-    fixed = differs[same].mean() < 0.05 * by_chance and same.sum() * by_chance >= 10
-    trend = values.dtype == float and differs[~same].mean() < by_chance / 2
-    return bool(ID_NAME.fullmatch(name) or (fixed and not trend))
+    if differs[same].mean() > 0.05 * by_chance or same.sum() * by_chance < 10:
+        return False
+    no_trend = target.dtype != float and (in_runs or differs[~same].mean() > by_chance / 2)
+    return bool(values.dtype != float or no_trend)
 
 
 def as_input(values: pd.Series, notes: list[str], *, kept: bool) -> pd.Series:
@@ -85,4 +87,4 @@ def as_input(values: pd.Series, notes: list[str], *, kept: bool) -> pd.Series:
 
 def _may_be_codes(values: pd.Series) -> bool:
     """A fraction means a measurement: ID is also an inner diameter."""
-    return len(values) > 0 and (values.dtype != float or bool((values % 1 == 0).all()))
+    return values.count() > 0 and (values.dtype != float or not (values % 1 > 0).any())

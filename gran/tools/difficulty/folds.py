@@ -12,7 +12,7 @@ from gran.networks.training import deal
 from gran.studies.seeds import stream
 from gran.tables.inputs import rare_first
 
-FOLDS, FEW_FOLDS = 10, 5
+FOLDS, FEW_FOLDS, STRETCHES = 10, 5, 8
 MOST_TRAINING_ROWS, MOST_TRAINING_CELLS = 20_000, 1_000_000
 LEAST_CLASS_ROWS = 5  # a smaller class can be neither learnt nor scored
 RARE = 0.4  # of the share that equal classes would have
@@ -44,15 +44,15 @@ class Folded:
         )
 
     def in_stretches(self) -> "Folded":
-        """Each fold is one stretch of the table, or of each class if it is sorted by class.
+        """A fold is two adjoining stretches of the table, or of each class if it is sorted by class.
 
         Going by class in any other table would train on a test row's neighbours of other classes.
         """
         first = np.unique(self.groups, return_index=True)[1]
         by_class = np.count_nonzero(np.diff(self.y)) < 2 * len(self.counts)  # even in two parts
         place = pd.Series(first).groupby(self.y[first] * by_class).rank(pct=True).to_numpy()
-        stretch = np.unique(np.ceil(place * FOLDS), return_inverse=True)[1][self.groups]
-        return replace(self, groups=stretch, fold=stretch)
+        stretch = np.unique(np.ceil(place * STRETCHES), return_inverse=True)[1][self.groups]
+        return replace(self, groups=stretch, fold=stretch // 2)
 
     @property
     def folds(self) -> int:

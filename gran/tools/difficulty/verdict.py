@@ -16,7 +16,7 @@ from gran.tools.difficulty.forecast import NEAR_CHANCE
 # Upper limits of the errors that are left, as a share of those that guessing makes.
 GRADES = {"easy": 0.25, "moderate": 0.6, "hard": np.inf}
 GIVES_AWAY = 0.04  # of the errors of guessing, left by one column
-CLEARLY_WORSE = 0.07  # in a score
+CLEARLY_WORSE = 0.03  # in a score, beyond its interval
 
 
 @dataclass(frozen=True, eq=False)
