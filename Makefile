@@ -38,7 +38,7 @@ wheels: .venv/ready
 floors: .venv/ready
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/floors
 	$(BIN)/uv pip install --quiet --python .venv/floors --resolution lowest-direct \
-		--requirement pyproject.toml --extra dask --editable .
+		--requirement pyproject.toml --extra dask --extra parquet --editable .
 	$(BIN)/uv pip install --quiet --python .venv/floors hypothesis pytest
 	.venv/floors/bin/pytest @tests/quick.txt tests/studies/test_tasks.py
 

@@ -71,7 +71,8 @@ def test_no_public_name_leads_to_a_figure():
 
 def test_the_libraries_that_we_import_are_declared(root):
     project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
-    lines = project["dependencies"] + project["optional-dependencies"]["dask"]
+    extras = project["optional-dependencies"]
+    lines = project["dependencies"] + extras["dask"] + extras["parquet"]
     declared = {canonicalize_name(Requirement(line).name) for line in lines}
     paths = [*FILES.values(), *root.glob("notebooks/**/*.py"), *root.glob("book/_ext/*.py")]
     tops = {name.split(".")[0] for path in paths for name in cache_keys.read(path.read_bytes())[1]}

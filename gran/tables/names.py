@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+import pandas as pd
+
 from gran.errors import InputError
 
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uid|uuid)|id[ _.-].*|unnamed: 0)|.*[a-z](Id|ID)")
@@ -43,3 +45,7 @@ def cite(places: Sequence[object], noun: str = "line") -> str:
     """Name the first few of some lines, or other places, for a message."""
     more = f" and {len(places) - 5:,} more" if len(places) > 5 else ""
     return f"{noun}{'s' if len(places) > 1 else ''} {', '.join(map(str, places[:5]))}{more}"
+
+
+def places(index: pd.Index) -> str:
+    return cite(index.tolist(), "line" if index.name == "line" else "row")

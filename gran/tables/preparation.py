@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gran.errors import InputError, as_argument
+from gran.errors import InputError, as_argument, as_flag
 from gran.tables import leaks, order, screening
 from gran.tables.fill_codes import fill_codes, spelt
 from gran.tables.groups import together
 from gran.tables.inputs import rare_first
-from gran.tables.names import cite, quote
+from gran.tables.load import File
+from gran.tables.names import places, quote
 
 Spell = Callable[[str], str]  # how a message names an option
 
@@ -46,11 +47,9 @@ def prepare(
     if unknown := [name for name in keep if name not in inputs and name not in targets]:
         raise InputError(f"names {unknown[0]!r}, which is no column", option="keep")
     if groups is not None and independent:
-        raise InputError(
-            "says that there are no groups, so it cannot go with any", option="independent"
-        )
+        raise InputError("rules out groups: give one or the other", option="independent")
     inputs = pd.concat([screening.typed(x, notes) for _, x in inputs.items()], axis=1)
-    inputs, named = _given_groups(inputs, groups, keep)
+    named = inputs[[]] if groups is None else _given_groups(inputs, groups)
     inputs = without_codes(inputs, keep, notes, spell, any_value=True)
     targets = without_codes(targets, keep, notes, spell, any_value=False)
     dates = {k: found for k, x in inputs.items() if (found := order.as_dates(x)) is not None}
@@ -75,13 +74,16 @@ def prepare(
         others = [name for name in inputs if name not in dates]
         subjects = [k for k in others if screening.identifies_subjects(inputs[k], first)]
         named = inputs[sorted(subjects, key=lambda k: -inputs[k].nunique())]
-    reasons = dict.fromkeys(
-        [*keys, *named], f"it is an identifier, unless {spell('keep')} names it"
-    )
+    reasons = dict.fromkeys([*keys, *named], f"it is an identifier ({spell('keep')} overrules)")
     reasons |= dict.fromkeys(dates, "it holds dates or times")
     inputs = _useful(inputs, reasons, keep, notes)
-    if first.dtype == float:
-        _refuse_leaks(inputs, targets, keep, spell)
+    for name, y in targets.select_dtypes("number").items():
+        if twice := [column for column in leaks.logged_twice(inputs, y) if column not in keep]:
+            raise InputError(
+                f"Column {quote(*twice)} looks like the target {quote(name)} logged again: it "
+                "follows the target, and the other inputs explain it too. Leave it out or, if it "
+                f"really is an input, name it in {spell('keep')}."
+            )
 
     numbers, why = np.arange(len(rows)), list[str]()
     if not independent:
@@ -93,6 +95,16 @@ def prepare(
     return Table(inputs, targets, numbers, in_order and not independent, total, used, notes)
 
 
+def for_a_study(file: File, most_rows: int, rng: np.random.Generator) -> Table:
+    """For a chapter's experiment, which splits the rows at random as its study does."""
+    inputs, targets = file.frame.drop(columns=file.targets), file.frame[file.targets]
+    table = prepare(inputs, targets, most_rows=most_rows, rng=rng, spell=as_flag, **file.asked)
+    table.notes[:0] = file.notes
+    if table.in_order or table.groups.max() + 1 < len(table.groups):
+        table.notes.append("This experiment splits related rows at random, so its scores flatter.")
+    return table
+
+
 def without_codes(
     table: pd.DataFrame, keep: Collection[Hashable], notes: list[str], spell: Spell, any_value: bool
 ) -> pd.DataFrame:
@@ -102,17 +114,13 @@ def without_codes(
             table[name] = x.mask(gaps := x.isin(codes))
             notes.append(
                 f"Took {', '.join(map(spelt, codes))} in column {quote(name)} for a gap, as it is "
-                f"far from the other values: {_places(x.index[gaps])}. If it is a reading, name "
+                f"far from the other values: {places(x.index[gaps])}. If it is a reading, name "
                 f"the column in {spell('keep')}."
             )
     return table
 
 
-def _given_groups(
-    inputs: pd.DataFrame, groups: Any, keep: Collection[Hashable]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    if groups is None:
-        return inputs, inputs[[]]
+def _given_groups(inputs: pd.DataFrame, groups: Any) -> pd.DataFrame:
     if np.ndim(groups) == 0 and groups in inputs:
         named = inputs[[groups]]
     elif np.shape(groups) == (len(inputs),):
@@ -122,7 +130,7 @@ def _given_groups(
         raise InputError("The groups must be a column beside the target, or a value for each row.")
     if named.iloc[:, 0].nunique() < 2:
         raise InputError("The rows are all of one group, so that none can be held out.")
-    return inputs, named
+    return named
 
 
 def _with_targets(targets: pd.DataFrame, rows: np.ndarray, notes: list[str]) -> np.ndarray:
@@ -130,7 +138,7 @@ def _with_targets(targets: pd.DataFrame, rows: np.ndarray, notes: list[str]) -> 
     if gaps.all():
         raise InputError(f"No row has a value of {names}.")
     if gaps.any():
-        where = _places(targets.index[gaps])
+        where = places(targets.index[gaps])
         notes.append(f"Dropped {gaps.sum():,} of {len(gaps):,} rows with no {names}: {where}.")
     return rows[~gaps[rows]]
 
@@ -166,19 +174,3 @@ def _useful(
     if gaps := list(table.columns[table.isna().any()]):
         notes.append(f"Filled the gaps in {quote(*gaps)} from the training rows.")
     return table
-
-
-def _refuse_leaks(
-    inputs: pd.DataFrame, targets: pd.DataFrame, keep: Collection[Hashable], spell: Spell
-) -> None:
-    for name, y in targets.items():
-        if twice := [column for column in leaks.logged_twice(inputs, y) if column not in keep]:
-            raise InputError(
-                f"Column {quote(*twice)} looks like the target {quote(name)} logged again: it "
-                "follows the target, and the other inputs explain it too. Leave it out or, if it "
-                f"really is an input, name it in {spell('keep')}."
-            )
-
-
-def _places(index: pd.Index) -> str:
-    return cite(index.tolist(), "line" if index.name == "line" else "row")

@@ -45,8 +45,9 @@ from gran.report import charts, page, style
 from gran.studies.paper import literal, problems, summary, sweep
 from gran.studies.paper.records import LITERAL
 from gran.studies.seeds import stream
-from gran.tables import for_studies
 from gran.tables.inputs import codes, design_matrix, filled
+from gran.tables.load import read_file
+from gran.tables.preparation import for_a_study
 from gran.text import escaped, listed, number, percent
 
 # %% tags=["parameters"]
@@ -104,9 +105,8 @@ if target and not file:
 # %%
 def read_own_table():
     rng = stream(seed, "sample")
-    table = for_studies.load_table(
-        file, target, "classification", reading, most_rows, rng
-    )
+    read = read_file(file, [target], "classification", reading)
+    table = for_a_study(read, most_rows, rng)
     inputs, labels, notes = table.inputs, table.targets.iloc[:, 0], table.notes
     labels = labels.astype(str)
     most = 100 * most_rows // design_matrix(inputs).shape[1]

@@ -21,6 +21,7 @@ from pathlib import Path
 import pandas as pd
 
 import gran
+from gran.datasets.measured import Dataset
 from gran.parameters import (
     Box,
     Count,
@@ -40,8 +41,10 @@ from gran.studies.thesis import settings
 from gran.studies.thesis.fits import fit_networks, load_rows
 from gran.studies.thesis.own import function_on_box, regressor
 from gran.studies.thesis.records import examine
-from gran.tables import for_studies
-from gran.text import shown
+from gran.tables.inputs import filled
+from gran.tables.load import read_file
+from gran.tables.preparation import for_a_study
+from gran.text import listed, shown
 
 # %% tags=["parameters"]
 dataset: str = "auto_mpg"  # one of the package's, if no file or function is given
@@ -87,15 +90,22 @@ if (function is None) != (box is None):
 
 own, name, notes = None, dataset, []
 if file is not None:
-    table = for_studies.load_table(
-        file,
-        str(target),
-        "regression",
-        reading,
-        most_rows,
-        stream(seed, "sample"),
-    )
-    own, notes = for_studies.as_data_set(table, Path(file).name)
+    read = read_file(file, [str(target)], "regression", reading)
+    table = for_a_study(read, most_rows, stream(seed, "sample"))
+    X, y = table.inputs.select_dtypes("number"), table.targets.iloc[:, 0]
+    if X.shape[1] < 2:
+        raise gran.InputError("sharing a budget needs two numeric inputs or more")
+    if len(X) < 20:
+        raise gran.InputError(
+            f"the experiment needs 20 rows or more, not {len(X)}"
+        )
+    X, notes = pd.DataFrame(filled(X), columns=X.columns), table.notes
+    own = Dataset(Path(file).name, X, y.reset_index(drop=True))
+    if labels := list(table.inputs.select_dtypes("category")):
+        notes.append(
+            f"Left out {listed(labels)}: the experiment gives every input a σ, "
+            "which means nothing for a category. 'gran allocate' keeps such columns."
+        )
     name = "your table"
 elif function is not None:
     own, name = function_on_box(function, box), "your function"

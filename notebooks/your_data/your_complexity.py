@@ -12,6 +12,7 @@
 # [manual](../../book/manual/difficulty.md) has the options.
 
 # %% tags=["hide-input"]
+from gran.datasets.registry import DATA_SETS, locate
 from gran.files import find
 from gran.parameters import Discretizer, Reading, Seed
 from gran.report import charts, page, style
@@ -31,7 +32,7 @@ sha256: dict[str, str] = {}  # the hash that the file must have, under "file"
 # ## The answer
 
 # %%
-table = find(file, sha256.get("file"))
+table = find(file, sha256.get("file")) or locate(DATA_SETS["diabetes1"])
 answer = file_and_json.from_file(
     table,
     target,
@@ -106,7 +107,7 @@ page.data("confusions", answer.confusions, prefixed=False)
 # test, and columns that repeat each other fail the second.
 
 # %% tags=["hide-input"]
-page.say(words.telling_columns(answer))
+page.say(words.about_columns(answer, len(answer.columns))[0])
 top = 100 * answer.columns[["alone", "lost"]].head(15)
 figure = charts.dot_chart(
     top.reset_index(),

@@ -16,6 +16,7 @@
 import numpy as np
 import pandas as pd
 
+from gran.datasets.registry import DATA_SETS, locate
 from gran.files import find
 from gran.parameters import (
     Count,
@@ -56,8 +57,10 @@ sha256: dict[str, str] = {}  # the hashes that the files must have, by parameter
 # ## The answer
 
 # %%
+if file is None:
+    reading = {"categorical": ["origin"]} | reading
 answer = file_and_json.from_file(
-    find(file, sha256.get("file")),
+    find(file, sha256.get("file")) or locate(DATA_SETS["auto_mpg"]),
     target,
     within,
     model=find(model, sha256.get("model")),

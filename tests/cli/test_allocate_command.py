@@ -131,7 +131,7 @@ def test_the_worst_rows_go_by_their_line_in_the_file(cli):
     assert (worst["line"], worst["values"]) == (6, {"line": 9.5})
     std = 3 * 9.5**2 * sigmas(answer)["line"]
     assert worst["kept"] == pytest.approx(1 - 2 * stats.norm.sf(1 / std), abs=0.02)
-    assert "Dropped line 5 for missing values." in answer["notes"]
+    assert answer["rows"] == 43  # the one with a gap too
 
 
 def test_what_a_model_prints_stays_out_of_the_json(command, tmp_path):

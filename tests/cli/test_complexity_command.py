@@ -9,7 +9,7 @@ def table(label, rows=200):
     return X.assign(y=label(X["u"], X["v"]))
 
 
-def test_an_easy_narrow_table_is_called_easy_and_the_rules_are_explained(cli):
+def test_an_easy_narrow_table_is_called_easy_and_gc_is_one_number(cli):
     words = ("complexity", table(lambda u, v: u > 0), "--target", "y", "--ignore", "v")
     answer = cli(*words, "--json")
     assert (answer["gc"], answer["gc_twins_kept"], answer["verdict"]) == (1, 0, "easy")
@@ -17,7 +17,7 @@ def test_an_easy_narrow_table_is_called_easy_and_the_rules_are_explained(cli):
     low, high = answer["measured"]["accuracy_interval"]
     assert 0.95 < low < answer["measured"]["accuracy"] <= high <= 1
     text = cli(*words)
-    assert "part ways" in text
+    assert "(GC) is 1.0:" in text
     assert text.endswith("Go ahead with a network of 2 hidden units.")
 
 
@@ -46,7 +46,7 @@ def test_suspects_and_conflicts_go_by_their_lines_in_the_file(cli):
     data = table(lambda u, v: np.where(u + v > 0, "=up", "down"))
     data.loc[10] = 2.0, 2.0, "down"
     data.loc[20] = 2.0, 2.0, "=up"
-    data.loc[3, "u"] = np.nan  # dropped, as are the title and the blank line
+    data.loc[3, "y"] = np.nan  # dropped, as are the title and the blank line
     Path("log.csv").write_text(f"A title\n\n{data.to_csv(index=False)}")
     words = ("complexity", "log.csv", "--target", "y", "--suspects")
     answer = cli(*words, "check.csv", "--json")
@@ -56,7 +56,7 @@ def test_suspects_and_conflicts_go_by_their_lines_in_the_file(cli):
     saved = pd.read_csv("check.csv")
     assert (len(saved), saved["likelier"][0]) == (answer["suspect_count"], "'=up")
 
-    assert "14 and 24" in cli(*words, "again.csv")
+    assert "lines 14, 24" in cli(*words, "again.csv")
     assert "check.csv exists" in cli(*words, "check.csv", status=2)
 
 
@@ -70,3 +70,7 @@ def test_json_lists_a_hundred_suspects_and_the_file_all(cli):
     answer = cli("complexity", data, "--target", "y", "--suspects", "all.csv", "--json")
     assert len(answer["suspects"]) == 100
     assert len(pd.read_csv("all.csv")) == answer["suspect_count"] > 120
+    assert "--suspects" in answer["notes"][-1]
+    assert f"Here are 5 of the {answer['suspect_count']}; --suspects" in cli(
+        "complexity", data, "--target", "y"
+    )

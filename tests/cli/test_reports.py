@@ -13,6 +13,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import gran
+from gran.tools.difficulty import file_and_json as difficulty
+from gran.tools.tolerances import file_and_json as tolerances
+
 ODD = ["<b>x</b>", "$a_$", "{{x}}", "=1+1", "![`x`](a.png)|", "温度"]
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(100, len(ODD))), columns=ODD)
 WORDS = {
@@ -30,6 +34,14 @@ def log(tmp_path):
     path = tmp_path / "private/журнал & co.csv"
     path.write_text(TABLE, "utf-8")
     return path
+
+
+def run_notebook():
+    (notebook,), scope = Path().glob("*.ipynb"), {}
+    for cell in nbformat.read(notebook, 4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, scope)
+    return scope["answer"]
 
 
 @pytest.mark.parametrize("name", WORDS)
@@ -52,13 +64,37 @@ def test_a_report_is_one_page_with_no_path_and_its_notebook_runs(cli, log, monke
     chart = base64.b64decode(re.search(r'svg\+xml;base64,(.*?)"', page)[1]).decode()
     assert set(ODD) <= set(map(html.unescape, re.findall(">([^<]*)</text>", chart)))
 
+    written = [path for path in Path("out").rglob("*") if path.is_file()]
+    a_cell = TABLE.splitlines()[50].split(",")[0][:9].encode()
+    assert not [path for path in written if a_cell in path.read_bytes()]
+
+    monkeypatch.chdir(Path("out/notebook").absolute())
+    with pytest.raises(gran.InputError, match="not in this folder or one above"):
+        run_notebook()
+    moved = log.rename(Path("../..", log.name))
+    assert " ".join(repr(run_notebook()).split()).startswith(opening)
+    moved.write_text(TABLE + "\n", "utf-8")
+    with pytest.raises(gran.InputError, match="has changed"):
+        run_notebook()
+
+
+@pytest.mark.parametrize("name", WORDS)
+def test_a_copy_has_the_columns_used_and_the_files_permissions(cli, log, monkeypatch, name):
+    table = pd.read_csv(log).assign(secret="Ann", patient=np.arange(100) // 2, gear=[3, 4] * 50)
+    log.write_text("A title\n" + table.to_csv(index=False, sep=";", decimal=","), "utf-8")
+    log.chmod(0o600)
+    words = (name, log, *WORDS[name], "--ignore", "secret", "--categorical", "gear", "--json")
+    assert "needs --report" in cli(*words, "--copy-data", status=2)
+    answer, mode = cli(*words, "--report", "out", "--copy-data"), log.stat().st_mode
+    (copy,) = Path("out").rglob("*.gz")
+    assert set(pd.read_csv(copy)) == {*ODD, WORDS[name][1], "patient", "gear"}
+    assert copy.stat().st_mode == mode
+
     log.unlink()
     monkeypatch.chdir(Path("out").rename("moved") / "notebook")
-    (notebook,), scope = Path().glob("*.ipynb"), {}
-    for cell in nbformat.read(notebook, 4).cells:
-        if cell.cell_type == "code":
-            exec(cell.source, scope)
-    assert " ".join(repr(scope["answer"]).split()).startswith(opening)
+    tool = {"allocate": tolerances, "complexity": difficulty}[name]
+    again = json.loads(json.dumps(tool.as_json(run_notebook())))
+    assert again | {"notes": []} == answer | {"notes": []}
 
 
 def test_a_report_from_standard_input_keeps_odd_names_as_text(command, tmp_path):
@@ -73,7 +109,6 @@ def test_a_report_from_standard_input_keeps_odd_names_as_text(command, tmp_path)
     saved = pd.read_csv(tmp_path / "results/your_tolerances-relative.csv")
     assert saved["name"][3] == "'=1+1"
     assert saved["sigma"].tolist() == pytest.approx([row["sigma"] for row in inputs], rel=1e-12)
-    assert (tmp_path / "notebook/table/piped-table").read_text("utf-8") == TABLE
 
 
 def test_a_report_gives_way_only_to_its_own_kind(cli, log):

@@ -152,6 +152,7 @@ COMMANDS = {
 def test_an_old_folder_can_be_written_again(command, release, folders, folder):
     out = folders / folder
     before = {*out.glob("[rn]*/*"), *out.glob("*=*/[rn]*/*"), *out.glob("run*")}
+    before.discard(out / "notebook/table")  # the old report's copy of the data goes with it
     records = {path: json.loads(path.read_bytes()) for path in out.rglob("run.json")}
     columns = {path: set(pd.read_csv(path)) for path in out.glob("runs.csv")}
     (out / "html/notes.txt").write_text("mine")

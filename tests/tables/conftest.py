@@ -1,9 +1,12 @@
 import io
+from types import SimpleNamespace
 
+import numpy as np
 import openpyxl
 import pytest
 
-from gran.tables.load import load_table
+from gran.tables.load import read_file
+from gran.tables.preparation import for_a_study
 
 
 @pytest.fixture
@@ -13,7 +16,9 @@ def load(tmp_path):
     def load(content, target="y", task="regression", **options):
         path = tmp_path / "table"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return load_table(path, target, task, **options)
+        file = read_file(path, [target], task, options)
+        table = for_a_study(file, 1000, np.random.default_rng(0))
+        return SimpleNamespace(**vars(table), target=table.targets.iloc[:, 0])
 
     return load
 

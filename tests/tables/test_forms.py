@@ -2,13 +2,14 @@
 
 import gzip
 import io
-from unittest.mock import Mock
+import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from gran.errors import InputError
-from gran.tables.load import load_table
+from gran.tables.load import read_file
 from gran.tables.names import find_column
 
 CLEAN = "t,site,y\n20.5,Köln,1234.5\n-3.25,Bonn,2.75\n18,Köln,3\n7.5,Bonn,4.125\n"
@@ -77,7 +78,7 @@ def test_every_form_reads_like_the_clean_file(load, form, target):
 
 
 def test_a_clean_file_needs_no_notes(load):
-    assert load(CLEAN).notes == ()
+    assert load(CLEAN).notes == []
 
 
 @pytest.mark.parametrize("form", ["title", "units", "total and footnote"])
@@ -112,7 +113,7 @@ def test_utf_16_with_no_bom_is_read_once_it_is_named(load):
 
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(FORMS["gzip"])))
-    assert_clean(load_table("-", "y", "regression"))
+    assert read_file("-", ["y"], "regression", {}).frame["t"].tolist() == [20.5, -3.25, 18, 7.5]
 
 
 def test_workbook_with_margins_title_and_notes(load, xlsx):
@@ -174,15 +175,47 @@ def test_arff_declares_categories_and_may_quote_commas(load):
         "@relation r\n@attribute gear {3,4}\n@attribute 'the make' {'a, b',c}\n@attribute y real\n"
     )
     table = load(f"{head}@data\n3,'a, b',1\n4,c,2\n4,c,3\n3,?,4\n")
-    assert table.inputs.to_dict("list") == {"gear": list("344"), "the make": ["a, b", "c", "c"]}
-    assert table.inputs.index.tolist() == [6, 7, 8]
+    assert table.inputs[:3].to_dict("list") == {"gear": list("344"), "the make": ["a, b", "c", "c"]}
+    assert table.inputs.index.tolist() == [6, 7, 8, 9]
     with pytest.raises(InputError, match="sparse"):
         load(f"{head}@data\n{{0 3, 2 1}}\n")
 
 
-def test_parquet_goes_to_pandas_or_the_message_names_what_to_install(load, monkeypatch):
-    monkeypatch.setattr(pd, "read_parquet", lambda _: pd.read_csv(io.StringIO(CLEAN)))
-    assert_clean(load(b"PAR1\x15"))
-    monkeypatch.setattr(pd, "read_parquet", Mock(side_effect=ImportError))
+def test_parquet_keeps_its_types(load):
+    frame = pd.DataFrame({"code": ["007", "7", "07"] * 2, "gear": pd.Categorical([3, 4] * 3)})
+    frame = frame.assign(x=[1.5, None, 3, 4, 5, 6], y=range(6))
+    inputs = load(frame.to_parquet()).inputs
+    assert inputs["code"].tolist() == frame["code"].tolist()
+    assert inputs["gear"].cat.categories.tolist() == ["3", "4"]
+    np.testing.assert_array_equal(inputs["x"], frame["x"])
+
+
+def test_parquet_without_pyarrow_names_what_to_install(load, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     with pytest.raises(InputError, match="pip install pyarrow"):
         load(b"PAR1\x15")
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ('"a" "b" "y"', '"{k}" {a} {b} {y}'),  # R's write.table
+        ("a\tb\ty", "car{k}\t{a}\t{b}\t{y}"),
+        ("a,b,y,Comment", "{a},{b},{y}"),
+        ("a  b  y  Comment", "{a}  {b}  {y}"),
+        ("a;b;y;operator;shift", "{a};{b};{y}"),
+        ("Data:  a  b  y", "  {a}  {b}  {y}"),
+    ],
+)
+def test_a_header_that_is_one_cell_off(load, header, row):
+    rows = [{"k": k + 1, "a": k % 5 + 0.5, "b": k % 3 + 2, "y": k * k} for k in range(12)]
+    table = load("\n".join([header, *(row.format(**values) for values in rows)]))
+    assert table.inputs.join(table.target).to_dict("records") == [
+        {name: values[name] for name in "aby"} for values in rows
+    ]
+
+
+@pytest.mark.parametrize("header", ["flow rate  b  y  z", "id  b  y"])
+def test_a_header_that_may_be_off_at_either_end_is_refused(load, header):
+    with pytest.raises(InputError, match="one name"):
+        load("\n".join([header, *(f"{k}  {k % 3}  {k * k}  {k % 5}" for k in range(12))]))

@@ -9,7 +9,7 @@ import pytest
 
 from gran.errors import InputError
 from gran.tables import screening
-from gran.tables.load import load_table
+from gran.tables.load import read_file
 from gran.tables.reader.text_rows import LIMITS
 
 GOOD = "x,c,y\n1.5,a,2\n2.5,b,3\n3.5,a,5\n4.5,b,7\n"
@@ -52,7 +52,7 @@ def test_the_message_names_the_cause(load, content, options, message):
 def test_a_folder_or_absent_file(tmp_path):
     for path in tmp_path, tmp_path / "absent.csv":
         with pytest.raises(InputError, match="Cannot read"):
-            load_table(path, "y", "regression")
+            read_file(path, ["y"], "regression", {})
 
 
 @pytest.mark.parametrize(
@@ -71,14 +71,6 @@ def test_a_limit_is_the_last_size_allowed(load, monkeypatch, limits, limit, valu
     monkeypatch.setitem(limits, limit, value - 1)
     with pytest.raises(InputError, match="limit"):
         load(GOOD, task="classification", categorical=["c"])
-
-
-def test_an_input_has_the_same_limit_on_labels(load, monkeypatch):
-    monkeypatch.setattr(screening, "MOST_LABELS", 2)
-    load(GOOD, categorical=["c"])
-    monkeypatch.setattr(screening, "MOST_LABELS", 1)
-    with pytest.raises(InputError, match="limit"):
-        load(GOOD, categorical=["c"])
 
 
 def test_bombs_are_refused(load, monkeypatch):
@@ -104,4 +96,4 @@ def test_damaged_files_load_soundly_or_are_refused(load):
             assert str(error).isprintable()
         else:
             assert len(table.inputs) == len(table.target)
-            assert table.inputs.notna().all(axis=None) and table.target.notna().all()
+            assert table.target.notna().all()

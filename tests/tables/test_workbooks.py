@@ -1,6 +1,8 @@
 """What a sheet hides, or only seems to hold."""
 
 import io
+import re
+import zipfile
 
 import openpyxl
 import pytest
@@ -11,7 +13,7 @@ from gran.errors import InputError
 @pytest.fixture
 def sheet():
     sheet = openpyxl.Workbook().active
-    sheet.append(["batch", "x", "y"])
+    sheet.append(["site", "x", "y"])
     for i in range(150):
         sheet.append([f"b{i // 3}", (i % 7 + 2) / 100, i * i])
     return sheet
@@ -23,7 +25,7 @@ def saved(sheet):
 
 
 def test_a_plain_sheet_needs_no_notes(load, sheet):
-    assert load(saved(sheet)).notes == ()
+    assert load(saved(sheet)).notes == []
 
 
 def test_percent_cells_get_a_note_on_their_scale(load, sheet):
@@ -61,3 +63,19 @@ def test_a_formula_with_no_result_is_named_wherever_it_is(load, sheet):
         sheet[f"C{line}"] = f"=B{line}*2"
     with pytest.raises(InputError, match="no result for the formula in cells C2, C3"):
         load(saved(sheet))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"<fill>.*?</fill>", b"<fill/>"),
+        (b"schemas.openxmlformats.org/spreadsheetml/2006", b"purl.oclc.org/ooxml/spreadsheetml"),
+    ],
+)
+def test_a_workbook_that_only_excel_opens_is_to_be_saved_again(load, sheet, old, new):
+    plain = zipfile.ZipFile(io.BytesIO(saved(sheet)))
+    with zipfile.ZipFile(odd := io.BytesIO(), "w") as archive:
+        for name in plain.namelist():
+            archive.writestr(name, re.sub(old, new, plain.read(name)))
+    with pytest.raises(InputError, match="save it again as plain xlsx or as CSV"):
+        load(odd.getvalue())

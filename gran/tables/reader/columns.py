@@ -63,6 +63,7 @@ def read_columns(
     notes: list[str],
 ) -> pd.DataFrame:
     """Each column as float64 or, if it is `labelled` or mostly text, as a category."""
+    gap_words: set[str] = set()  # NA is a gap among labels too, if it is one among numbers
     numeric, codes = {}, {name for name in cells if _are_codes(cells[name])} - set(targets)
     for name, column in cells.drop(columns=[*labelled, *codes]).items():
         if unit := numerals.common_unit(sample(column)):
@@ -71,6 +72,7 @@ def read_columns(
         some = sample(column)
         if name in targets or 2 * sum(map(is_number, some)) >= len(some):
             numeric[name] = column.mask(column.isin(MISSING_NUMBER), "")
+            gap_words |= MISSING_NUMBER.intersection(column)
     evident = {mark for c in numeric.values() if (mark := numerals.evident_mark(c.tolist()))}
     read = {}
     for name, column in cells.items():
@@ -79,6 +81,9 @@ def read_columns(
             mark = how.decimal or numerals.choose_mark(name, text, evident, separator, notes)
             read[name] = _read_numbers(numeric[name], mark, name in targets, how)
         else:
+            if name not in verbatim and (words := sorted(gap_words.intersection(column))):
+                notes.append(f"Took {quote(*words)} for a gap in column {quote(name)} too.")
+                column = column.mask(column.isin(words), "")
             read[name] = _read_labels(column, name in {*verbatim, *codes}, notes)
     return pd.DataFrame(read, cells.index)
 

@@ -105,16 +105,20 @@ def _decoded(data: bytes, notes: list[str], hints: bool) -> str:
 
 def _read_parquet(data: bytes, skip: int) -> TextRows:
     try:
-        frame = pd.read_parquet(io.BytesIO(data))
+        from pyarrow.parquet import read_table
+
+        stored = read_table(io.BytesIO(data))
     except ImportError as error:
-        raise InputError("To read Parquet, pandas needs pyarrow: pip install pyarrow") from error
+        raise InputError("Reading Parquet needs pyarrow: pip install pyarrow") from error
     except (OSError, ValueError) as error:
         raise InputError("The Parquet file is damaged or cut short.") from error
-    check_limit(frame.size, "cells")
+    check_limit((frame := stored.to_pandas()).size, "cells")
     if any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex):
         frame = frame.reset_index()
     lines = frame.to_csv(index=False, lineterminator="\n").split("\n")
-    labels = [str(name) for name in frame.select_dtypes(["str", "category"])]
+    written = (stored.schema.pandas_metadata or {}).get("columns", ())
+    labels = [column["name"] for column in written if column["pandas_type"] == "categorical"]
+    labels += list(frame.select_dtypes(["str", "category"]))
     return read_delimited(lines, ",", skip)._replace(nominal=labels)
 
 

@@ -17,12 +17,12 @@ from gran.tables.reader.text_rows import HEAD_ROWS, Row, TextRows, check_limit
 
 SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?")
 COMMENT = re.compile(r"(comment|note|remark)s?")
+INDEX = "Unnamed: 0"  # as pandas calls a nameless first column
+COUNTING = [[str(k) for k in range(start, start + 19)] for start in (1, 2)]  # from the second row
 
 
-def arrange(
-    text: TextRows, target: str, how: Options, notes: list[str]
-) -> tuple[pd.DataFrame, dict[str, str]]:
-    """The table's cells by line, and what each column is called in the file, if it has a header."""
+def arrange(text: TextRows, target: str, how: Options, notes: list[str]) -> pd.DataFrame:
+    """The table's cells, by line."""
     rows, titles = text.rows, how.skip_rows is None  # otherwise the table begins at once
     if not rows:
         raise InputError("The file holds no rows" + ("." if titles else " below --skip-rows."))
@@ -59,22 +59,27 @@ def arrange(
         raise InputError("The file has only one column; if it should have more, set --separator.")
     if names is None:
         notes.append(f"Named the columns x1 to x{count}, as the file has no header.")
-        return cells.set_axis(default_names(count), axis=1), {}
-    headings = _own_names(names[used[0] : used[-1] + 1], notes)
-    return cells.set_axis(list(headings), axis=1), headings
+        names = default_names(count)
+        if len(data) >= 20 and cells.iloc[1:20, 0].tolist() in COUNTING and count > 2:
+            names[0] = INDEX
+    elif [*map(fold, names)].count(fold(target)) > 1 and names.count(target) != 1:
+        raise InputError(f"Several columns are called {quote(target)}; rename all but one.")
+    else:
+        names = _own_names(names[used[0] : used[-1] + 1], notes)
+    return cells.set_axis(names, axis=1)
 
 
-def _own_names(header: list[str], notes: list[str]) -> dict[str, str]:
+def _own_names(header: list[str], notes: list[str]) -> list[str]:
     """Each heading under a name of its own, on one line."""
-    names: dict[str, str] = {}
+    names: list[str] = []
     for place, heading in enumerate(header, 1):
         name = written = " ".join(heading.splitlines())
         while not name or name in names or (name != written and name in header):
-            name = f"{name}_{place}" if name else f"x{place}"
+            name = f"{name}_{place}" if name else f"x{place}" if names else INDEX
         if name != written:
             reason = "its name is taken" if written else "it has no name"
             notes.append(f"Named column {place} {quote(name)}, as {reason}.")
-        names[name] = heading
+        names.append(name)
     return names
 
 

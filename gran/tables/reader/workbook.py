@@ -41,7 +41,7 @@ def read_workbook(data: bytes, target: str, how: Options, notes: list[str]) -> l
                 sheet.reset_dimensions()  # some programs declare too small a range
             sheet = book[_choose_sheet(book, target, how, notes)]
             rows = collect(_rows(sheet, None, how))
-            width = max((len(row.cells) for row in rows), default=0)
+            width = max(len(row.cells) for row in rows)
             check_limit(width * len(rows), "cells")
             for row in rows:
                 row.cells.extend([""] * (width - len(row.cells)))
@@ -54,7 +54,7 @@ def read_workbook(data: bytes, target: str, how: Options, notes: list[str]) -> l
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         raise InputError(
-            "The file is no workbook that gran can read: it may be damaged, or strict Open XML. "
+            "The workbook cannot be read: it may be empty, damaged, or strict Open XML. "
             "If a spreadsheet program opens it, save it again as plain xlsx or as CSV."
         ) from error
     if shares and not how.percent_signs:

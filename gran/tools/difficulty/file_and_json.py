@@ -1,6 +1,5 @@
 """`gran.difficulty` as the command and its report use it: from a file, and into JSON."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,25 +10,19 @@ from gran.tools.difficulty.api import Difficulty, answer_to
 MOST_LISTED = 100
 
 
-def from_file(
-    file: str | None, target: str, *, reading: Mapping[str, Any], **settings: Any
-) -> Difficulty:
+def from_file(file: Any, target: str, *, reading: dict[str, Any], **settings: Any) -> Difficulty:
     """Rows are known by their lines."""
     read = read_file(file, [target], "classification", reading)
     X, labels = read.frame.drop(columns=read.targets), read.frame[read.targets[0]]
     answer = answer_to(X, labels, spell=as_flag, **read.asked, **settings)
-    return replace(
-        answer, notes=read.notes + answer.notes, warnings=read.warnings + answer.warnings
-    )
+    return replace(answer, notes=read.notes + answer.notes)
 
 
 def as_json(d: Difficulty) -> dict[str, Any]:
     by_gc = d.forecast
     conflicts = d.conflicts.reset_index().groupby("group").agg(list)
     conflicts = conflicts.set_axis(["lines", "labels"], axis=1)
-    cut = (
-        f"The list of suspects ends after {MOST_LISTED} of {len(d.suspects):,}; --suspects has all."
-    )
+    cut = f"The list of suspects is cut to {MOST_LISTED}; --suspects FILE gives them all."
     return {
         "rows": d.rows,
         "classes": d.classes,

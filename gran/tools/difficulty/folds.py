@@ -44,7 +44,7 @@ class Folded:
         )
 
     def in_stretches(self) -> "Folded":
-        """A fold is two adjoining stretches of the table, or of each class if it is sorted by class.
+        """A fold is two adjoining stretches of the table or, if it is sorted by class, of each.
 
         Going by class in any other table would train on a test row's neighbours of other classes.
         """

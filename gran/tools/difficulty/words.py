@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from gran.tables.names import cite
-from gran.text import listed, number, percent, shown
+from gran.tables.names import places
+from gran.text import listed, number, percent
 from gran.tools.difficulty.folds import SCORES
 from gran.tools.difficulty.result import Result
 from gran.tools.display import Parts
@@ -14,6 +14,15 @@ MODELS = {
     "boosting": "gradient boosting",
     "majority": "always the largest class",
 }
+HEADINGS = {
+    "likelier": "likelier label",
+    "probability": "probability of its label",
+    "taken_for": "is taken for",
+    "share": "share of the class",
+    "alone": "balanced accuracy by itself",
+    "lost": "lost if shuffled",
+}
+SHARES = ("probability", "share", "alone", "lost")
 
 
 def report(d: Result, most: int = 5) -> Parts:
@@ -80,57 +89,33 @@ def about_labels(d: Result, most: int) -> Parts:
         return ["No label looks wrong."]
     text = f"Suspect labels: {len(rows):,}, of which the worst come first."
     text += f" {'Some' if d.action == 'check labels' else 'Many'} may be unusual, and not wrong."
-    table = {
-        _row_word(d): rows.index.map(str),
-        "label": list(map(str, rows["label"])),
-        "likelier label": list(map(str, rows["likelier"])),
-        "probability of its label": [percent(p, 1) for p in rows["probability"]],
-    }
-    return _cut(d, text, pd.DataFrame(table), most, "suspects")
+    rows = rows.rename_axis("line" if rows.index.name == "line" else "row").reset_index()
+    return _listing(d, text, rows.drop(columns="likelier_probability"), most, "suspects")
 
 
 def about_conflicts(d: Result, most: int) -> Parts:
     if d.conflicts.empty:
         return []
     sets = d.conflicts.groupby("group")["label"]
-    table = {
-        "where": [cite(labels.index.tolist(), _row_word(d)) for _, labels in sets],
-        "labels": [listed(map(str, labels.unique())) for _, labels in sets],
-    }
+    rows = [(places(labels.index), listed(map(str, labels.unique()))) for _, labels in sets]
     text = f"Sets of rows with identical inputs and different labels: {len(sets):,}. "
     text += "No model can get all the rows of such a set right."
-    return _cut(d, text, pd.DataFrame(table), most, "conflicts")
+    return _listing(d, text, pd.DataFrame(rows, columns=["where", "labels"]), most, "conflicts")
 
 
 def about_classes(d: Result, most: int) -> Parts:
-    if (rows := d.confusions).empty or d.verdict == "near chance":
+    if d.confusions.empty or d.verdict == "near chance":
         return []
-    table = {
-        "class": list(map(str, rows["label"])),
-        "is taken for": list(map(str, rows["taken_for"])),
-        "rows": rows["rows"].tolist(),
-        "share of the class": list(map(percent, rows["share"])),
-    }
     when = "" if d.leading == "accuracy" else ", when it gives a rare class its due"
     text = f"These are the best model's commonest mistakes{when}."
-    return _cut(d, text, pd.DataFrame(table), most, "confusions")
-
-
-def telling_columns(d: Result) -> str:
-    if d.too_few or d.verdict == "near chance" or not d.columns["clear"].any():
-        return "No single column stands out from luck."
-    return f"The strongest signal is in {listed(d.columns.query('clear').index[:3])}."
+    return _listing(d, text, d.confusions, most, "confusions")
 
 
 def about_columns(d: Result, most: int) -> Parts:
-    if d.too_few or d.verdict == "near chance":
-        return []
-    table = {
-        "column": list(map(shown, d.columns.index)),
-        "balanced accuracy by itself": list(map(percent, d.columns["alone"])),
-        "points lost if shuffled": [f"{100 * max(0, lost):.1f}" for lost in d.columns["lost"]],
-    }
-    return _cut(d, telling_columns(d), pd.DataFrame(table), most, "columns")
+    if d.too_few or d.verdict == "near chance" or not d.columns["clear"].any():
+        return ["No single column stands out from luck."]
+    text = f"The strongest signal is in {listed(d.columns.query('clear').index[:3])}."
+    return _listing(d, text, d.columns[["alone", "lost"]].clip(0).reset_index(), most, "columns")
 
 
 def about_rows(d: Result) -> str:
@@ -193,13 +178,10 @@ def gc_table(d: Result) -> pd.DataFrame:
     return pd.DataFrame({d.forecast.discretizer: ["GC", "with twins kept"], **values})
 
 
-def _cut(d: Result, text: str, table: pd.DataFrame, most: int, name: str) -> Parts:
+def _listing(d: Result, text: str, table: pd.DataFrame, most: int, name: str) -> Parts:
     if len(table) > most:
         flag = "--suspects FILE" if name == "suspects" else "--json"
-        rest = f"{flag} gives" if _row_word(d) == "line" else f"the answer's `{name}` has"
+        rest = f"{flag} gives" if d.suspects.index.name == "line" else f"the answer's `{name}` has"
         text += f" Here are {most} of the {len(table):,}; {rest} them all."
-    return [text, table.head(most)]
-
-
-def _row_word(d: Result) -> str:
-    return "line" if d.suspects.index.name == "line" else "row"
+    shares = {k: [percent(p, 1) for p in table[k]] for k in table if k in SHARES}
+    return [text, table.assign(**shares).head(most).map(str).rename(columns=HEADINGS)]

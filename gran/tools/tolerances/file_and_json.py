@@ -4,6 +4,7 @@ import json
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from gran.tools.tolerances.request import Request, columns_used
 
 
 def from_file(
-    file: str | None,
+    file: str | Path,
     target: str | list[str],
     within: float | list[float] | None,
     *,
@@ -36,8 +37,6 @@ def from_file(
         )
     if model is None and not targets:
         raise InputError("give --target, the column to predict, or else --model")
-    if model is not None and file is None:
-        raise InputError("a model needs a file of rows")
     function = None if model is None else user_code.load(model)
     read = read_file(file, targets, "regression" if model is None else "model", reading)
     X, names, inputs = read.frame, read.targets, None
@@ -55,9 +54,7 @@ def from_file(
         if model is None or isinstance(error, InputError | MemoryError):
             raise
         raise InputError(f"{model} fails: {type(error).__name__}: {error}") from error
-    return replace(
-        answer, notes=read.notes + answer.notes, warnings=read.warnings + answer.warnings
-    )
+    return replace(answer, notes=read.notes + answer.notes)
 
 
 def as_json(t: Tolerances) -> dict[str, Any]:
