@@ -59,7 +59,7 @@ def drifts(inputs: pd.DataFrame, target: pd.Series) -> bool:
     measured = measured.loc[:, (steps > 0).any() & (steps < 0).any()]
     if target.dtype == "category":  # rows are often sorted by class, so look within each
         measured -= measured.groupby(target).transform("mean")
-    elif _likeness(target) < ALIKE or target.diff().min() * target.diff().max() >= 0:
+    elif target.diff().min() * target.diff().max() >= 0 or _likeness(target) < ALIKE:
         return False
     return bool((_likeness(measured) > ALIKE).any())
 

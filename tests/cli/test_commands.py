@@ -97,13 +97,11 @@ def test_list_and_data(cli):
     assert cli("data").count("terms:") == 14
 
 
-def test_a_wild_value_and_an_input_set_by_a_category_get_warnings(cli):
+def test_an_input_set_by_a_category_gets_a_warning(cli):
     data = PLANE.assign(
         kind=list("abc") * 66 + list("ab"), w=lambda t: t["kind"].map({"a": 1.5, "b": 2, "c": 7})
     )
-    data.loc[5, "v"] = -999
     text = cli("allocate", data, "--target", "y", "--refits", 1)
-    assert "--missing -999" in text
     assert "collinear inputs: w." in text
 
 

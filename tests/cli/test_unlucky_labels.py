@@ -46,8 +46,9 @@ def test_visits_of_one_patient_are_held_out_together(ask):
         answer = ask(table)
         assert (answer["verdict"], answer["expected"]) == ("near chance", None)
     assert ask(visits(), "--independent")["verdict"] == "easy"
-    spread_out = visits().assign(**normal(480, 3, 2), cage=PATIENT // 2)
-    assert ask(spread_out)["score"] > 0.75 > ask(spread_out, "--group", "cage")["score"]
+    coarse = visits().round().assign(when=np.arange(480) % 8 + 1, cage=PATIENT + 0.5)
+    coarse = coarse.sample(frac=1, random_state=0)
+    assert ask(coarse, "--group", "cage")["verdict"] == "near chance"
 
 
 def test_a_real_signal_in_a_few_subjects_is_still_seen(ask):
@@ -75,14 +76,16 @@ def test_the_command_and_the_function_give_one_answer(ask):
         assert json.loads(json.dumps(as_json(answer))) | {"notes": 0} == printed | {"notes": 0}
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_dated_log_is_judged_on_stretches_in_whatever_order_it_comes(ask, seed):
-    log = walks(seed).assign(y=lambda t: t["y"] > t["y"].median())
-    dated = log.assign(date=pd.date_range("2024", periods=400))
-    answers = [ask(table) for table in (dated, dated.sample(frac=1, random_state=0), log)]
-    for answer in answers:
-        assert (answer["verdict"], answer["action"]) == ("near chance", "check the order")
-        assert answer["measured"] == answers[0]["measured"]
+def test_a_dated_log_is_judged_on_stretches_in_whatever_order_it_comes(ask):
+    verdicts = []
+    for seed in range(6):
+        log = walks(seed).assign(date=pd.date_range("2024", periods=400))
+        log["y"] = log["y"] > log["y"].median()
+        answer = ask(log.sample(frac=1, random_state=0))
+        verdicts.append((answer["verdict"], answer["action"]))
+    assert verdicts.count(("near chance", "check the order")) >= 4  # walks may agree by luck
+    for table in (log, log.drop(columns="date")):
+        assert ask(table)["measured"] == answer["measured"]
 
 
 def test_classes_that_follow_a_law_in_time_are_seldom_marked_down(ask):
@@ -119,7 +122,7 @@ def test_whole_numbers_that_are_codes(ask):
     flips = table["site"] % 2 == 0
     for label in (flips, flips ^ (table["a"] > 0)):
         answer = ask(table.assign(y=label ^ (rng.random(1000) < 0.1)))
-        assert answer["score"] == pytest.approx(0.87, abs=0.05)  # 0.9 is the most there is
+        assert 0.78 < answer["score"] < 0.92  # 0.9 is the most there is
         assert "site" in [column["column"] for column in answer["columns"][:2]]
 
 

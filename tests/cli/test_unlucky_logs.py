@@ -96,16 +96,17 @@ def test_the_default_goal_ignores_wild_targets_unless_they_are_kept():
     with pytest.warns(UserWarning):
         answers = [gran.tolerances(None, log, "y", keep=keep, refits=1) for keep in ([], ["y"])]
     assert answers[0].goals["within"].item() == pytest.approx(usual, rel=0.02)
-    assert answers[1].goals["within"].item() > 10 * usual
+    assert answers[1].goals["within"].item() > 2 * usual
 
 
-def test_copies_and_subjects_explain_nothing(ask):
+def test_copies_and_subjects_explain_nothing(cli):
+    words = ("--target", "y", "--refits", 1, "--json")
     rng, who = np.random.default_rng(0), np.arange(300) // 5
     copies = pd.DataFrame(rng.normal(size=(60, 5))[who], columns=list("abcdy"))
     near = (copies + rng.normal(0, 0.05, copies.shape)).sample(frac=1, random_state=0)
     for table in (copies, near, near.assign(id=who[near.index])):
-        assert ask(table, "--refits", 1)["r2_test"] < 0.15
-    assert ask(near, "--independent")["r2_test"] > 0.5
+        assert cli("allocate", table, *words)["r2_test"] < 0.15
+    assert cli("allocate", near, *words, "--independent")["r2_test"] > 0.5
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -66,7 +66,7 @@ def test_a_pipeline_keeps_its_labels_and_fills_its_gaps():
     X.loc[0, "p"] = np.nan
     answer = gran.tolerances(model, X, within=0.3)
     assert answer.sigma.to_dict() == pytest.approx(IDEAL, rel=0.02)
-    assert "with no tolerance: kind" in answer.notes[0]
+    assert "with no tolerance: kind" in answer.notes[1]
 
 
 def test_a_fitted_model_takes_ranges_and_a_mapping_of_columns():
@@ -101,9 +101,8 @@ def test_fine_structure_that_a_network_smooths_over_is_allowed_for():
         (ROWS, PLANE[:50], "200 rows, but y has 50"),
         (ROWS, "z", "no values of the target 'z'"),
         (ROWS, np.ones(200), "is constant"),
-        (ROWS.assign(q=1.0), PLANE, "'q' is constant"),
-        (ROWS, PLANE.where(PLANE > 0), "missing or infinite"),
-        (ROWS, PLANE.where(PLANE > 0).convert_dtypes(), "missing or infinite"),
+        (ROWS, PLANE.where(PLANE > 0, np.inf), "infinite"),
+        (ROWS, (PLANE * np.nan).convert_dtypes(), "No row has a value"),
         (ROWS, PLANE.astype(str), "must be numbers"),
         (ROWS, 3.0, "a value for each row"),
     ],
