@@ -9,8 +9,8 @@
 # %% [markdown]
 # # Is our advice on a table sound?
 #
-# The [command for your own table](your_complexity.py), `gran complexity`, trains a small network,
-# and its verdict rests on what it measures. Beside that it gives a forecast of the accuracy from
+# The [command for your own table](your_complexity.py), `gran complexity`, trains three models, and
+# its verdict rests on the best. Beside that it gives a forecast of a small network's accuracy from
 # [generalization complexity](../complexity/question.py) (GC), the measure of Gómez, Franco, Jerez
 # and Subirats, and a list of labels that may be wrong. The command is ours and not theirs, so here
 # we put it on trial. Does the forecast's range hold as often as it says? Is the verdict right where
@@ -163,8 +163,8 @@ table = pd.DataFrame(
         "table": name,
         "GC, twins kept": answer.gc_twins_kept,
         "forecast": getattr(answer.forecast.expected, "accuracy", np.nan),
-        "accuracy": answer.accuracy,
-        "balanced accuracy": answer.balanced_accuracy,
+        "network's accuracy": answer.accuracy,
+        "best score": answer.score,
         "verdict": answer.verdict,
         "advice": answer.action,
     }
@@ -173,7 +173,8 @@ table = pd.DataFrame(
 page.table(
     "trial",
     table,
-    "GC's forecast beside what the command measures. A blank means that the "
+    "GC's forecast beside what the command measures. The best score is a balanced "
+    "accuracy where a class is rare. A blank means that the "
     "forecast was withheld, because shuffled labels had about as low a GC.",
     dict.fromkeys(table.select_dtypes("number"), ".2f"),
 )

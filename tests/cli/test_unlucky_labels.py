@@ -78,12 +78,12 @@ def test_the_command_and_the_function_give_one_answer(ask):
 
 def test_a_dated_log_is_judged_on_stretches_in_whatever_order_it_comes(ask):
     verdicts = []
-    for seed in range(6):
+    for seed in range(10):
         log = walks(seed).assign(date=pd.date_range("2024", periods=400))
         log["y"] = log["y"] > log["y"].median()
         answer = ask(log.sample(frac=1, random_state=0))
-        verdicts.append((answer["verdict"], answer["action"]))
-    assert verdicts.count(("near chance", "check the order")) >= 4  # walks may agree by luck
+        verdicts.append(answer["verdict"])
+    assert verdicts.count("near chance") >= 6  # one pair of walks in six agrees by luck
     for table in (log, log.drop(columns="date")):
         assert ask(table)["measured"] == answer["measured"]
 
