@@ -18,6 +18,11 @@ def default_names(count: int) -> list[str]:
     return [f"x{i + 1}" for i in range(count)]
 
 
+def as_names(given: Any) -> list[Hashable]:
+    """From one name, several or None."""
+    return [given] if isinstance(given, str | int) else [] if given is None else list(given)
+
+
 def numeric_columns(table: pd.DataFrame) -> list[Hashable]:
     return [name for name, kind in table.dtypes.items() if is_any_real_numeric_dtype(kind)]
 
@@ -27,14 +32,14 @@ def has_names(X: Rows) -> bool:
     return hasattr(X, "columns")
 
 
-def check_same_order(X: Rows, y: object) -> None:
+def check_same_order(X: Rows, y: object, name: str = "y") -> None:
     """Rows and targets pair up by position, which pandas users may not expect."""
     if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series | pd.DataFrame):
         reordered = len(X) == len(y) and X.index.isin(y.index).all()
         if reordered and not X.index.equals(y.index):
             raise InputError(
-                "X and y have the same index in different orders; pass y.loc[X.index] to pair "
-                "them by index, or y.to_numpy() to pair them by position"
+                f"X and {name} have the same index in different orders; pass {name}.loc[X.index] "
+                f"to pair them by index, or {name}.to_numpy() to pair them by position"
             )
 
 

@@ -45,11 +45,18 @@ def near_copies(inputs: pd.DataFrame, rng: np.random.Generator) -> np.ndarray:
     ranks = fine.iloc[order].rank(method="first", pct=True).fillna(0.5).to_numpy()
     X = ranks[np.argsort(order)] + 1e-6 * rng.random(ranks.shape)
     most = min(MOST_IN_A_CLUSTER, len(X) // 8)
-    search = NearestNeighbors(n_neighbors=most + 1).fit(X)
-    if not _has_edges(search.kneighbors(X[order[:PROBES]])[0][:, 1:], X.shape[1]):
+    probes, tried = order[:PROBES], []
+    while X.shape[1] > 1:  # columns that vary within a subject hide it, so drop them by turns
+        search = NearestNeighbors(n_neighbors=most + 1, algorithm="brute").fit(X)
+        distances, neighbours = search.kneighbors(X[probes])
+        tried.append((_jump(distances[:, 1:], X.shape[1]), X))
+        varies = np.abs(X[probes] - X[neighbours[:, 1]]).mean(axis=0)
+        X = X[:, np.argsort(varies)[: 3 * X.shape[1] // 4]]
+    jump, X = max(tried, key=lambda one: one[0])
+    if jump < JUMP:
         return rows
     # Parting a cluster does harm, and joining two does little. So link as far as keeps them small.
-    distances, neighbours = search.kneighbors(n_neighbors=min(most, 10))
+    distances, neighbours = NearestNeighbors(n_neighbors=min(most, 10)).fit(X).kneighbors()
     for reach in np.median(distances[:, 0]) * np.geomspace(3.5, 0.5, 30):
         close = distances <= np.maximum(reach, distances[:, :1])
         clusters = _components(np.nonzero(close)[0], neighbours[close], len(X))
@@ -93,14 +100,14 @@ def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return pd.factorize(_components(first, second + len(first), 2 * len(first))[first])[0]
 
 
-def _has_edges(distances: np.ndarray, columns: int) -> bool:
-    """Whether the distances d from rows to their neighbours, nearest first, jump at some k.
+def _jump(distances: np.ndarray, columns: int) -> float:
+    """How far the distances d from rows to their neighbours jump at some k, a cluster's edge.
 
     Among rows scattered in m dimensions, k m ln(d[k+1] / d[k]) is exponential with mean 1.
     """
     steps = np.arange(1, distances.shape[1]) * np.diff(np.log(distances + 1e-12))
     dimension = min(np.log(2) / np.median(steps), columns)
-    return bool(dimension * steps.mean(axis=0).max() > JUMP)
+    return dimension * steps.mean(axis=0).max()
 
 
 def _components(starts: np.ndarray, ends: np.ndarray, nodes: int) -> np.ndarray:

@@ -1,10 +1,14 @@
 """A table's inputs as a method takes them: no more rows than it can use, and all as numbers."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
+from sklearn.impute import SimpleImputer
+
+imputer = partial(SimpleImputer, strategy="median", keep_empty_features=True)
 
 
 def rare_first(classes: np.ndarray, order: np.ndarray, each: int) -> np.ndarray:
@@ -16,7 +20,7 @@ def rare_first(classes: np.ndarray, order: np.ndarray, each: int) -> np.ndarray:
 def design_matrix(inputs: pd.DataFrame) -> pd.DataFrame:
     """For a network: the numbers, the categories as bits, and a bit for each column's gaps.
 
-    Each column is under the name of its input. The gaps themselves are left to `filled`.
+    Each column is under the name of its input. The gaps themselves are left to an `imputer`.
     """
     numbers, gaps = inputs.select_dtypes("number"), inputs.loc[:, inputs.isna().any()].isna()
     labels = inputs.drop(columns=numbers.columns).items()
@@ -25,14 +29,8 @@ def design_matrix(inputs: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([numbers, *named, gaps], axis=1).astype(float)
 
 
-def filled(X: pd.DataFrame | np.ndarray, known: np.ndarray | slice = slice(None)) -> np.ndarray:
-    """With each gap set to the median of its column in the rows `known`."""
-    X = np.asarray(X, float)
-    return np.where(np.isnan(X), medians(X[known]), X)
-
-
-def medians(X: np.ndarray) -> np.ndarray:
-    return pd.DataFrame(X).median().fillna(0).to_numpy()
+def filled(X: pd.DataFrame) -> np.ndarray:
+    return imputer().fit_transform(X.to_numpy(float)) if X.size else X.to_numpy(float)
 
 
 def codes(inputs: pd.DataFrame, y: np.ndarray, discretizer: Any) -> np.ndarray:

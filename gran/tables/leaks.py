@@ -12,7 +12,7 @@ from gran.tables.inputs import design_matrix, filled
 from gran.tables.names import quote
 
 NEAR = 0.05  # a difference in rank, as a share of the rows
-EXPLAINED = (0.001, 0.01), (0.25, 0.85)  # the nearer a column is, the less R² makes it a leak
+EXPLAINED = (0.001, 0.003), (0.25, 0.9)  # an exact copy is a leak at a lower R²
 LEAST_ROWS, MOST_ROWS = 20, 1000
 
 
@@ -35,19 +35,26 @@ def logged_twice(inputs: pd.DataFrame, y: pd.Series) -> list[Hashable]:
     A strong input follows the target as closely. But the other inputs do not explain it, or else
     it and they predict the target far better together than apart.
     """
-    found = []
-    for name, column in inputs.select_dtypes("number").items():
-        rows = np.flatnonzero(column.notna())[:: len(y) // MOST_ROWS + 1]
-        if len(rows) < LEAST_ROWS or inputs.shape[1] < 2:
-            continue
-        x, target = column.to_numpy()[rows], y.to_numpy()[rows]
-        differences = np.abs(rankdata(x) - rankdata([target, -target], axis=1)) / len(rows)
-        if (apart := np.quantile(differences, 0.9, axis=1).min()) < NEAR:
-            others = filled(design_matrix(inputs.iloc[rows].drop(columns=name)))
-            if 1 - _miss(others, x) ** 2 > np.interp(apart, *EXPLAINED):
-                *singly, both = (_miss(X, target) for X in (x[:, None], others, np.c_[others, x]))
-                found += [name] if not apart or both + 1e-3 > 0.4 * min(singly) else []
+    inputs, y = (part.iloc[:: len(y) // MOST_ROWS + 1] for part in (inputs, y))
+    apart = pd.Series({k: _apart(x, y) for k, x in inputs.select_dtypes("number").items()})
+    near, found = list(apart.index[apart < NEAR]), []
+    for name in near:
+        rows, exact = inputs[name].notna().to_numpy(), apart[name] <= EXPLAINED[0][0]
+        # Two sensors on one strong input explain each other, which proves nothing.
+        others = filled(design_matrix(inputs[rows].drop(columns=[name] if exact else near)))
+        x, target = inputs[name].to_numpy()[rows], y.to_numpy()[rows]
+        if others.size and 1 - _miss(others, x) ** 2 > np.interp(apart[name], *EXPLAINED):
+            *singly, both = (_miss(X, target) for X in (x[:, None], others, np.c_[others, x]))
+            found += [name] if not apart[name] or both + 1e-3 > 0.4 * min(singly) else []
     return found
+
+
+def _apart(x: pd.Series, y: pd.Series) -> float:
+    """How far nine rows in ten move, as a share of all, between the two orders."""
+    if (there := x.notna().to_numpy()).sum() < LEAST_ROWS:
+        return 1
+    moves = np.abs(rankdata(x[there]) - rankdata([y[there], -y[there]], axis=1)) / there.sum()
+    return np.quantile(moves, 0.9, axis=1).min()
 
 
 def _miss(X: np.ndarray, y: np.ndarray) -> float:

@@ -16,16 +16,17 @@ DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|(19|20)\d\d-[01]\d"
     rf"|(\d\d?[-. ]+)?{MONTH}[- ](\d\d?,? )?(\d\d){{1,2}}"
 )
-DATE = re.compile(rf"({DAY})([t ]{TIME})?|{TIME}", re.IGNORECASE)
-DATE_NAME = re.compile(r"(.*[ _.-])?(date|datetime|timestamp)")
+DATE = re.compile(rf"([a-z]+day,? |[a-z]{{3}},? )?({DAY})([t ]{TIME})?|{TIME}", re.IGNORECASE)
+DATE_NAME = re.compile(r"(.*[ _.-])?((date|datetime|timestamp)|time|day)")
 ALIKE = 0.5  # the correlation of neighbouring rows
 
 
 def as_dates(values: pd.Series) -> pd.Series | None:
     """Something to sort by, if the column holds dates or times."""
     if values.dtype == float:  # serial days, seconds since 1970 and 20240131 are all of one size
-        large = values.min() >= max(10_000, values.max() / 3)
-        return values if large and DATE_NAME.fullmatch(fold(str(values.name))) else None
+        name = DATE_NAME.fullmatch(fold(str(values.name)))
+        least = max(1e4 if name and name[3] else 1e7, values.max() / 3)  # a time may be a duration
+        return values if name and values.min() >= least else None
     some = values.dropna().iloc[:: len(values) // 200 + 1].astype(str)
     if 2 * sum(DATE.fullmatch(cell) is not None for cell in some) <= len(some):
         return None
@@ -55,8 +56,10 @@ def by_date(dates: pd.DataFrame, inputs: pd.DataFrame) -> tuple[np.ndarray, str]
 def drifts(inputs: pd.DataFrame, target: pd.Series) -> bool:
     """Whether the target and some input both wander, which a table that is merely sorted lacks."""
     measured, target = measurements(inputs).reset_index(drop=True), target.reset_index(drop=True)
-    steps = measured.diff()
-    measured = measured.loc[:, (steps > 0).any() & (steps < 0).any()]
+    unsorted = (measured.diff() > 0).any() & (measured.diff() < 0).any()
+    measured = measured.loc[:, unsorted]
+    if not unsorted.all():  # a column that follows the sorted one has a trend, but does not wander
+        measured -= measured.rolling(len(target) // 8 + 3, center=True, min_periods=1).mean()
     if target.dtype == "category":  # rows are often sorted by class, so look within each
         measured -= measured.groupby(target).transform("mean")
     elif target.diff().min() * target.diff().max() >= 0 or _likeness(target) < ALIKE:

@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from gran.errors import InputError, as_argument, as_flag
+from gran.frames import as_names, check_same_order
 from gran.tables import leaks, order, screening
-from gran.tables.fill_codes import fill_codes, spelt
+from gran.tables.fill_codes import without_codes
 from gran.tables.groups import together
 from gran.tables.inputs import rare_first
 from gran.tables.load import File
 from gran.tables.names import places, quote
-
-Spell = Callable[[str], str]  # how a message names an option
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class Table:
     groups: np.ndarray  # rows with the same number, from 0, must stay in one fold
     in_order: bool  # whether neighbouring rows may be alike
     rows: int  # before any sampling
+    subjects: list[Hashable]  # the columns that group the rows
     used: list[Hashable]  # the columns that had a part in all this
     notes: list[str]  # a sentence for everything that was dropped, left out or assumed
 
@@ -38,12 +38,12 @@ def prepare(
     groups: Any = None,
     independent: bool = False,
     keep: Collection[Hashable] = (),
-    spell: Spell = as_argument,
+    spell: Callable[[str], str] = as_argument,  # how a message names an option
 ) -> Table:
     """`targets` of the type category are classes. `groups` names a column, or has a value for
     each row. The columns to `keep` are taken at their word."""
     notes: list[str] = []
-    keep = [keep] if isinstance(keep, str) else list(keep)
+    keep = as_names(keep)
     if unknown := [name for name in keep if name not in inputs and name not in targets]:
         raise InputError(f"names {unknown[0]!r}, which is no column", option="keep")
     if groups is not None and independent:
@@ -53,7 +53,7 @@ def prepare(
     inputs = without_codes(inputs, keep, notes, spell, any_value=True)
     targets = without_codes(targets, keep, notes, spell, any_value=False)
     dates = {k: found for k, x in inputs.items() if (found := order.as_dates(x)) is not None}
-    if not dates and isinstance(inputs.index, pd.DatetimeIndex):
+    if not dates and isinstance(inputs.index, pd.DatetimeIndex | pd.PeriodIndex):
         dates = {inputs.index.name or "the index": inputs.index.to_series()}
     keys = [k for k, x in inputs.items() if k not in dates and screening.identifies_rows(x)]
 
@@ -71,18 +71,18 @@ def prepare(
 
     first = targets.iloc[:, 0]
     if groups is None and not independent:
-        others = [name for name in inputs if name not in dates]
+        others = [name for name in inputs if name not in dates and name not in keep]
         subjects = [k for k in others if screening.identifies_subjects(inputs[k], first)]
         named = inputs[sorted(subjects, key=lambda k: -inputs[k].nunique())]
-    reasons = dict.fromkeys([*keys, *named], f"it is an identifier ({spell('keep')} overrules)")
+    reasons = dict.fromkeys([*keys, *named], f"it is an identifier; {spell('keep')} uses it")
     reasons |= dict.fromkeys(dates, "it holds dates or times")
     inputs = _useful(inputs, reasons, keep, notes)
     for name, y in targets.select_dtypes("number").items():
         if twice := [column for column in leaks.logged_twice(inputs, y) if column not in keep]:
             raise InputError(
-                f"Column {quote(*twice)} looks like the target {quote(name)} logged again: it "
-                "follows the target, and the other inputs explain it too. Leave it out or, if it "
-                f"really is an input, name it in {spell('keep')}."
+                f"Column {quote(*twice)} may be the target {quote(name)} logged again: it follows "
+                "the target, and the other inputs explain it too. Leave it out or, if it really "
+                f"is an input, name it in {spell('keep')}."
             )
 
     numbers, why = np.arange(len(rows)), list[str]()
@@ -92,7 +92,8 @@ def prepare(
         notes += [*why[:-1], f"{why[-1]} If that is wrong, use {spell('independent')}."]
     in_order = bool(dates) or any(order.drifts(inputs, y) for _, y in targets.items())
     used = list(dict.fromkeys([*inputs, *targets, *dates, *named]))
-    return Table(inputs, targets, numbers, in_order and not independent, total, used, notes)
+    in_order &= not independent
+    return Table(inputs, targets, numbers, in_order, total, list(named), used, notes)
 
 
 def for_a_study(file: File, most_rows: int, rng: np.random.Generator) -> Table:
@@ -105,27 +106,12 @@ def for_a_study(file: File, most_rows: int, rng: np.random.Generator) -> Table:
     return table
 
 
-def without_codes(
-    table: pd.DataFrame, keep: Collection[Hashable], notes: list[str], spell: Spell, any_value: bool
-) -> pd.DataFrame:
-    table = table.copy()
-    for name, x in table.select_dtypes("number").items():
-        if name not in keep and (codes := fill_codes(x.to_numpy(float), any_value=any_value)):
-            table[name] = x.mask(gaps := x.isin(codes))
-            notes.append(
-                f"Took {', '.join(map(spelt, codes))} in column {quote(name)} for a gap, as it is "
-                f"far from the other values: {places(x.index[gaps])}. If it is a reading, name "
-                f"the column in {spell('keep')}."
-            )
-    return table
-
-
 def _given_groups(inputs: pd.DataFrame, groups: Any) -> pd.DataFrame:
     if np.ndim(groups) == 0 and groups in inputs:
         named = inputs[[groups]]
     elif np.shape(groups) == (len(inputs),):
-        name = getattr(groups, "name", None) or "groups"
-        named = pd.DataFrame({name: np.asarray(groups)}, inputs.index)
+        check_same_order(inputs, groups, "groups")
+        named = pd.DataFrame({getattr(groups, "name", 0) or "group": list(groups)}, inputs.index)
     else:
         raise InputError("The groups must be a column beside the target, or a value for each row.")
     if named.iloc[:, 0].nunique() < 2:
@@ -134,7 +120,8 @@ def _given_groups(inputs: pd.DataFrame, groups: Any) -> pd.DataFrame:
 
 
 def _with_targets(targets: pd.DataFrame, rows: np.ndarray, notes: list[str]) -> np.ndarray:
-    gaps, names = targets.isna().any(axis=1).to_numpy(), quote(*targets)
+    gaps = targets.isna().any(axis=1).to_numpy()
+    names = " or ".join(map(quote, targets.columns[targets.isna().any()]))
     if gaps.all():
         raise InputError(f"No row has a value of {names}.")
     if gaps.any():
@@ -172,5 +159,5 @@ def _useful(
         raise InputError(f"No column is left as an input. {' '.join(notes[-4:])}")
     table = pd.concat(useful, axis=1)
     if gaps := list(table.columns[table.isna().any()]):
-        notes.append(f"Filled the gaps in {quote(*gaps)} from the training rows.")
+        notes.append(f"Filled the gaps in {quote(*gaps)}, so that no row is lost.")
     return table

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_any_real_numeric_dtype
+from pandas.api.types import infer_dtype, is_any_real_numeric_dtype
 
 from gran.errors import InputError
 from gran.tables.groups import MANY
@@ -14,25 +14,32 @@ from gran.tables.reader.options import Unchangeable
 
 MOST_LABELS, LEAST_POOLED_ROWS, POOLED = 100, 5, "(rare labels)"
 NUMBERED = r"([ _.-]*(#|no|nr|num|number|id|code|name))?\.?"
-SUBJECT = r"id|subj(ect)?|patient|participant|person|individual|customer|user|animal|batch|lot"
-COUNTER = r"#|no|nr|num|number|idx|index|row|rownames?|obs(ervation)?|record|sample|case|serial"
-SUBJECT_NAME = re.compile(rf"({SUBJECT}){NUMBERED}")
-COUNTER_NAME = re.compile(rf"({SUBJECT}|{COUNTER}|run|trial|s\.?no){NUMBERED}")
+PERSON = r"id|subj(ect)?|patient|participant|person|individual"
+SUBJECT = rf"{PERSON}|customer|user|animal|batch|lot"
+COUNTER = rf"{SUBJECT}|#|no|nr|num|number|idx|index|row|rownames?|obs(ervation)?|record|sample|case"
+PERSON_NAME, SUBJECT_NAME, COUNTER_NAME = (
+    re.compile(f"({words}){NUMBERED}")
+    for words in (PERSON, SUBJECT, rf"{COUNTER}|serial|run|trial|s\.?no")
+)
 
 
 def typed(values: pd.Series, notes: list[str], *, labels: bool = False) -> pd.Series:
     """A column of a DataFrame as float64 or a category. Text is read as it would be in a file."""
+    if values.dtype.kind == "m":
+        values = values.dt.total_seconds()
     if is_any_real_numeric_dtype(values) and not labels:
         if np.isinf(values := values.astype(float)).any():
             raise InputError(f"Column {quote(values.name)} has infinite values.")
         return values
-    if values.dtype == "category" or pd.api.types.infer_dtype(values) != "string":
+    if values.dtype == "category" or (labels and infer_dtype(values) != "string"):
         return values.astype("category")
-    cells = values.fillna("").astype(object).str.strip().to_frame(name := str(values.name))
-    codes = [name] if cells[name].str.fullmatch(r"\d*").all() else []  # such as 007
+    text = values.astype(object).map(str).str.strip().mask(values.isna(), "")
+    digits = text.str.fullmatch(r"\d*").all()  # are codes if they are few, or like 007
+    codes = bool(digits and (text.nunique() <= MOST_LABELS or text.str.match("0.").any()))
+    cells = text.astype(object).to_frame(name := str(values.name))
     cells = columns.without_markers(cells, (), notes)
     read = columns.read_columns(
-        cells, (), [name] if labels else codes, codes, Unchangeable(), ",", notes
+        cells, (), [name] * (labels or codes), [name] * codes, Unchangeable(), ",", notes
     )
     return read[name].rename(values.name)
 
@@ -54,7 +61,7 @@ def identifies_subjects(values: pd.Series, target: pd.Series) -> bool:
     if not _may_be_codes(values) or not 1 < values.value_counts().max() <= len(values) / 2:
         return False
     if count < MANY:
-        return count >= 4 and SUBJECT_NAME.fullmatch(fold(name)) is not None
+        return count >= 4 and PERSON_NAME.fullmatch(fold(name)) is not None
     in_runs = (values != values.shift()).sum() == count
     if ID_NAME.fullmatch(name) or (COUNTER_NAME if in_runs else SUBJECT_NAME).fullmatch(fold(name)):
         return True

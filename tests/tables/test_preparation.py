@@ -1,5 +1,7 @@
 """What the one preparation decides, each beside a table on which it must do nothing."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer, load_iris, make_blobs
 
 from gran.errors import InputError
-from gran.tables.inputs import design_matrix, filled
+from gran.tables.inputs import design_matrix, imputer
 from gran.tables.preparation import prepare
 
 PATIENT = np.repeat(np.arange(60), 8)
@@ -45,18 +47,25 @@ def test_a_fill_code_in_the_target_drops_its_row_and_a_zero_does_not():
     assert prepared(normal(100, seed=2), np.r_[-9999, 0, 0, 0, y[4:]]).rows == 99
 
 
+def test_a_negative_fill_code_is_no_class():
+    assert prepared(normal(100), np.resize([0, 1, 0, 1, -9999], 100)).rows == 80
+    assert prepared(normal(100), np.resize([0, 1, 0, 1, 999], 100)).rows == 100
+
+
 def test_settings_tails_and_zeros_are_no_codes():
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"dose": np.resize([1, 10, 1000], 300), "rpm": rng.integers(990, 1020, 300)})
     X["price"], X["count"] = rng.lognormal(size=300), rng.integers(1500, size=300).clip(max=999)
+    X["volts"] = np.where(rng.random(300) < 0.4, 0, rng.normal(230, 3, 300))
     X["claim"] = np.where(rng.random(300) < 0.8, 0, rng.lognormal(0, 2, 300))
     assert prepared(X).inputs.notna().all(axis=None)
 
 
 @given(st.integers(0, 1000))
-def test_gaps_are_filled_from_the_training_rows_alone(seed):
+def test_gaps_take_the_training_rows_median_and_get_a_bit(seed):
     X = normal(30, 2, seed).mask(normal(30, 2, seed + 1) > 1)
-    matrix = filled(design_matrix(X), np.arange(20))
+    matrix = design_matrix(X).to_numpy()
+    matrix = imputer().fit(matrix[:20]).transform(matrix)
     np.testing.assert_allclose(matrix[:, :2], X.fillna(X[:20].median()))
     np.testing.assert_array_equal(matrix[:, 2:], X.isna().loc[:, X.isna().any()])
 
@@ -67,8 +76,8 @@ def test_a_repeated_identifier_groups_the_rows_and_is_no_input(name, spell):
     X = normal(480).assign(**{name: list(map(spell, PATIENT))})
     table = prepared(X)
     assert (table.groups.tolist(), list(table.inputs)) == (PATIENT.tolist(), list("abcde"))
-    table = prepared(X, independent=True)
-    assert (table.groups.max(), name in table.inputs) == (479, True)
+    for table in (prepared(X, independent=True), prepared(X, keep=name)):
+        assert (table.groups.max(), name in table.inputs) == (479, True)
 
 
 @pytest.mark.parametrize("spell", [int, "ward {}".format])
@@ -115,6 +124,11 @@ def test_many_tight_clusters_stay_together(visits, columns, scatter):
     assert groups.max() > 20
 
 
+def test_columns_that_vary_within_a_subject_do_not_hide_it():
+    X = normal(60, 4).iloc[PATIENT].reset_index(drop=True) + 0.05 * normal(480, 4, 1)
+    assert parted(prepared(X.join(normal(480, 3, 2).add_suffix("2"))).groups, PATIENT) < 0.03
+
+
 def test_blobs_scatter_and_rounding_are_not_subjects():
     tables = [load_iris(return_X_y=True), load_breast_cancer(return_X_y=True)]
     tables += [make_blobs(400, 4, centers=k, cluster_std=0.2, random_state=0) for k in (3, 8, 20)]
@@ -134,6 +148,9 @@ DAYS = pd.date_range("2023-11-20", periods=200)
         DAYS.tz_localize("Europe/Berlin"),
         DAYS.date,
         DAYS.strftime("%Y%m%d").astype(int),
+        DAYS.strftime("%Y%m%d"),
+        DAYS.strftime("%a, %d %b %Y"),
+        DAYS.to_period(),
         *map(DAYS.strftime, ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%d %b %Y %H:%M"]),
     ],
 )
@@ -146,8 +163,15 @@ def test_dated_rows_are_put_in_order(dates):
 
 
 def test_an_index_of_dates_orders_the_rows_too():
-    X = normal(200).set_axis(DAYS)
-    assert prepared(X[::-1]).inputs.equals(X)
+    for index in (DAYS, DAYS.to_period()):
+        X = normal(200).set_axis(index)
+        assert prepared(X[::-1]).inputs.equals(X)
+
+
+def test_a_time_is_a_date_only_if_it_is_as_large_as_one():
+    seconds = np.random.default_rng(0).permutation(200) * 60.5
+    assert "time" in prepared(normal(200).assign(time=30_000 + seconds)).inputs
+    assert "time" not in prepared(normal(200).assign(time=1.7e9 + seconds)).inputs
 
 
 def test_walks_are_in_order_and_a_table_that_is_merely_sorted_is_not():
@@ -155,6 +179,9 @@ def test_walks_are_in_order_and_a_table_that_is_merely_sorted_is_not():
     assert prepared(X.cumsum(), y.cumsum()).in_order
     for rows in (np.argsort(y + X["a"]), np.argsort(X["a"])):
         assert not prepared(X.iloc[rows], (y + X["a"]).iloc[rows] > 0).in_order
+    X = X.assign(b=X["a"] + 0.3 * X["b"]).sort_values("a")
+    assert not prepared(X, np.sin(3 * X["a"]) > 0).in_order
+    assert prepared(normal(300).cumsum().assign(t=range(300)), y.cumsum()).in_order
 
 
 def bowl(rows=300):
@@ -176,7 +203,7 @@ def bowl(rows=300):
 def test_a_target_that_is_logged_twice_is_named(again):
     X, y, rng = bowl()
     X["y_F"] = again(y, rng)
-    with pytest.raises(InputError, match="Column 'y_F' looks like the target"):
+    with pytest.raises(InputError, match="Column 'y_F' may be the target"):
         prepared(X, y)
     assert "y_F" in prepared(X, y, keep=["y_F"]).inputs
 
@@ -187,6 +214,9 @@ def test_one_strong_input_is_no_leak():
     # The other input is independent, correlated and idle, or computed from it and a real cause.
     for other, y in ((b, 3 * a + 0.01 * b), (a + b, 3 * a + noise), (a + b / 5, 3 * a + b / 10)):
         assert prepared(X.assign(b=other), y).inputs.shape == (300, 2)
+    assert "second" in prepared(X.assign(second=a + noise[::-1] / 3), 3 * a + noise).inputs
+    with pytest.raises(InputError, match="Column 'y_F' may"):
+        prepared(X.assign(y_F=1.8 * (3 * a + noise)), 3 * a + noise)
 
 
 def test_a_sample_keeps_a_rare_class():
@@ -208,5 +238,7 @@ def test_a_dataframes_text_is_read_as_a_files_is():
     inputs = prepared(X).inputs
     np.testing.assert_array_equal(inputs["power"], [130.5, np.nan, 95, 88])
     assert inputs["code"].tolist() == X["code"].tolist()
+    for x in ([Decimal("1.5"), Decimal(3)], [1.5, "3"], pd.to_timedelta([1.5, 3], "s")):
+        assert prepared(pd.DataFrame({"x": x}), [0, 1]).inputs["x"].tolist() == [1.5, 3]
     with pytest.raises(InputError, match="Row 1 has 'oops'"):
         prepared(X.replace("?", "oops"))

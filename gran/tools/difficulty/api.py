@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Hashable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -133,7 +134,7 @@ def answer_to(
         if fall := verdict.fall(contest, in_stretches):
             contest = in_stretches
     if fall or table.groups.max() < copies.max():
-        by_gc = by_gc.without_forecast("rows that belong together are each other's neighbours")
+        by_gc = replace(by_gc, expected=None, withheld="related rows are each other's neighbours")
     left = by_gc.errors_left if too_few else verdict.errors_left(contest)
 
     best = contest.models[contest.winner]
@@ -172,6 +173,7 @@ def answer_to(
         rows_unused=rows_unused,
         sizes=contest.sizes,
         swept=sweep,
+        subjects=table.subjects,
         used=table.used,
         notes=table.notes + notes,
         warnings=[*leaks.values(), *filter(None, [fall])],

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,6 @@ from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -22,7 +21,7 @@ from gran.networks.classification import Network, train_each
 from gran.studies import tasks
 from gran.studies.progress import progress
 from gran.studies.seeds import stream
-from gran.tables.inputs import design_matrix, filled, medians
+from gran.tables.inputs import design_matrix, imputer
 from gran.tools.difficulty.folds import FOLDS, SCORES, Folded
 
 FEW_SIZES, SWEEP_SIZES = (2, 5, 12, 30), (2, 3, 4, 6, 8, 12, 16, 22, 30)
@@ -52,8 +51,7 @@ class Fitted:
 
 
 def logistic(inputs: pd.DataFrame, data: Folded) -> Fitted:
-    imputer = SimpleImputer(strategy="median", keep_empty_features=True)
-    model = make_pipeline(imputer, StandardScaler(), LogisticRegression())
+    model = make_pipeline(imputer(), StandardScaler(), LogisticRegression())
     return _of_scikit_learn(model, design_matrix(inputs), data)
 
 
@@ -101,7 +99,7 @@ def network(inputs: pd.DataFrame, data: Folded, sweep: bool) -> tuple[Fitted, pd
         else:
             batches = [_try_sizes(*piece) for piece in progress(pieces, "networks")]
         rows += [row for batch in batches for row in batch]
-        sizes = _by_size(pd.DataFrame(rows).drop(columns="network"))
+        sizes = _by_size(tried := pd.DataFrame(rows))
         validation = sizes[f"{prefix}validation"]
         best = validation.idxmax()
         chosen = (validation >= validation[best] - sizes.loc[best, f"{prefix}error"]).idxmax()
@@ -109,12 +107,10 @@ def network(inputs: pd.DataFrame, data: Folded, sweep: bool) -> tuple[Fitted, pd
             break
 
     def fit(fold: int, share: float) -> tuple[Predict, int]:
-        own = min((r["network"] for r in rows if r["fold"] == fold), key=lambda n: n.solution.loss)
+        own = tried.loc[tried.loc[tried["fold"] == fold, "loss"].idxmin()]
         if share < 1:
-            (own,) = _train(X.to_numpy(), data, fold, [own.units], 1, share)
-        fitted = _split(data, fold, share)[0]
-        fill = medians(X.to_numpy()[fitted])
-        return lambda new: softmax(own.scores(np.where(np.isnan(new), fill, new)), 1), len(fitted)
+            (own,) = _try_sizes(X.to_numpy(), data, fold, [own["hidden"]], 1, share)
+        return own["predict"], own["rows"]
 
     return Fitted(data, X, fit), sizes, int(chosen)
 
@@ -128,30 +124,28 @@ def _split(data: Folded, fold: int, share: float = 1) -> tuple[np.ndarray, np.nd
     return data.training_rows([fold, held], share), stopping[: data.most_training_rows // 4]
 
 
-def _train(
-    X: np.ndarray, data: Folded, fold: int, sizes: Sequence[int], starts: int, share: float = 1
-) -> list[Network]:
-    fitted, held = _split(data, fold, share)
-    seeded = [(n, stream(data.seed, "start", fold, n, k)) for n in sizes for k in range(starts)]
-    return train_each(filled(X, fitted), data.y, seeded, fitted=fitted, held=held, **STOPPING)
-
-
 def _try_sizes(
-    X: np.ndarray, data: Folded, fold: int, sizes: Sequence[int], starts: int
+    X: np.ndarray, data: Folded, fold: int, sizes: Sequence[int], starts: int, share: float = 1
 ) -> list[dict[str, Any]]:
-    fitted, held = _split(data, fold)
-    X, found = filled(X, fitted), []
-    for one in _train(X, data, fold, sizes, starts):
-        found.append({"hidden": one.units, "fold": fold, "network": one})
+    (fitted, held), found = _split(data, fold, share), []
+    fill = imputer().fit(X[fitted])
+    seeded = [(n, stream(data.seed, "start", fold, n, k)) for n in sizes for k in range(starts)]
+    for one in train_each(fill.transform(X), data.y, seeded, fitted=fitted, held=held, **STOPPING):
+        row = {"hidden": one.units, "fold": fold, "loss": one.solution.loss, "rows": len(fitted)}
+        predict = partial(_probabilities, one, fill)
         for part, rows in (("validation", held), ("test", np.flatnonzero(data.fold == fold))):
-            probabilities = softmax(one.scores(X[rows]), axis=1)
-            found[-1] |= {
-                p + part: data.share_right(probabilities, rows, s) for s, p in SCORES.items()
-            }
+            p = predict(X[rows])
+            row |= {prefix + part: data.share_right(p, rows, s) for s, prefix in SCORES.items()}
+        found.append(row | {"predict": predict})
     return found
 
 
-def _by_size(scores: pd.DataFrame) -> pd.DataFrame:
+def _probabilities(network: Network, fill: Any, X: np.ndarray) -> np.ndarray:
+    return softmax(network.scores(fill.transform(X)), axis=1)
+
+
+def _by_size(tried: pd.DataFrame) -> pd.DataFrame:
+    scores = tried.set_index(["hidden", "fold"]).filter(regex="validation|test")
     folds = scores.groupby(["hidden", "fold"]).mean().groupby("hidden")
     errors = {f"{p}error": folds[f"{p}validation"].sem().fillna(0) for p in SCORES.values()}
     return folds.mean().assign(**errors)

@@ -34,7 +34,7 @@ def signal(inputs: pd.DataFrame, model: Fitted) -> pd.DataFrame:
     data, X, whole = model.data, design_matrix(inputs), _shuffled(model, np.array([], int))
     alone = [_alone(data, X[[name]].to_numpy()) for name in inputs]
     lost = [whole - _shuffled(model, model.X.columns == name) for name in inputs]
-    table = pd.DataFrame({"alone": alone, "lost": lost}, inputs.columns)
+    table = pd.DataFrame({"alone": alone, "lost": lost}, inputs.columns.to_flat_index())
     worth = np.maximum(table["lost"], table["alone"] - data.guessing(BALANCED))
     table["clear"] = worth > max(data.luck(model.probabilities, BALANCED, len(table)), LEAST_SIGNAL)
     return table.iloc[np.argsort(-worth, kind="stable")].rename_axis("column")

@@ -106,7 +106,8 @@ class Folded:
         p, chance = self.guessing(score), 0.00135 / tries
         of_rows = stats.norm.isf(chance) * np.sqrt(p * (1 - p) * np.sum(self._weights(score) ** 2))
         error = self._mean(self.predict(probabilities, score) == self.y, score)[1]
-        return float(max(of_rows, stats.t.isf(chance, self.groups.max()) * error))
+        freedom = max(self.groups.max(), STRETCHES - 1)  # with less, no score would ever do
+        return float(max(of_rows, stats.t.isf(chance, freedom) * error))
 
     def score(self, probabilities: np.ndarray, score: str) -> Score:
         """With Wilson's interval, for as many independent rows as would vary as much."""

@@ -1,6 +1,6 @@
 """A table's GC beside its value for shuffled labels, and the accuracy that GC forecasts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,9 +38,6 @@ class Forecast:
     withheld: str  # why there is no expectation
     known: pd.DataFrame  # the reference, with `gc` for this discretiser
     basis: float  # the GC that is set against it: with twins kept, but not a row's own copies
-
-    def without_forecast(self, reason: str) -> "Forecast":
-        return replace(self, expected=None, withheld=reason)
 
 
 def reference() -> pd.DataFrame:

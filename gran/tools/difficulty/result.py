@@ -37,6 +37,7 @@ class Result:
     rows_unused: bool  # whether the table has more than the models were given
     sizes: pd.DataFrame
     swept: bool
+    subjects: list[Hashable]  # the columns that group the rows
     used: list[Hashable]  # the table's columns
     notes: list[str]
     warnings: list[str]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 LEAST_ODDS = 2  # of the likelier label against the given one
-LEAST_SURE_ERRORS = 3
+LEAST_SURE_ERRORS, LEAST_SURE_SHARE = 3, 0.01
 MOST_COPIES = 4  # more rows with the same inputs are separate cases, which may well differ
 
 
@@ -31,7 +31,8 @@ def look_like_slips(probabilities: np.ndarray, y: np.ndarray, same: np.ndarray) 
     wrong, confidence = probabilities.argmax(axis=1) != y, probabilities.max(axis=1)
     surest = wrong[confidence >= np.median(confidence)]
     evenness = max(1 / 3, 3 * wrong.mean())
-    return bool(surest.sum() >= LEAST_SURE_ERRORS and surest.mean() >= evenness * wrong.mean())
+    needed = max(evenness * wrong.mean(), LEAST_SURE_SHARE)
+    return bool(surest.sum() >= LEAST_SURE_ERRORS and surest.mean() >= needed)
 
 
 def in_conflict(labels: pd.Series, same: np.ndarray) -> pd.DataFrame:

@@ -40,10 +40,12 @@ def verdict(d: Result) -> str:
     if d.too_few:
         text += " That rests on generalization complexity, as the rows are too few to measure much."
     elif d.verdict == "near chance":
-        text = f"These inputs do not predict {d.target}: the result is near chance."
+        text = f"These inputs do not predict {d.target} beyond luck: the result is near chance."
     value, low, high = scored.loc[d.best_model]
     text += f" The best of three models, {MODELS[d.best_model]}, gets {value} of unseen rows right"
     text += f" (probably {low} to {high})"
+    if d.subjects:
+        text += f" for a new {listed(d.subjects)}"
     if d.leading != "accuracy":
         text += " on average over the classes, which is the score to go by as one class is rare"
     if d.best_model != "network":
@@ -89,8 +91,9 @@ def about_labels(d: Result, most: int) -> Parts:
         return ["No label looks wrong."]
     text = f"Suspect labels: {len(rows):,}, of which the worst come first."
     text += f" {'Some' if d.action == 'check labels' else 'Many'} may be unusual, and not wrong."
-    rows = rows.rename_axis("line" if rows.index.name == "line" else "row").reset_index()
-    return _listing(d, text, rows.drop(columns="likelier_probability"), most, "suspects")
+    rows = rows.drop(columns="likelier_probability")
+    rows.insert(0, "line" if rows.index.name == "line" else "row", rows.index.tolist())
+    return _listing(d, text, rows, most, "suspects")
 
 
 def about_conflicts(d: Result, most: int) -> Parts:

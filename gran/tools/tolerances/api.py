@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gran.errors import InputError
-from gran.frames import Rows
+from gran.frames import Rows, as_names
 from gran.granularity.black_box import Model
 from gran.granularity.granules import half_width
 from gran.tools.display import Displayed, Parts
@@ -132,6 +132,7 @@ def tolerances(
         Columns to use as they stand, though they look like identifiers, hold fill codes or wild
         targets, or seem to repeat the target.
     """
+    keep = as_names(keep)
     answer = answer_to(Request(**locals()))
     for warning in answer.warnings:
         warnings.warn(warning, stacklevel=2)
@@ -145,7 +146,7 @@ def answer_to(request: Request) -> Tolerances:
     varied = varied_inputs(table, request, notes)
 
     # Everything that the user gave is read before any training.
-    inputs = Inputs(pd.concat([table, targets], axis=1), varied, request)
+    inputs = Inputs(table.reindex(columns=[*X, *targets]), varied, request)
     sought = unknowns(inputs, request)
     present = inputs.noises("current", request.current, zero=True)
     logged = inputs.in_units(inputs.noises("recorded", request.recorded, zero=True))

@@ -99,7 +99,7 @@ def of_rows(
         raise InputError(f"the target {constant[0]!r} is constant, so no input affects it")
     if constant := [name for name in varied if table[name].nunique() < 2]:
         raise InputError(f"the input {constant[0]!r} is constant, so its effect cannot be learnt")
-    logged = design_matrix(log.inputs[[*varied, *table.columns.drop(varied)]]).to_numpy()
+    logged = design_matrix(log.inputs[[*varied, *table.columns.drop(varied)]])
     X = np.hstack([table[varied].to_numpy(float), filled(logged)[:, len(varied) :]])
     errors = np.pad(recorded.fillna(0).to_numpy(), (0, X.shape[1] - len(varied)))
     if errors.any() and error_share(X, errors) > MOST_ERROR:
@@ -110,7 +110,7 @@ def of_rows(
         )
     surrogates = {
         name: fit_surrogate(
-            logged,
+            logged.to_numpy(),
             y.to_numpy(float),
             log.groups,
             refits=request.refits,

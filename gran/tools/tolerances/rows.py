@@ -6,8 +6,9 @@ from sklearn.metrics.pairwise import nan_euclidean_distances
 
 from gran.errors import InputError
 from gran.studies.seeds import stream
+from gran.tables.fill_codes import without_codes
 from gran.tables.names import quote
-from gran.tables.preparation import Table, prepare, without_codes
+from gran.tables.preparation import Table, prepare
 from gran.tables.screening import typed
 from gran.tools.tolerances.request import Request
 
@@ -24,14 +25,19 @@ def prepared(X: pd.DataFrame, y: pd.DataFrame, request: Request) -> Table:
             raise InputError(f"the target {labels[0]!r} must be numbers")
         asked = {"groups": request.groups, "independent": request.independent, "keep": keep}
         return prepare(X, y, most_rows=MOST_ROWS, rng=rng, spell=spell, **asked)
+    if request.groups is not None:
+        raise InputError("groups of rows matter only to networks that gran fits, not to a model")
     if not request.gives_ranges:
+        X = X.dropna(axis=1, how="all")
         X, y = (without_codes(table, keep, notes, spell, any_value=False) for table in (X, y))
     kept = np.sort(rng.choice(len(X), min(len(X), MOST_ROWS), replace=False))
     if len(kept) < len(X):
         notes.append(f"Took a random sample of {len(kept):,} of the {len(X):,} rows.")
     if gaps := list(X.columns[X.isna().any()]):
         notes.append(f"Gaps in {quote(*gaps)} are given the values of the most similar rows.")
-    return Table(X.iloc[kept], y.iloc[kept], np.arange(len(kept)), False, len(X), [*X, *y], notes)
+    return Table(
+        X.iloc[kept], y.iloc[kept], np.arange(len(kept)), False, len(X), [], [*X, *y], notes
+    )
 
 
 def without_gaps(table: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -44,8 +50,6 @@ def without_gaps(table: pd.DataFrame, seed: int) -> pd.DataFrame:
     ranks = np.column_stack([ranks, 1e-3 * rng.random(len(table))])  # which breaks ties
     for k in np.flatnonzero(table.isna().any()):
         gaps = table.iloc[:, k].isna().to_numpy()
-        if gaps.all():
-            raise InputError(f"every value of the input {table.columns[k]!r} is missing")
         donors = rng.permutation(np.flatnonzero(~gaps))[:MOST_DONORS]
         nearest = nan_euclidean_distances(ranks[gaps], ranks[donors]).argmin(axis=1)
         table.iloc[gaps, k] = table.iloc[donors[nearest], k].to_numpy()

@@ -216,3 +216,12 @@ def test_a_handful_of_rows_gets_an_answer_that_says_so(rows):
 def test_bad_input_is_named(X, y, message):
     with pytest.raises(gran.InputError, match=message):
         gran.difficulty(X, y)
+
+
+def test_two_groups_are_enough_and_any_index_will_do():
+    X = pd.DataFrame(normal(300, 2), columns=pd.MultiIndex.from_tuples([("a", 1), ("a", 2)]))
+    y = (X.sum(axis=1) > 0).to_numpy() ^ (np.arange(300) % 50 == 0)
+    X.index = pd.MultiIndex.from_product([range(100), list("abc")])
+    answer = gran.difficulty(X, y, groups=np.arange(300) % 2)
+    assert answer.verdict == "easy"
+    assert str(answer.suspects.index[0]) in repr(answer)
