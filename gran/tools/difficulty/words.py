@@ -93,7 +93,7 @@ def about_labels(d: Result, most: int) -> Parts:
     text += f" {'Some' if d.action == 'check labels' else 'Many'} may be unusual, and not wrong."
     rows = rows.drop(columns="likelier_probability")
     rows.insert(0, "line" if rows.index.name == "line" else "row", rows.index.tolist())
-    return _listing(d, text, rows, most, "suspects")
+    return _listing(d, text, rows.reset_index(drop=True), most, "suspects")
 
 
 def about_conflicts(d: Result, most: int) -> Parts:

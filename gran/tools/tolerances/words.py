@@ -135,9 +135,11 @@ def worst_rows(t: Result) -> Parts:
         # An input may itself be called "line".
         heading = f"{shown(name)} (input)" if shown(name) in table else shown(name)
         table[heading] = list(map(_value, values))
+    cut = " Some inputs are not shown; worst_rows has them all, in the JSON and in Python."
     return [
         "Single rows can fare worse: one in twenty keeps the promise "
-        f"{percent(kept.quantile(0.05))} of the time or less. These fail most.",
+        f"{percent(kept.quantile(0.05))} of the time or less. These fail most."
+        + (cut if t.table.shape[1] > MOST_VALUES_SHOWN else ""),
         table,
     ]
 
