@@ -64,13 +64,13 @@ def trees(inputs: pd.DataFrame, data: Folded) -> Fitted:
     X = pd.concat([numbers, *codes], axis=1).astype(float)
     model = HistGradientBoostingClassifier(
         categorical_features=np.arange(X.shape[1]) >= numbers.shape[1],
-        min_samples_leaf=5,
+        min_samples_leaf=10,
         l2_regularization=1,
         early_stopping=False,  # it would part the rows of a group
         random_state=0,
     )
     if len(X) < 3000 or len(data.counts) > 4:  # few rows need few trees, and each class has its own
-        model.set_params(max_iter=30, learning_rate=0.3, max_leaf_nodes=20)
+        model.set_params(max_iter=25, learning_rate=0.3, max_leaf_nodes=16)
     # Two folds at a time take half as long, and leave as many rows to learn from as a network has.
     paired = replace(data, fold=data.fold // 2) if data.folds == FOLDS else data
     return _of_scikit_learn(model, X, paired)
