@@ -46,7 +46,7 @@ def test_a_table_runs_in_place_of_the_problems(read_page, saved, tmp_path):
     assert str(tmp_path) not in found.text
     assert found.results["trainings"] == 10
     assert found.results["table_accuracy"] > 0.9
-    advice = file_and_json.from_file(file, "y", reading={})
+    advice = file_and_json.from_file(file, "y", reading={}, discretizer="caim", sweep=False, seed=0)
     assert found.results["table_gc"] == pytest.approx(advice.gc)
 
 

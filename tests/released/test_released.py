@@ -28,6 +28,8 @@ CHAPTERS = read_chapters(BOOK_SOURCES, unlisted=True)
 NEW_DEFAULTS = {"steadiness": {"repeats": 32}}
 # These took only a fixed list of further keywords, so a new one cannot clash with a user's.
 FIXED_KEYWORDS = {"gran.report.verdicts.weigh"}
+# Only gran constructs its answers. Their documented attributes have a test of their own.
+ANSWERS = {"gran.Tolerances", "gran.Difficulty"}
 each_release = pytest.mark.parametrize("release", SURFACES)
 
 
@@ -39,7 +41,8 @@ def folders(release, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("release", "name"), [(k, name) for k, one in SURFACES.items() for name in one["signatures"]]
+    ("release", "name"),
+    [(k, name) for k, one in SURFACES.items() for name in one["signatures"] if name not in ANSWERS],
 )
 def test_arguments_keep_their_names_order_and_defaults(release, name):
     now = list(inspect.signature(pkgutil.resolve_name(name)).parameters.values())
