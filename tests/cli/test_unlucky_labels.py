@@ -24,8 +24,9 @@ def normal(rows, columns, seed=0):
 
 
 def visits():
+    """Patients are ill and well by turns, whatever was measured."""
     X = normal(60, 5).iloc[PATIENT].reset_index(drop=True) + 0.1 * normal(480, 5, 1)
-    return X.assign(y=np.random.default_rng(0).choice(["ill", "well"], 60)[PATIENT])
+    return X.assign(y=np.where(PATIENT % 2, "ill", "well"))
 
 
 def walks(seed):

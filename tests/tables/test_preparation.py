@@ -238,7 +238,7 @@ def test_a_dataframes_text_is_read_as_a_files_is():
     inputs = prepared(X).inputs
     np.testing.assert_array_equal(inputs["power"], [130.5, np.nan, 95, 88])
     assert inputs["code"].tolist() == X["code"].tolist()
-    for x in ([Decimal("1.5"), Decimal(3)], [1.5, "3"], pd.to_timedelta([1.5, 3], "s")):
+    for x in ([Decimal("1.5"), Decimal(3)], [1.5, "3"], pd.to_timedelta(["1.5s", "3s"])):
         assert prepared(pd.DataFrame({"x": x}), [0, 1]).inputs["x"].tolist() == [1.5, 3]
     with pytest.raises(InputError, match="Row 1 has 'oops'"):
         prepared(X.replace("?", "oops"))
