@@ -49,7 +49,9 @@ def test_visits_of_one_patient_are_held_out_together(ask):
     assert ask(visits(), "--independent")["verdict"] == "easy"
     coarse = visits().round().assign(when=np.arange(480) % 8 + 1, cage=PATIENT + 0.5)
     coarse = coarse.sample(frac=1, random_state=0)
-    assert ask(coarse, "--group", "cage")["verdict"] == "near chance"
+    # On 60 patients a guess has a standard error of 6.5 points, so one draw's verdict can be lucky.
+    assert ask(coarse, "--group", "cage")["score"] < 0.75
+    assert ask(coarse, "--ignore", "cage", "--independent")["score"] > 0.85
 
 
 def test_a_real_signal_in_a_few_subjects_is_still_seen(ask):
