@@ -37,13 +37,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--model",
         metavar="FILE.py:NAME",
-        help="your function or model, in place of fitted networks",
+        help="your function, regressor or classifier, in place of gran's own fit",
     )
     add("--no-cap", dest="cap", action="store_false", help="let sigma exceed the input's spread")
-    refits = "further splits on which networks are fitted (default: 4)"
+    refits = "further splits of the rows, each with a fit of its own (default: 4)"
     add("--refits", type=options.at_least(1), default=4, metavar="N", help=refits)
 
-    about = "A SIGMA may be 0.5, 1% of the reading, or 0.25%FS of the full scale."
+    about = (
+        "A SIGMA may be 0.5, 1% of the reading, 0.25%FS of the full scale, or a sum such as "
+        "1%+0.02. With +- in front, it is a limit."
+    )
     add = parser.add_argument_group("sensors", about).add_argument
     for name, meaning in BY_INPUT.items():
         add(f"--{name}", type=_pair, **REPEATED, metavar="COL=SIGMA", help=meaning)
@@ -53,7 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=_pair,
         **REPEATED,
         metavar="COL=SPAN",
-        help="default: the column's range",
+        help="the span that %%FS refers to",
     )
     add("--sensors", metavar="FILE", help="a catalogue, from which to choose the cheapest set")
 

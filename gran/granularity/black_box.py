@@ -8,12 +8,12 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from pandas.api.types import is_numeric_dtype
+from pandas.api.types import is_float_dtype
 from sklearn.base import BaseEstimator, is_classifier
 
 from gran.errors import InputError
 from gran.frames import Rows, as_table, default_names, has_names, numeric_columns
-from gran.granularity.user_function import OnRows, Outputs, on_rows, outputs_of
+from gran.granularity.user_function import OnRows, Outputs, as_numbers, on_rows, outputs_of
 
 
 class Predictor(Protocol):
@@ -21,6 +21,8 @@ class Predictor(Protocol):
 
 
 Model = Predictor | Callable[..., Any]
+FOR_TORCH = "lambda X: net(torch.as_tensor(X, dtype=torch.float32)).detach().numpy()"
+PATIENCE, HOPELESS = 200, 0.9  # so many failed draws, and this share of those tried, fail a batch
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,21 @@ class BlackBox:
     as_frame: bool
 
     @classmethod
-    def of(cls, model: Model, X: Rows, inputs: Sequence[Hashable] | None = None) -> "BlackBox":
+    def of(
+        cls,
+        model: Model,
+        X: Rows,
+        inputs: Sequence[Hashable] | None = None,
+        *,
+        may_classify: bool = False,
+    ) -> "BlackBox":
         if not hasattr(model, "predict") and not callable(model):
             raise InputError("the model must have a predict method or be a function")
-        if isinstance(model, BaseEstimator) and is_classifier(model):
+        if hasattr(model, "forward") and not hasattr(model, "predict"):
+            raise InputError(
+                f"a PyTorch module takes tensors; call net.eval(), and pass {FOR_TORCH}"
+            )
+        if classifies(model) and not may_classify:
             raise InputError("a classifier has no slope; pass a function giving one probability")
         table = as_table(X)
         numeric = numeric_columns(table)
@@ -80,11 +93,13 @@ class BlackBox:
         if not self.as_frame and np.array_equal(self.varied, np.arange(self.table.shape[1])):
             return values
         which = np.arange(len(values)) % len(self.table) if which is None else which
-        table = self.table.iloc[which].reset_index(drop=True)
-        table[list(self.names)] = values
         if self.as_frame:
+            table = self.table.iloc[which].reset_index(drop=True)
+            table[list(self.names)] = values
             return table[self.columns_given]
-        return table.to_numpy(float if all(map(is_numeric_dtype, table.dtypes)) else object)
+        cells = self._cells[which]
+        cells[:, self.varied] = values
+        return as_numbers(cells) if hasattr(self.model, "predict") else cells
 
     def outputs(self, values: np.ndarray, which: np.ndarray | None = None) -> Outputs:
         rows = self.rows(values.copy(), which)
@@ -99,18 +114,21 @@ class BlackBox:
         return only
 
     def predict_along(self, i: int, which: np.ndarray, x: np.ndarray) -> np.ndarray:
-        """Predictions for those rows with input i set to x; NaN if the model refuses that."""
+        """Predictions for those rows with input i set to x; NaN where the model refuses that."""
         values = self.values[which]
         values[:, i] = x
-        try:
-            with np.errstate(all="ignore"):
-                return self.predict(values, which)
-        except ValueError:
-            return np.full(len(x), np.nan)
+        return where_defined(self.predict, values, which, ())
+
+    @cached_property
+    def _cells(self) -> np.ndarray:
+        """An exact whole or complex number stays one, since a function may rely on that."""
+        exact = self.table.dtypes.drop(self.names)
+        table = self.table.astype(dict.fromkeys(self.names, float))
+        return table.to_numpy(float if all(map(is_float_dtype, exact)) else object)
 
     @cached_property
     def _function(self) -> OnRows:
-        return on_rows(self.model, self.rows(self.values), list(self.table.columns))
+        return on_rows(self.model, self.rows(self.values), list(self.table.columns), self.varied)
 
     def _check_gaps(self) -> None:
         """A model that imputes may be given rows with gaps."""
@@ -123,3 +141,33 @@ class BlackBox:
             filled = False
         if not filled:
             raise InputError(f"{refusal}, and the model does not fill them in")
+
+
+def classifies(model: object) -> bool:
+    return is_classifier(model) if isinstance(model, BaseEstimator) else hasattr(model, "classes_")
+
+
+def where_defined(
+    function: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    values: np.ndarray,
+    which: np.ndarray,
+    shape: tuple[int, ...],
+) -> np.ndarray:
+    """A result of that `shape` for each row, and NaN for just those on which the function raises.
+
+    A batch that raises is halved until they are found.
+    """
+    found, batches = np.full((len(values), *shape), np.nan), [slice(0, None, 1)]
+    failed = passed = 0
+    while batches and (failed < PATIENCE or failed < HOPELESS * (failed + passed)):
+        rows = batches.pop()
+        try:
+            with np.errstate(all="ignore"):
+                found[rows] = function(values[rows], which[rows])
+            passed += len(which[rows])
+        except Exception:  # outside its domain, a model fails in any way at all
+            if len(which[rows]) == 1:
+                failed += 1
+            else:  # by turns, so that the first rows tried are a fair sample
+                batches += [slice(rows.start + k * rows.step, None, 2 * rows.step) for k in (0, 1)]
+    return found

@@ -23,10 +23,16 @@ Outputs = dict[Hashable, np.ndarray]  # by name, or else by position
 OnRows = Callable[[np.ndarray], Outputs]
 
 
-def on_rows(function: Callable[..., Any], rows: np.ndarray, names: Sequence[Hashable]) -> OnRows:
+class ComplexOutputError(InputError):
+    """The function was called in the right way, so no other need be tried."""
+
+
+def on_rows(
+    function: Callable[..., Any], rows: np.ndarray, names: Sequence[Hashable], varied: np.ndarray
+) -> OnRows:
     """`function`, for any array whose columns are like those of `rows` and have these names."""
-    trials = [_trial_rows(rows, len(names) + extra) for extra in (1, 2)]  # never square
-    on_array = _checked(function)
+    trials = [_trial_rows(rows, len(names) + extra, varied) for extra in (1, 2)]  # never square
+    on_array = _checked(lambda X: function(as_numbers(X)))
     taken = columns_taken(function, names)
     of_array = _try(on_array, trials) if len(arguments(function)) < 2 else None
     # If the argument has a column's name, `lambda x: 2 * x` means that column and not them all.
@@ -38,7 +44,7 @@ def on_rows(function: Callable[..., Any], rows: np.ndarray, names: Sequence[Hash
         ways = [(lambda X: by_name([_column(x) for x in X.T]), by_name)]
     else:
         ways = [
-            (lambda X: function(X.T), function),
+            (lambda X: function(as_numbers(X).T), function),
             (
                 lambda X: function(pd.DataFrame(X, columns=list(names)).infer_objects()),
                 lambda x: function(pd.Series(x, list(names))),
@@ -55,6 +61,16 @@ def on_rows(function: Callable[..., Any], rows: np.ndarray, names: Sequence[Hash
     return _checked(ways[0][0]) if taken is not None else on_array  # which will raise its error
 
 
+def as_numbers(cells: np.ndarray) -> np.ndarray:
+    """An array of objects as one of floats or of complex numbers, unless it holds labels."""
+    if cells.dtype != object:
+        return cells
+    first = np.array(cells[0].tolist())
+    if first.dtype.kind not in "biufc":
+        return cells
+    return cells.astype(np.promote_types(first.dtype, float))
+
+
 def arguments(function: Callable[..., Any]) -> list[str]:
     """The names of the arguments that a call must give."""
     gathering = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
@@ -68,7 +84,7 @@ def outputs_of(value: Any, rows: int) -> Outputs:
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping | pd.DataFrame):
-        columns = {name: _real(value[name]) for name in value}
+        columns = {name: _real(value[name], name) for name in value}
     elif isinstance(value, tuple) and np.ndim(value[0]):
         columns = {k: _real(column) for k, column in enumerate(value)}
     else:
@@ -81,11 +97,20 @@ def outputs_of(value: Any, rows: int) -> Outputs:
     return columns
 
 
-def _real(value: Any) -> np.ndarray:
-    """A copy in floats. A complex number is no value: its real part alone would mislead."""
-    if np.iscomplexobj(array := np.asarray(value)):
-        return np.where(array.imag == 0, array.real, np.nan)
-    return np.array(value, float)
+def _real(value: Any, name: Hashable = None) -> np.ndarray:
+    """A copy in floats. The real part of a complex number alone would mislead."""
+    array = np.asarray(value)
+    output = f"output {name!r}" if isinstance(name, str) else "output"
+    if np.iscomplexobj(array):
+        if np.nan_to_num(array.imag).any():
+            raise ComplexOutputError(
+                f"the model's {output} is complex; return its abs, or its two parts"
+            )
+        return np.array(array.real, float)
+    try:
+        return np.array(value, float)
+    except ValueError:
+        raise InputError(f"the model's {output} must be a number, not {array.flat[0]!r}") from None
 
 
 def _signature(function: Callable[..., Any]) -> list[inspect.Parameter]:
@@ -140,7 +165,7 @@ def _row_by_row(function: Callable[[np.ndarray], Any], X: np.ndarray) -> Outputs
     for i, x in enumerate(X):
         try:
             answers[i] = function(x)
-        except (ValueError, ArithmeticError):
+        except Exception:
             if not answers and i == len(X) - 1:
                 raise
     table = pd.DataFrame(list(answers.values()))
@@ -149,11 +174,11 @@ def _row_by_row(function: Callable[[np.ndarray], Any], X: np.ndarray) -> Outputs
     return outputs_of(table, len(X))
 
 
-def _trial_rows(rows: np.ndarray, count: int) -> np.ndarray:
+def _trial_rows(rows: np.ndarray, count: int, varied: np.ndarray) -> np.ndarray:
     """Some of the rows, made to differ a little even if there is only one."""
     trial = rows[np.arange(count) % len(rows)]
-    if len(rows) < count and trial.dtype == float:
-        trial *= 1 - 1e-4 * np.arange(count)[:, None]
+    if len(rows) < count:
+        trial[:, varied] *= 1 - 1e-4 * np.arange(count)[:, None]
     return trial
 
 
@@ -161,6 +186,8 @@ def _try(way: OnRows, trials: Sequence[np.ndarray]) -> Outputs | None:
     try:
         with np.errstate(all="ignore"):
             return [way(trial.copy()) for trial in trials][-1]
+    except ComplexOutputError:
+        raise
     except Exception:  # called in the wrong way, a function fails in any way at all
         return None
 

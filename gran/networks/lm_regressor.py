@@ -77,8 +77,8 @@ class LMRegressor(RegressorMixin, BaseEstimator):
 
         rng = np.random.default_rng(self.random_state)
         fitted, held = hold_out(np.zeros(len(target)), self.validation_fraction, rng)
-        residuals = self._residuals(inputs, target, fitted)
-        held_residuals = self._residuals(inputs, target, held)
+        residuals = perceptron.Residuals(sizes, inputs[fitted], target[fitted])
+        held_residuals = perceptron.Residuals(sizes, inputs[held], target[held])
 
         def validation_loss(w: np.ndarray) -> float:
             r = held_residuals(w)
@@ -96,7 +96,9 @@ class LMRegressor(RegressorMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """g(x) for each row."""
-        return predict_unchecked(self, self._rows(X))
+        rows = np.asfortranarray(self._rows(X))  # NumPy is slow along short rows
+        scaled = perceptron.predict(self.weights_, self.sizes_, self.x_scaling_.apply(rows))
+        return self.y_scaling_.undo(scaled)
 
     def gradient(self, X: ArrayLike) -> np.ndarray:
         """∂g/∂x as (rows, inputs), in units of the target per unit of each input."""
@@ -104,15 +106,6 @@ class LMRegressor(RegressorMixin, BaseEstimator):
         inner = perceptron.input_gradient(self.weights_, self.sizes_, scaled)
         return inner * self.x_scaling_.slope * self.y_scaling_.half_range
 
-    def _residuals(self, X: np.ndarray, y: np.ndarray, rows: np.ndarray) -> perceptron.Residuals:
-        return perceptron.Residuals(self.sizes_, X[rows], y[rows])
-
     def _rows(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
         return validate_data(self, X, dtype=float, reset=False)
-
-
-def predict_unchecked(network: LMRegressor, X: np.ndarray) -> np.ndarray:
-    """For rows that gran made itself. In a simulation the checks cost as much as the network."""
-    scaled = network.x_scaling_.apply(np.asfortranarray(X))  # NumPy is slow along short rows
-    return network.y_scaling_.undo(perceptron.predict(network.weights_, network.sizes_, scaled))

@@ -16,7 +16,7 @@ def without_codes(
     table: pd.DataFrame, keep: Collection, notes: list[str], spell: Callable, *, any_value: bool
 ) -> pd.DataFrame:
     table = table.copy()
-    for name, column in table.select_dtypes(["number", "category"]).items():
+    for name, column in table.select_dtypes(["number", "category"], exclude="complex").items():
         x = column
         if column.dtype == "category":  # a label may well be 999, but hardly -9999
             x = pd.to_numeric(column.astype("str"), errors="coerce").clip(upper=98)

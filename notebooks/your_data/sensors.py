@@ -40,7 +40,7 @@ from gran.text import listed, number, percent
 power: Positive = 2.0  # k: half the σ costs 2^k times as much
 within_mpg: Positive = 0.6  # how far errors may move fuel economy
 within_seconds: Positive = 0.6  # and the time to reach 60 mph
-refits: Count = 4  # further splits on which gran fits networks
+refits: Count = 4  # further splits of the rows, each with a fit of its own
 draws: Draws = 200  # for each car, in the exhaustive search
 seed: Seed = 0  # seeds splits, starts and noise
 
@@ -345,8 +345,8 @@ full_scale = {"weight": 6000}
 # lets the programme propose a set, simulates that set, corrects the $V_m$ by what it saw, and asks
 # again. A set counts as passing only if it does so in simulation.
 #
-# Since we have no formula for the cars, gran fits several networks to the rows, and allows for the
-# slopes of that whole *pool*, as in [the last chapter](promise.py). We declare the logged inputs to
+# Since we have no formula for the cars, gran learns from the rows, and allows for all the slopes
+# that they leave open, as in [the last chapter](promise.py). We declare the logged inputs to
 # be free of error. That is an assumption, and it matters, because the three are strongly
 # correlated.
 
@@ -390,7 +390,7 @@ page.say(
     f"acceleration to ±{number(reach['acceleration'], 2)} seconds, against goals of "
     f"±{within_mpg:g} and ±{within_seconds:g}. There is less room to spare on "
     f"{budget.tightest}, and {budget.largest} adds most to its variance.",
-    "The goals are on what the instruments add. The networks' own error on "
+    "The goals are on what the instruments add. The fit's own error on "
     "held-out cars comes on top: its root mean square is "
     f"{number(own_error['mpg'], 2)} mpg and "
     f"{number(own_error['acceleration'], 2)} seconds.",
@@ -489,8 +489,8 @@ page.finding(
 )
 page.finding(
     "The set that gran chose from the rows costs "
-    f"{answer.price - searched.price:,.0f} more. It has to pass on nearly all the "
-    "networks that fit the rows, where this one need pass on just two.",
+    f"{answer.price - searched.price:,.0f} more. It has to pass on nine in ten of the "
+    "processes that could have given the rows, where this one need pass on just two networks.",
     holds=budget.meets and answer.price > searched.price,
 )
 page.results(search_agrees=(agrees, "The search agrees with trying every set"))

@@ -30,6 +30,7 @@ from gran.parameters import (
 )
 from gran.report import charts, page, style
 from gran.tools.tolerances import file_and_json, words
+from gran.tools.tolerances.budget import WHOSE
 
 # %% tags=["parameters"]
 file: str | None = None  # the table; None is Auto MPG
@@ -44,13 +45,13 @@ upper: Sigmas = {}  # the most σ, by input
 fixed: Sigmas = {}  # given σ, by input
 current: Sigmas = {}  # the σ of your present sensors, by input
 cap: bool = True  # whether σ is at most the input's standard deviation
-refits: Count = 4  # further splits on which networks are fitted
+refits: Count = 4  # further splits of the rows, each with a fit of its own
 seed: Seed = 0  # seeds splits, starts and noise
 recorded: Sigmas = {}  # the σ of errors that are already in the table
 relative: list[str] = []  # inputs whose σ is a share of the reading
 full_scale: dict[str, Positive] = {}  # the spans that %FS refers to
 sensors: str | None = None  # a catalogue to choose from
-model: str | None = None  # your own, as file.py:name, in place of networks
+model: str | None = None  # your own, as file.py:name, in place of gran's fit
 sha256: dict[str, str] = {}  # the hashes that the files must have, by parameter
 
 # %% [markdown]
@@ -87,27 +88,32 @@ if not file:
         "Our example is the Auto MPG data, in which seven properties of a car "
         "predict its fuel economy in miles per gallon (mpg)."
     )
-of_budget = (
-    "σ is the standard deviation of an input's error. Its sensitivity is how far "
-    "one unit of that error moves the output, and the product of the two is its "
-    "contribution. The share is its part of the output's variance."
-)
-page.parts(
-    "present",
-    words.present(answer),
-    f"Your present sensors. {of_budget}",
-)
-page.parts("chosen", words.chosen(answer), f"The chosen sensors. {of_budget}")
-page.say(words.in_short(answer))
 page.say(*answer.warnings, box="warning")
+of_budget = "σ is the standard deviation of an input's error."
+if not answer.classes:
+    of_budget += (
+        " Its sensitivity is how far one unit of that error moves the output, and its "
+        "contribution is the standard deviation that it alone gives the output. The "
+        "share is its part of the output's variance."
+    )
+for name, whose, parts in (
+    ("chosen", "chosen", words.chosen(answer)),
+    ("present", "current", words.present(answer)),
+):
+    page.parts(name, parts, f"{WHOSE[whose].capitalize()}. {of_budget}")
+    caption = f"The rows where {WHOSE[whose]} fail most."
+    page.parts(f"{name}_worst", words.worst_rows(answer, whose), caption)
+page.say(words.in_short(answer))
 table = words.tolerance_table(answer)
 terms = {
     "σ": "σ is the standard deviation that an input's error may have.",
     "± tolerance": f"{100 * confidence:g} % of such errors lie within the tolerance.",
     "σ / its own variation": "An input's own variation is its standard deviation "
     "over the rows; one that hardly matters is allowed that much error.",
-    "σ by single networks": "Single networks would give a range of σ, which is "
-    "wide where the rows leave it open.",
+    "σ that the log allows": "Each process that could have given the log has a σ of "
+    "its own, and their range is wide where the rows leave a slope in doubt.",
+    "rounding step": "An input may be rounded to multiples of its step, and the bits "
+    "can number those across the rows.",
 }
 page.table(
     "tolerances", table, " ".join(terms[name] for name in terms if name in table)
@@ -117,18 +123,17 @@ page.say(*answer.notes, box="note")
 # %% [markdown]
 # ## The evidence
 #
-# Unless a model was given, neural networks of several sizes are fitted to several splits of the
-# table. Their slopes decide how the tolerance is shared among the inputs. All tolerances are then
-# scaled until simulated errors move the output no further than is allowed, even for the steeper
-# networks. That promise is tested on fresh errors.
+# Unless a model was given, a Gaussian process is fitted to the table, and gives many versions of the
+# process that would all explain the rows. Their slopes decide how the tolerance is shared among the
+# inputs. All tolerances are then scaled until simulated errors move the output no further than is
+# allowed, even for the steeper versions. That promise is tested on fresh errors.
 
 # %% tags=["hide-input"]
 page.say(*words.promise(answer))
 page.parts(
     "budget",
-    words.budget_table(answer.allowed),
-    f"Where the output's error comes from. {of_budget} The method makes the "
-    "shares equal, unless an input is held by a bound or there are several goals.",
+    words.budget_table(answer, "allowed"),
+    f"Where the output's error comes from, with the tolerances. {of_budget}",
 )
 page.results(
     total_uncertainty=(answer.epsilon, "Total uncertainty ε = Σ ln σ"),
@@ -147,6 +152,11 @@ if answer.sensors:
 # where precision matters.
 
 # %% tags=["hide-input"]
+LOOKS = {
+    "chosen": {"color": style.SKY, "marker": "s"},
+    "current": {"color": style.ORANGE, "marker": "x"},
+    "allowed": {"color": style.INK, "marker": "."},
+}
 tightest = answer.inputs.dropna(subset="relative").nsmallest(40, "relative")
 per_sigma = tightest["relative"] / tightest["sigma"]
 ends = tightest[["sigma_min", "sigma", "sigma_max"]].mul(per_sigma, axis=0)
@@ -157,18 +167,19 @@ if tightest.empty:
 else:
     figure = charts.dot_chart(long, {"relative": label}, "input")
     (axes,) = figure.axes
-    axes.lines[0].set_label("allowed")
-    if answer.current:
-        now = (tightest["current"] * per_sigma).replace(0, np.nan)
-        axes.plot(now, range(len(now)), "x", color=style.ORANGE, label="present")
-        style.legend(figure, axes)
+    axes.lines[0].set_label(WHOSE["allowed"])
+    for whose, look in LOOKS.items():
+        if whose in tightest:
+            sigma = (tightest[whose] * per_sigma).replace(0, np.nan)
+            axes.plot(sigma, range(len(sigma)), ls="", label=WHOSE[whose], **look)
+    style.legend(figure, axes)
     style.log_axis(axes)
     page.figure(
         "relative",
         figure,
         answer.inputs,
         "The tightest inputs first; beyond 40, see the table above. A dot is the σ allowed, and a "
-        "bar spans what single networks would allow, if any were fitted.",
+        "bar spans the σ that the log allows, if no model was given.",
         vector=True,
     )
 
@@ -181,34 +192,32 @@ else:
 figure, (axes,) = style.panels(
     "For each row, how often the promise was kept, worst first", 1, 1, 2.8
 )
-worst_first = 100 * np.sort(answer.allowed.by_row)
-axes.plot(
-    np.linspace(0, 100, len(worst_first)),
-    worst_first,
-    ".",
-    color=style.INK,
-    markersize=3,
-)
+for whose, budget in answer.budgets.items():
+    kept = 100 * np.sort(budget.by_row)
+    places = np.linspace(0, 100, len(kept))
+    axes.plot(places, kept, ls="", ms=3, label=WHOSE[whose], **LOOKS[whose])
 axes.axhline(
     100 * confidence,
-    color=style.ORANGE,
+    color=style.GREY,
     linestyle="--",
     label="promised on average",
 )
 axes.set(xlabel="rows, worst first (%)", ylabel="draws within the goal (%)")
-axes.legend()
-by_row = answer.allowed.by_row
+style.legend(figure, axes)
+by_row = pd.DataFrame({k: one.by_row for k, one in answer.budgets.items()})
+by_row.insert(0, "share_within", by_row.pop("allowed"))
+by_row.insert(1, "line", by_row.index)
 page.figure(
     "rows",
     figure,
-    pd.DataFrame({"share_within": by_row.to_numpy(), "line": by_row.index}),
+    by_row.reset_index(drop=True),
     "For each row, the share of fresh draws that met every goal. "
     "If the rows at the far left matter to you, ask for a tighter goal.",
 )
 page.parts(
     "worst",
-    words.worst_rows(answer),
-    "The rows where the goal fails most.",
+    words.worst_rows(answer, "allowed"),
+    "The rows where the tolerances fail most.",
 )
 
 # %% [markdown]

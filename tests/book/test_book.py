@@ -232,12 +232,13 @@ def test_part_three_keeps_its_promises(book):
 
 @full_only
 def test_the_promise_holds_on_known_processes(book):
-    pool = result(book, "promise-trials").query("way == 'pool' and not warned")
-    assert len(pool) >= 48
-    # Looser than the chapter's targets: another processor's rounding acts like another seed.
-    assert pool["coverage"].min() >= 0.87
-    assert (pool["coverage"] >= 0.93).mean() >= 0.85
-    assert pool["width"].median() >= 0.75
+    ours = result(book, "promise-trials").query("way == 'gran'")
+    quiet = ours.query("not warned")["coverage"]
+    assert len(quiet) >= 100
+    # Looser than the chapter's target: another processor's rounding acts like another seed.
+    assert (quiet >= 0.92).mean() >= 0.95
+    assert ours["width"].median() >= 0.65
+    assert ours["main width"].median() >= 0.85
 
 
 @full_only

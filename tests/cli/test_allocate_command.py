@@ -1,6 +1,7 @@
 """`gran allocate` with a model, a catalogue, logging error and several targets."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,16 @@ def broken(p, q):
 def quits(p, q):
     sys.exit("no licence")
 
+def geared(gear, p):
+    return [1, 2, 4][gear] * p
+
 number = 3
+
+def fitted():
+    from sklearn.linear_model import LogisticRegression
+    return LogisticRegression().fit([[10, 15], [20, 15]], ["low", "high"])
+
+classifier = fitted()
 """
 CATALOGUE = """input,sensor,price,sigma,limit
 p,rough,10,0.3,
@@ -65,6 +75,22 @@ def test_a_model_gets_the_closed_form_and_its_own_error(cli):
     answer = cli("allocate", data, *words)
     assert sigmas(answer) == pytest.approx({"p": 18**-0.5 / Z, "q": 0.5**-0.5 / Z}, rel=0.02)
     assert (answer["target"], answer["model_error"]) == ("y", pytest.approx(0.2))
+
+
+def test_a_column_of_codes_reaches_the_model_as_whole_numbers(cli):
+    words = ("--model", "my.py:geared", "--categorical", "gear", "--within", 1, "--json")
+    assert sigmas(cli("allocate", ROWS.assign(gear=2), *words)) == pytest.approx(
+        {"p": 1 / 4 / Z}, rel=0.02
+    )
+
+
+def test_a_classifier_gets_steps_that_keep_its_class(cli):
+    words = ("--model", "my.py:classifier", "--target", "grade", "--distribution", "uniform")
+    answer = cli("allocate", ROWS.assign(grade=["low", "high"] * 50), *words, "--json")
+    assert (answer["target"], answer["within"]) == ("the predicted grade", None)
+    step = answer["inputs"][0]["step"]
+    same = ((ROWS["p"] / step).round() * step > 15) == (ROWS["p"] > 15)
+    assert answer["kept_when_rounded"] == same.mean() >= 0.95
 
 
 def test_targets_and_goals_pair_up_in_order(cli):
@@ -120,7 +146,9 @@ def test_present_sensors_come_first_and_relative_sigma_show_as_shares(cli):
     assert text.startswith("Your present sensors do not meet the goal.")
     assert "Assumed exact: q." in text
     share = 0.5**-0.5 / Z / np.sqrt(np.mean(ROWS["q"] ** 2))
-    assert float(text.split(" q ")[2].split(" %")[0]) == pytest.approx(100 * share, rel=0.03)
+    assert float(re.search(r"^ +q +([\d.]+) %", text, re.MULTILINE)[1]) == pytest.approx(
+        100 * share, rel=0.03
+    )
 
 
 def test_the_worst_rows_go_by_their_line_in_the_file(cli):
@@ -171,8 +199,9 @@ def test_a_report_has_the_commands_answer(command, tmp_path):
         (with_model("both", "--target", "nox", "--target", "torque", "--within", 1), "pair up"),
         (with_model("both", "--target", "nox", "--target", "nox"), "named twice"),
         (with_model("both", "--within", 1), "--within needs one goal for each output"),
-        (with_model("plane", "--recorded", "p=1"), "--recorded corrects networks"),
+        (with_model("plane", "--recorded", "p=1"), "--recorded corrects"),
         (with_model("plane", "--current", "p=1 bar"), "--current for 'p' is '1 bar'"),
+        (with_model("plane", "--current", "p=1%FS"), "--full-scale is needed"),
         (with_model("plane", "--full-scale", "p=wide"), "--full-scale for 'p'"),
         (with_model("plane", "--sensors", "absent.csv"), "absent.csv"),
     ],

@@ -16,10 +16,10 @@ def test_coverage_is_the_normal_integral_on_a_plane(functions_of):
 
 
 def test_the_control_keeps_the_promise_only_if_it_is_tight_enough(run_chapter):
-    one_case = {"conditions": ["clean"], "processes": ["throw"]}
+    one_case = {"conditions": ["nearly clean"], "processes": ["throw"]}
     loose = run_chapter("promise", safety=1.5, **one_case)
-    assert loose["reached"]["pool"].all()
-    assert loose["table"].loc["least coverage", "pool"] == pytest.approx(0.95, abs=0.01)
+    assert loose["reached"]["gran"].all()
+    assert loose["table"].loc["least coverage", "gran"] == pytest.approx(0.95, abs=0.01)
     assert not loose["reached"].loc["least coverage", "safety factor"]
     assert run_chapter("promise", safety=0.99, **one_case)["reached"]["safety factor"].all()
 

@@ -42,7 +42,7 @@ def test_markup_in_names_stays_text(answer):
     page = Page(answer._repr_html_())
     assert page.tags == {"div", "p", "table", "thead", "tbody", "tr", "th", "td"}
     assert {*NAMES[:-1], SENSOR} <= set(page.texts)
-    assert f"moves {OUTPUT} by" in "".join(page.texts)
+    assert f"keep {OUTPUT} within" in "".join(page.texts)
     assert "These fail most." in "".join(page.texts)
 
 

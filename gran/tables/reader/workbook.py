@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import IO, Any
 from xml.etree.ElementTree import iterparse
 
@@ -17,6 +18,8 @@ from gran.tables.names import cite, find_column, fold, quote
 from gran.tables.reader.options import Options
 from gran.tables.reader.text_rows import HEAD_ROWS, Row, check_limit, collect
 
+# A number format's parts: quoted text, an escaped letter, padding, a colour, or one character.
+FORMAT = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]|.')
 REMARKS = {
     "row": "Read the hidden {}; delete what should not count.",
     "column": "Read the hidden {}; --ignore leaves a column out.",
@@ -49,7 +52,7 @@ def read_workbook(data: bytes, target: str, how: Options, notes: list[str]) -> l
             xml = reader.archive.open(paths[sheet.title])
             notes += _unseen(xml, {row.line: row.cells for row in rows})
             head = (cell for row in sheet.iter_rows(max_row=HEAD_ROWS) for cell in row)
-            shares = sorted({cell.column_letter for cell in head if _shows_percent(cell)})
+            shares = sorted({cell.column_letter for cell in head if _format(cell)[1] > 1})
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
@@ -89,8 +92,10 @@ def _choose_sheet(book: Any, target: str, how: Options, notes: list[str]) -> str
 
 def _rows(sheet: Any, last: int | None, how: Options) -> Iterator[Row]:
     def text(cell: Any) -> str:
-        if how.percent_signs and _shows_percent(cell):
-            return f"{100 * cell.value:.12g}%"
+        if how.percent_signs:
+            before, scale, after = _format(cell)
+            if before or after:
+                return f"{before}{scale * cell.value:.12g}{after}"
         if isinstance(cell.value, float):  # spelled like the numbers that are stored as text
             return repr(cell.value).replace(".", how.decimal or ".")
         return "" if cell.value is None else str(cell.value).strip()
@@ -102,8 +107,18 @@ def _rows(sheet: Any, last: int | None, how: Options) -> Iterator[Row]:
         yield Row(line, cells)
 
 
-def _shows_percent(cell: Any) -> bool:
-    return isinstance(cell.value, int | float) and cell.number_format.endswith("%")
+def _format(cell: Any) -> tuple[str, int, str]:
+    """The ± that a number's format shows before it, its scale, and any % and words after it.
+
+    A bare % scales by 100 wherever it stands; a quoted or escaped one is only a letter.
+    """
+    if not isinstance(cell.value, int | float):
+        return "", 1, ""
+    tokens = [*takewhile(lambda token: token != ";", FORMAT.findall(cell.number_format))]
+    shown = "".join(token.strip('"\\') for token in tokens if token[0] not in "_*[")
+    _, percent, words = shown.partition("%")
+    sign = "±" if re.search(r"±|\+/?-", shown) else ""
+    return sign, 100 ** tokens.count("%"), percent + words.strip("0#?.,")
 
 
 def _unseen(xml: IO[bytes], rows: dict[int, list[str]]) -> list[str]:

@@ -13,7 +13,7 @@ from gran.frames import Rows, as_names
 from gran.granularity.black_box import Model
 from gran.granularity.granules import half_width
 from gran.tools.display import Displayed, Parts
-from gran.tools.tolerances import cautions, goals, words
+from gran.tools.tolerances import cautions, goals, rounding, words
 from gran.tools.tolerances.budget import Budget, draw_up
 from gran.tools.tolerances.calibration import Shares, Unknowns
 from gran.tools.tolerances.catalogue import read_catalogue
@@ -29,7 +29,9 @@ from gran.tools.tolerances.result import Result
 from gran.tools.tolerances.rows import prepared, without_gaps
 from gran.tools.tolerances.sensor_choice import choose_sensors
 from gran.tools.tolerances.sigmas import Inputs, unknowns
-from gran.tools.tolerances.simulation import Noise, Simulator
+from gran.tools.tolerances.simulation import Noise
+
+MUCH_WIDER = 1.5
 
 
 class Tolerances(Result, Displayed):
@@ -38,12 +40,13 @@ class Tolerances(Result, Displayed):
     Attributes
     ----------
     inputs : DataFrame
-        By input: `sigma`, whether it is a share `of_reading`, the ± `tolerance`, and its range
-        over the fitted networks.
+        By input: `sigma`, whether it is a share `of_reading`, the ± `tolerance`, and whether
+        `more_rows_help`. With uniform errors, also the rounding `step` and its `bits`.
     current : Budget or None
         For the present sensors: whether they `meets` the goals, their `goals` and their `table`.
     sensors : SensorChoice or None
         From the catalogue: the `choice`, its `price` and `budget`, and the `runners_up`.
+        Both are None if a log explains too little of a target to judge sensors by.
     warnings, notes : list of str
         Reasons for doubt, and what was assumed.
     """
@@ -80,16 +83,16 @@ def tolerances(
     """The widest σ for each input with which noise moves each output by less than `within`.
 
     The tolerance is shared as the thesis shares it, but slopes and promise are simulated, so
-    trees, kinks and flat points come out right. Any σ may be written as 0.5, as "1%" of the
-    reading, or as "0.25%FS" of the full scale. The answer's `warnings` are also issued as Python
-    warnings.
+    trees, kinks and flat points come out right. Any error may be a σ of 0.5, "1%" of the reading,
+    "0.25%FS" of the full scale, or their sum; "±" makes it a limit. The answer's `warnings` are
+    also issued as Python warnings.
 
     Parameters
     ----------
     model
-        Anything that `sensitivity` takes, or a mapping from each output's name to such a model.
-        With None, networks are fitted to `X` and `y`, and the promise allows for what those rows
-        leave unknown.
+        A function, a fitted regressor or classifier, or a mapping from each output's name to one.
+        With None, a Gaussian process is fitted to `X` and `y`, and the promise allows for what
+        those rows leave unknown.
     X
         The rows over which the promise is to hold; or a mapping from each input's name to a
         nominal value or a range, as (low, high).
@@ -97,7 +100,8 @@ def tolerances(
         The targets, or the names of their columns in `X`. With a model they give its error.
     within
         How far noise may move the output; for several, a mapping by name. The default is a tenth
-        of each output's standard deviation over the rows.
+        of each output's standard deviation over the rows. A classifier must by default keep its
+        class, and otherwise `within` is on that class's probability.
     epsilon
         Instead, for one output: the total uncertainty Σ ln σ.
     confidence
@@ -118,11 +122,11 @@ def tolerances(
     recorded
         Without a model: the σ of errors that are already in `X`, by input.
     full_scale
-        The spans that "%FS" refers to, by input. The default is the input's range in `X`.
+        The spans that "%FS" refers to, by input.
     cap
         Whether σ is at most the input's standard deviation over the rows. Ranges set no cap.
     refits
-        Without a model: further splits of the rows on which networks are fitted.
+        Without a model: further splits of the rows, each with a fit of its own.
     seed
         Seeds splits, starts and noise.
     groups, independent
@@ -149,66 +153,75 @@ def answer_to(request: Request) -> Tolerances:
     inputs = Inputs(table.reindex(columns=[*X, *targets]), varied, request)
     sought = unknowns(inputs, request)
     present = inputs.noises("current", request.current, zero=True)
-    logged = inputs.in_units(inputs.noises("recorded", request.recorded, zero=True))
+    logged = inputs.sizes(inputs.noises("recorded", request.recorded, zero=True), of_reading=False)
     offers = {} if request.sensors is None else read_catalogue(request.sensors, inputs, notes)
 
     if request.model is None:
         process = of_rows(log, table, varied, logged, request)
         targets = targets.mask(np.column_stack([s.wild for s in process.surrogates.values()]))
     elif logged.isna().all():
-        process = of_model(request.model, table, varied, named)
+        process = of_model(request, table, varied, named)
     else:
-        raise InputError(
-            "corrects networks that gran fits, so it cannot go with a model", option="recorded"
-        )
-    simulator = Simulator(
-        process.versions, process.rows.to_numpy(), request.confidence, request.seed
-    )
+        raise InputError("corrects gran's own fit, so it cannot go with a model", option="recorded")
+    simulator = process.simulator(request.confidence, request.seed)
+    if not process.trusted:
+        present, offers = {}, {}
 
     in_use = [present.get(name, Noise(0)) for name in varied] if present else None
-    shares = goals.share(request, simulator, sought, process.spreads(targets), in_use, notes)
+    shares = goals.share(request, process, simulator, sought, targets, in_use, notes)
     allowed = draw_up(process, simulator, sought.at(shares.sigma), shares.within)
     now = draw_up(process, simulator, in_use, shares.within) if in_use else None
     given = inputs.noises("fixed", request.fixed) | present
     choice = choose_sensors(process, simulator, offers, given, shares.within) if offers else None
 
-    budgets = {"these tolerances": allowed, "the present sensors": now}
-    budgets["the chosen sensors"] = choice.budget if choice else None
+    budgets = {"chosen": choice.budget if choice else None, "current": now}
+    judged = {whose: budget for whose, budget in budgets.items() if budget}
+    by_input, rounded = _by_input(request, inputs, sought, shares, judged), None
+    if request.distribution == "uniform":
+        step, bits, rounded = rounding.steps(simulator, sought.at(shares.sigma), shares.within)
+        by_input = by_input.assign(step=step, bits=bits)
     return Tolerances(
         rows=log.rows,
         confidence=request.confidence,
         distribution=request.distribution,
+        classes=process.classes,
+        trusted=process.trusted,
         allowed=allowed,
         current=now,
         sensors=choice,
-        inputs=_by_input(request, inputs, sought, shares, now),
+        inputs=by_input,
+        kept_when_rounded=rounded,
         fit=process.fit(targets),
         table=table,
         used=log.used,
-        notes=notes + sorted(inputs.remarks),
-        warnings=cautions.of_answer(request, process, table, budgets, logged),
+        notes=notes,
+        warnings=cautions.of_answer(
+            request, process, table, judged | {"allowed": allowed}, logged, rounded
+        ),
     )
 
 
 def _by_input(
-    request: Request, inputs: Inputs, sought: Unknowns, shares: Shares, now: Budget | None
+    request: Request, inputs: Inputs, sought: Unknowns, shares: Shares, judged: dict[str, Budget]
 ) -> pd.DataFrame:
     sigma, lower, upper = shares.sigma, sought.lower, sought.upper
     of_reading = pd.Series([guess.of_reading for guess in sought.guesses], inputs.rows.columns)
     on_bound = [lower == upper, np.isclose(sigma / upper, 1), np.isclose(lower / sigma, 1)]
+    widths = [half_width(guess.distribution, request.confidence) for guess in sought.guesses]
     table = pd.DataFrame(
         {
             "a": shares.slopes.mean(axis=0)[0],
             "sigma": sigma,
             "of_reading": of_reading,
-            "tolerance": half_width(request.distribution, request.confidence) * sigma,
+            "tolerance": widths * sigma,
             "relative": sigma / inputs.spread(of_reading),
             "sigma_min": np.minimum(sigma, shares.by_version.min(axis=0)),
             "sigma_max": np.maximum(sigma, shares.by_version.max(axis=0)),
+            "more_rows_help": np.median(shares.by_version, axis=0) > MUCH_WIDER * sigma,
             "bound": np.select(on_bound, ["fixed", "upper", "lower"], ""),
         }
+        | {whose: inputs.sizes(budget.noises, of_reading) for whose, budget in judged.items()}
     )
-    if now:
-        table["current"] = inputs.sizes(now.noises, of_reading)
+    if now := judged.get("current"):
         table["share"] = now.table["share"].to_numpy()[: len(table)]
     return table.rename_axis("name")

@@ -10,6 +10,8 @@ from gran.tools.tolerances.model import Process
 from gran.tools.tolerances.simulation import DRAWS, Noise, Simulator
 
 LEAST_PER_ROW, SUSPECT_ROWS, WORST_ROWS = 200, 40, 5
+WHOSE = {"chosen": "the chosen sensors", "current": "your sensors", "allowed": "the tolerances"}
+TOGETHER, LEAST_TOGETHER = "(together)", 0.005  # a line of the budget, and the share that earns it
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +21,7 @@ class Budget:
     goals: pd.DataFrame  # by output: within, reach, kept and output_std
     by_row: pd.Series  # the share of fresh draws that meet every goal
     worst: pd.Series  # the same for the worst rows, by position and from more draws
-    least_shares: pd.Series  # of the variance, by input: what even the flattest version gives it
+    involved: pd.DataFrame  # the share of each output's variance in which each input has a part
     undefined: float  # the share for which the model gave no value
 
     @property
@@ -34,7 +36,7 @@ class Budget:
     @property
     def largest(self) -> Hashable | None:
         """The input that adds most to that output's variance."""
-        shares = self.table.loc[self.tightest, "share"]
+        shares = self.involved.loc[self.tightest]
         return shares.idxmax() if shares.any() else None
 
     @property
@@ -51,18 +53,21 @@ class Budget:
 def draw_up(
     process: Process, simulator: Simulator, noises: Sequence[Noise], within: np.ndarray
 ) -> Budget:
-    slopes, sigma = simulator.slopes(noises), np.array([noise.sigma for noise in noises])
-    a, by_version = slopes.mean(axis=0), np.nan_to_num(slopes) * sigma**2
-    variances = by_version.mean(axis=0)
+    sigma, variances = np.array([noise.sigma for noise in noises]), simulator.variances(noises)
+    totals = np.nansum(variances, axis=1, keepdims=True)
+    totals[totals <= 0] = 1
+    contributions = np.sign(variances) * np.sqrt(np.abs(variances))
+    sensitivities = contributions / np.where([*sigma, 0], [*sigma, 0], np.nan)
+    if len(process.rows) == 1:
+        sensitivities[:, :-1] = _derivatives(simulator, noises)
+    columns = [np.tile([*sigma, np.nan], (len(totals), 1)), sensitivities, contributions]
+    lines = [process.outputs, [*process.rows, TOGETHER]]
     table = pd.DataFrame(
-        {
-            "sigma": np.tile(sigma, len(a)),
-            "sensitivity": np.sqrt(np.where(sigma > 0, a, np.nan)).ravel(),
-            "contribution": np.sqrt(variances).ravel(),
-            "share": _shares(variances).ravel(),
-        },
-        pd.MultiIndex.from_product([process.outputs, process.rows], names=["output", "input"]),
+        np.reshape([*columns, variances / totals], (4, -1)).T,
+        pd.MultiIndex.from_product(lines, names=["output", "input"]),
+        ["sigma", "sensitivity", "contribution", "share"],
     )
+    involved = np.nan_to_num(simulator.slopes(noises)).mean(axis=0) * sigma**2 / totals
     draws = max(2 * DRAWS, LEAST_PER_ROW * len(process.rows))
     moves = np.ma.masked_invalid(simulator.moves(noises, draws, stream=1))
     kept = (np.abs(moves) <= within).filled(False)
@@ -78,15 +83,18 @@ def draw_up(
     }
     return Budget(
         noises=dict(zip(process.rows, noises, strict=True)),
-        table=table,
+        table=table[table["sigma"].notna() | (table["share"].abs() >= LEAST_TOGETHER)],
         goals=pd.DataFrame(goals, pd.Index(process.outputs, name="output")),
         by_row=pd.Series(by_row, process.rows.index),
         worst=pd.Series(again.all(axis=2).mean(axis=0), suspects).nsmallest(WORST_ROWS),
-        least_shares=pd.Series(_shares(by_version).min(axis=0).max(axis=0), process.rows.columns),
+        involved=pd.DataFrame(involved.clip(0, 1), process.outputs, process.rows.columns),
         undefined=float(np.ma.getmaskarray(moves).any(axis=2).mean()),
     )
 
 
-def _shares(variances: np.ndarray) -> np.ndarray:
-    totals = variances.sum(axis=-1, keepdims=True)
-    return variances / np.where(totals > 0, totals, 1)
+def _derivatives(simulator: Simulator, noises: Sequence[Noise]) -> np.ndarray:
+    """At the only row, for one unit of each σ, by central differences of a hundredth of it."""
+    (x,), (g,), row = simulator.X, simulator.versions, np.zeros(len(noises), int)
+    steps = np.diag([noise.size(value) / 100 for noise, value in zip(noises, x, strict=True)])
+    changes = g(x + steps, row) - g(x - steps, row)
+    return changes.T * [50 / noise.sigma if noise.sigma else np.nan for noise in noises]

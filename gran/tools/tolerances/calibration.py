@@ -11,9 +11,10 @@ from scipy.special import logsumexp, softmax
 from gran.errors import InputError
 from gran.granularity.allocation import allocate
 from gran.granularity.granules import half_width
-from gran.tools.tolerances.simulation import Noise, Simulator
+from gran.tools.tolerances.simulation import SURE, Noise, Simulator
 
 ROUNDS, LONGEST_STEP, SETTLED_STEP = 40, 10.0, 1.05
+DOUBT = 2  # standard deviations of a, over the versions, that are added to its mean
 UNBOUNDED = 1e9  # times the first guess; a σ that grows past this has no effect
 
 
@@ -42,7 +43,7 @@ class Shares:
     by_version: np.ndarray  # the σ that each version's slopes would give
 
 
-# From a as (outputs, inputs), and bounds, to σ.
+# From slopes, and bounds, to σ.
 Rule = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
@@ -53,7 +54,7 @@ def for_budget(simulator: Simulator, unknowns: Unknowns, epsilon: float) -> Shar
         reachable = np.clip(epsilon, np.log(lower).sum(), np.log(upper).sum())
         return np.asarray(allocate(a[0], reachable, lower=lower, upper=upper).sigma)
 
-    slopes = _settled_slopes(simulator, unknowns, rule)
+    slopes = _settled_slopes(simulator, unknowns, lambda a, *bounds: rule(a.mean(axis=0), *bounds))
     sigma, *by_version = (
         np.array(allocate(a[0], epsilon, lower=unknowns.lower, upper=unknowns.upper).sigma)
         for a in (slopes.mean(axis=0), *slopes)
@@ -64,8 +65,11 @@ def for_budget(simulator: Simulator, unknowns: Unknowns, epsilon: float) -> Shar
 def for_goals(simulator: Simulator, unknowns: Unknowns, within: np.ndarray) -> Shares:
     """The widest σ whose reach is `within`, or as near as the bounds allow."""
     stds = within / half_width("normal", simulator.confidence)
-    slopes = _settled_slopes(simulator, unknowns, lambda a, *bounds: widest(a, stds, *bounds))
-    a, bounds = slopes.mean(axis=0), (unknowns.lower, unknowns.upper)
+    # A miss is a miss, however far. By its variance, a rare jump would get next to no tolerance.
+    slopes = _settled_slopes(
+        simulator, unknowns, lambda a, *bounds: widest(wary(a), stds, *bounds), 2 * within
+    )
+    a, bounds = wary(slopes), (unknowns.lower, unknowns.upper)
 
     # An output's reach is not quite z standard deviations, and each has a factor of its own.
     if len(within) > 1:
@@ -81,8 +85,14 @@ def for_goals(simulator: Simulator, unknowns: Unknowns, within: np.ndarray) -> S
         return float(np.log(np.clip(ratio, 1e-3, 1e3)))
 
     sigma = widest(a, stds * np.exp(_last_below_zero(excess)), *bounds)
-    each = [widest(own, np.sqrt(a @ sigma**2), *bounds) for own in slopes if len(slopes) > 1]
-    return Shares(within, sigma, slopes, np.array(each or [sigma]))
+    stds = np.sqrt(np.quantile(slopes @ sigma**2, SURE, axis=0))
+    each = [widest(own, stds, *bounds) for own in slopes if len(slopes) > 1]
+    return Shares(within, sigma, simulator.slopes(unknowns.at(sigma)), np.array(each or [sigma]))
+
+
+def wary(slopes: np.ndarray) -> np.ndarray:
+    """An input whose slope is in doubt pays for that itself, and so spares the others a margin."""
+    return slopes.mean(axis=0) + DOUBT * slopes.std(axis=0)
 
 
 def widest(a: np.ndarray, stds: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
@@ -122,18 +132,20 @@ def widest(a: np.ndarray, stds: np.ndarray, lower: np.ndarray, upper: np.ndarray
     return np.clip(np.exp(found.x), lower, upper)
 
 
-def _settled_slopes(simulator: Simulator, unknowns: Unknowns, rule: Rule) -> np.ndarray:
+def _settled_slopes(
+    simulator: Simulator, unknowns: Unknowns, rule: Rule, most: np.ndarray | float = np.inf
+) -> np.ndarray:
     """Slopes depend on σ unless the process is a plane, so find the σ that its own slopes give."""
     sigma = unknowns.start
     damping, last_step = np.ones(len(sigma)), np.zeros(len(sigma))
     for _ in range(ROUNDS):
-        slopes = simulator.slopes(unknowns.at(sigma))
+        slopes = simulator.slopes(unknowns.at(sigma), most)
         if np.isnan(slopes).any():  # every draw left the model's domain
             sigma = np.maximum(sigma / LONGEST_STEP, unknowns.lower)
             continue
         lower = np.maximum(unknowns.lower, sigma / LONGEST_STEP)
         upper = np.minimum(unknowns.upper, sigma * LONGEST_STEP)
-        step = np.log(rule(slopes.mean(axis=0), lower, upper) / sigma)
+        step = np.log(rule(slopes, lower, upper) / sigma)
         # At a flat point a grows with σ², and full steps would swing to and fro for ever.
         damping[step * last_step < 0] /= 2
         if np.abs(damping * step).max() < np.log(SETTLED_STEP):

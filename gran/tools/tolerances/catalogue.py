@@ -1,11 +1,11 @@
 """A catalogue of sensors: a row for each, with its input, name, price and error."""
 
-from collections.abc import Hashable, Iterable
+import re
+from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from math import isfinite, sqrt
+from dataclasses import dataclass
+from math import isfinite
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -13,16 +13,19 @@ from gran.errors import InputError
 from gran.tables.names import fold
 from gran.tables.reader.columns import MISSING, MISSING_NUMBER
 from gran.tables.reader.formats import read_rows
+from gran.tables.reader.layout import SUMMARY
 from gran.tables.reader.numerals import EITHER_WAY, choose_mark, evident_mark, to_number
 from gran.tables.reader.options import Unchangeable
 from gran.text import listed
-from gran.tools.tolerances.sigmas import Inputs, parts_of
+from gran.tools.tolerances.sigmas import Inputs, terms_of
 from gran.tools.tolerances.simulation import Noise
 
 NUMERIC_FIELDS = ("price", "sigma", "limit", "full_scale")
 FIELDS = ("input", "sensor", *NUMERIC_FIELDS)
 CURRENCY_SIGNS = "$€£¥"
 HEADINGS = "input, sensor, price, and sigma or limit"
+NUMERAL = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?")
+Entry = dict[str, str]  # a row's filled cells, by field
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,10 @@ def read_catalogue(
     source: str | Path | pd.DataFrame, inputs: Inputs, notes: list[str]
 ) -> dict[Hashable, list[Sensor]]:
     """The sensors on offer for each input."""
-    if isinstance(source, str | Path):
-        entries = _from_file(source, notes)
-    else:
-        entries = _from_frame(pd.DataFrame(source))
+    remarks: list[str] = []
+    rows, separator = _rows(source, remarks)
+    entries = _entries(rows, inputs, remarks)
+    _respell_numbers(list(entries.values()), separator)
     offers: dict[Hashable, list[Sensor]] = {}
     for place, entry in entries.items():
         try:
@@ -52,57 +55,97 @@ def read_catalogue(
         offers.setdefault(name, []).append(sensor)
     if not offers:
         raise InputError("the catalogue lists no sensor")
+    if any(terms_of(entry.get("sigma"))[0] for entry in entries.values()):
+        remarks.append("Read ± under sigma as a limit; a standard deviation has no sign.")
+    notes += (f"The catalogue: {remark}" for remark in remarks)
     return offers
 
 
-def _sensor(entry: dict[str, Any], inputs: Inputs) -> tuple[Hashable, Sensor]:
+def _sensor(entry: Entry, inputs: Inputs) -> tuple[Hashable, Sensor]:
     if absent := [key for key in ("input", "sensor", "price") if key not in entry]:
         raise InputError(f"there is no {absent[0]}; each sensor needs {HEADINGS}")
     if len(given := entry.keys() & {"sigma", "limit"}) != 1:
         raise InputError("give either a sigma or a limit")
     (kind,), name = given, inputs.find("input", entry["input"])
-    price, full_scale = (
-        pd.to_numeric(entry.get(key, 0), "coerce") for key in ("price", "full_scale")
-    )
-    noise = inputs.noise(kind, name, entry[kind], full_scale)
-    for key, value in (("price", price), ("full_scale", full_scale), (kind, noise.sigma)):
-        if not (isfinite(value) and value >= 0):
-            raise InputError(f"the {key} must be a number that is not negative, not {entry[key]!r}")
-    if "full_scale" in entry and not full_scale:
-        raise InputError("the full_scale must be more than 0")
-    if kind == "limit":
-        noise = replace(noise, sigma=noise.sigma / sqrt(3), distribution="uniform")
-    return name, Sensor(str(entry["sensor"]), float(price), noise)
+    price, span = (to_number(entry.get(key, "0"), ".") for key in ("price", "full_scale"))
+    if not 0 <= price < float("inf"):
+        raise InputError(f"the price must be a number that is not negative, not {entry['price']!r}")
+    if "full_scale" in entry and not 0 < span < float("inf"):
+        raise InputError(f"the full_scale must be a span above 0, not {entry['full_scale']!r}")
+    error = f"±{entry[kind]}" if kind == "limit" else entry[kind]
+    return name, Sensor(entry["sensor"], price, inputs.noise(kind, name, error, span))
 
 
-def _heading(text: object) -> str:
-    return fold(str(text)).replace(" ", "_").replace("-", "_")
-
-
-def _headings(cells: Iterable[object]) -> list[str]:
-    headings = list(map(_heading, cells))
-    if twice := [key for key in FIELDS if headings.count(key) > 1]:
-        raise InputError(f"the catalogue has two columns called {twice[0]!r}")
-    return headings
-
-
-def _filled(headings: list[str], cells: Iterable[Any]) -> dict[str, Any]:
-    """The cells that hold a value. A sensor may be called "NA", though."""
-    return {
-        key: cell
-        for key, cell in zip(headings, cells, strict=False)
-        if key in FIELDS
-        and not pd.isna(cell)
-        and cell not in (MISSING | MISSING_NUMBER if key in NUMERIC_FIELDS else {""})
-    }
-
-
-def _from_frame(frame: pd.DataFrame) -> dict[str, dict[str, Any]]:
+def _rows(
+    source: str | Path | pd.DataFrame, notes: list[str]
+) -> tuple[dict[str, list[str]], str | None]:
+    """The cells as text, by their place, and what separated them."""
+    if isinstance(source, str | Path):
+        try:
+            rows, separator, _ = read_rows(source, "input", Unchangeable(), notes)
+        except InputError as error:
+            raise InputError(f"the catalogue: {error}") from None
+        return {f"line {line}": cells for line, cells in rows}, separator
+    frame = pd.DataFrame(source)
     if not frame.index.is_unique:  # as after joining two makers' lists
         frame = frame.reset_index(drop=True)
-    headings = _headings(frame.columns)
-    rows = frame.dropna(how="all").itertuples()
-    return {f"row {label}": _filled(headings, cells) for label, *cells in rows}
+    cells = frame.dropna(how="all").astype("str").fillna("").itertuples()
+    return {"": [*map(str, frame)]} | {f"row {label}": row for label, *row in cells}, ","
+
+
+def _entries(rows: dict[str, list[str]], inputs: Inputs, notes: list[str]) -> dict[str, Entry]:
+    """The rows that are sensors. A % or ± among a column's units belongs to its bare numbers."""
+    headings: list[str] = []
+    entries, known = {}, set(map(fold, inputs.columns))
+    for place, cells in rows.items():
+        if not {"input", "sensor"} <= set(headings):
+            parts = [re.split(r"[(\[]|$", cell, maxsplit=1) for cell in cells]
+            headings = [re.sub("[ -]", "_", fold(name.strip())) for name, _ in parts]
+            units = {key: unit for key, (_, unit) in zip(headings, parts, strict=True)}
+            continue
+        if any(cells[len(headings) :]):
+            raise InputError(f"the catalogue, {place}: there are more cells than headings")
+        entry = {  # a sensor may be called "NA"
+            key: cell
+            for key, cell in zip(headings, cells, strict=False)
+            if cell not in (MISSING | MISSING_NUMBER if key in NUMERIC_FIELDS else {""})
+        }
+        figures = any(re.match(r"\W*\d", entry.get(key, "")) for key in NUMERIC_FIELDS)
+        is_total = any(SUMMARY.fullmatch(fold(cell)) for cell in cells)
+        if fold(entry.get("input", "")) not in known and (is_total or not figures):
+            notes.append(f"Skipped {place}: units, a total or a remark.")
+            units |= {} if figures else entry
+            continue
+        for key in entry.keys() & {"sigma", "limit"}:
+            unit = re.fullmatch(
+                r"(±|\+/?-|) ?(%.*|)", units[key].strip("()[] ").removeprefix("in ")
+            )
+            if unit and NUMERAL.fullmatch(entry[key].lstrip("±+/- ")):
+                entry[key] = unit[1] + entry[key] + unit[2]
+        entries[place] = entry
+    if not {"input", "sensor"} <= set(headings):
+        raise InputError(f"the catalogue needs a header with the columns {HEADINGS}")
+    if twice := [key for key in FIELDS if headings.count(key) > 1]:
+        raise InputError(f"the catalogue has two columns called {twice[0]!r}")
+    return entries
+
+
+def _respell_numbers(entries: list[Entry], separator: str | None) -> None:
+    """As Python writes them, and with no currency."""
+    prices = "".join(entry.get("price", "") for entry in entries)
+    if len(signs := [sign for sign in CURRENCY_SIGNS if sign in prices]) > 1:
+        raise InputError(f"the catalogue has prices in more than one currency: {listed(signs)}")
+    numerals = {
+        key: [text for entry in entries for text in NUMERAL.findall(entry.get(key, ""))]
+        for key in NUMERIC_FIELDS
+    }
+    evident = {mark for column in numerals.values() if (mark := evident_mark(column))}
+    for key, column in numerals.items():
+        mark = _decimal_mark(key, column, evident, separator)
+        values = {text: repr(x) for text in column if isfinite(x := to_number(text, mark))}
+        for entry in (entry for entry in entries if key in entry):
+            parts = re.split(f"({NUMERAL.pattern})", entry[key].strip(CURRENCY_SIGNS).strip())
+            entry[key] = "".join(values.get(part, part) for part in parts)
 
 
 def _decimal_mark(key: str, cells: list[str], evident: set[str], separator: str | None) -> str:
@@ -116,41 +159,3 @@ def _decimal_mark(key: str, cells: list[str], evident: set[str], separator: str 
         f"the catalogue: the {key} {next(filter(EITHER_WAY.fullmatch, cells))!r} may have a "
         "decimal mark or a thousands separator; leave out a separator, or add a 0 to the decimals"
     )
-
-
-def _from_file(path: str | Path, notes: list[str]) -> dict[str, dict[str, Any]]:
-    """The filled cells of each line, with numbers respelt as Python writes them."""
-    remarks: list[str] = []
-    try:
-        rows, separator, _ = read_rows(path, "input", Unchangeable(), remarks)
-    except InputError as error:
-        raise InputError(f"the catalogue: {error}") from None
-    notes += (f"The catalogue: {remark}" for remark in remarks)
-    tops = [i for i, row in enumerate(rows) if {"input", "sensor"} <= set(map(_heading, row.cells))]
-    if not tops:
-        raise InputError(f"the catalogue needs a header with the columns {HEADINGS}")
-    headings = _headings(rows[tops[0]].cells)
-    entries = {}
-    for line, cells in rows[tops[0] + 1 :]:
-        if any(cells[len(headings) :]):
-            raise InputError(f"the catalogue, line {line}: there are more cells than headings")
-        entries[f"line {line}"] = _filled(headings, cells)
-
-    prices = "".join(entry.get("price", "") for entry in entries.values())
-    if len(signs := [sign for sign in CURRENCY_SIGNS if sign in prices]) > 1:
-        raise InputError(f"the catalogue has prices in more than one currency: {listed(signs)}")
-    digits = {
-        key: {
-            place: parts_of(entry[key])["number"].strip(CURRENCY_SIGNS).strip()
-            for place, entry in entries.items()
-            if key in entry
-        }
-        for key in NUMERIC_FIELDS
-    }
-    evident = {mark for cells in digits.values() if (mark := evident_mark(list(cells.values())))}
-    for key, column in digits.items():
-        mark = _decimal_mark(key, list(column.values()), evident, separator)
-        for place, text in column.items():
-            if isfinite(value := to_number(text, mark)):
-                entries[place][key] = f"{value!r}{parts_of(entries[place][key])['percent'] or ''}"
-    return entries

@@ -10,7 +10,7 @@ from gran.granularity.sensitivity import collinearity_warning
 from gran.tables.inputs import design_matrix, filled
 from gran.tables.order import on_stretches
 from gran.text import listed, number, percent
-from gran.tools.tolerances.budget import Budget
+from gran.tools.tolerances.budget import WHOSE, Budget
 from gran.tools.tolerances.model import Process
 from gran.tools.tolerances.recorded_error import possible_understatement
 from gran.tools.tolerances.request import Request
@@ -28,29 +28,39 @@ def of_answer(
     request: Request,
     process: Process,
     table: pd.DataFrame,
-    budgets: Mapping[str, Budget | None],
+    budgets: Mapping[str, Budget],
     recorded: pd.Series,
+    kept_when_rounded: float | None,
 ) -> list[str]:
-    """`budgets` are by the words for their errors, the tolerances first."""
-    varied, found = list(process.rows), []
-    judged = {whose: budget for whose, budget in budgets.items() if budget}
-    fitted = process.from_fit and not request.gives_ranges
-    if fitted:
-        others = table.drop(columns=varied)
-        columns = np.hstack([table[varied].to_numpy(float), filled(design_matrix(others))])
-        found.append(collinearity_warning(columns, varied))
-        if (X := process.X) is not None:
-            undeclared = recorded.isna().to_numpy()
-            found += _about_the_fit(request, process, X, next(iter(judged.values())), undeclared)
-    for whose, budget in judged.items():
-        found += _about_the_noise(request, table, budget, whose, fitted=fitted)
+    """The gravest come first. `budgets` begin with the one that is recommended."""
+    varied, found = list(process.rows), list[str | None]()
+    if (X := process.X) is not None:
+        undeclared = recorded.isna().to_numpy()
+        found += _about_the_fit(request, process, X, next(iter(budgets.values())), undeclared)
+    if fitted := process.from_fit and not request.gives_ranges:
+        others = filled(design_matrix(table.drop(columns=varied)))
+        found.append(collinearity_warning(np.hstack([table[varied].astype(float), others]), varied))
+    if jumps := [
+        f"{k} (±{r / 2:.2g})" for k, r in zip(varied, process.resolutions, strict=True) if r
+    ]:
+        found.append(
+            f"Some rows lie exactly on a jump of the output in {listed(jumps)}. Such values are "
+            "taken as rounded, and spread by that much. Close to a jump, no tolerance is enough."
+        )
+    if kept_when_rounded is not None and kept_when_rounded < request.confidence:
+        found.append(
+            f"Really rounded to these steps, only {percent(kept_when_rounded, 1)} of the rows meet "
+            "the goal, and steps half as large do not pass either."
+        )
+    for whose, budget in budgets.items():
+        found += _about_the_noise(request, table, budget, WHOSE[whose], fitted=fitted)
     return [warning for warning in found if warning]
 
 
 def _about_the_fit(
     request: Request, process: Process, X: np.ndarray, budget: Budget, undeclared: np.ndarray
 ) -> Iterator[str]:
-    """`X` is what the networks saw, and `undeclared` marks inputs of unknown logging error."""
+    """`X` is what the fit saw, and `undeclared` marks inputs of unknown logging error."""
     varied = len(undeclared)
     sigma = [
         np.sqrt(np.mean(np.square(n.size(process.rows[k].to_numpy()))))
@@ -62,6 +72,7 @@ def _about_the_fit(
                 f"The model of {name} is too poor to trust: held-out R² is "
                 f"{number(surrogate.r2_test, 2)}. The tolerances describe this model, and may say "
                 "little about the real process."
+                + ("" if process.trusted else " No sensor is judged or recommended by it.")
             )
         if surrogate.r2_test < surrogate.r2_at_random:
             scores = (number(r2, 2) for r2 in (surrogate.r2_at_random, surrogate.r2_test))
@@ -73,10 +84,9 @@ def _about_the_fit(
                 f"{listed(map(str, wild.sort_values()))}, which the fit ignores. Check for a slip, "
                 f"or name the target in {request.spell('keep')}."
             )
-        slopes = np.mean([version.network.gradient(X) for version in surrogate.pool], axis=0)
         pad = (0, X.shape[1] - varied)
         factor = possible_understatement(
-            X, slopes, surrogate.error**2, np.pad(sigma, pad), np.pad(undeclared, pad)
+            X, surrogate.slopes, surrogate.error**2, np.pad(sigma, pad), np.pad(undeclared, pad)
         )
         if factor > MOST_UNDERSTATEMENT:
             yield (
@@ -99,7 +109,7 @@ def _about_the_noise(
             f"With {whose}, the model has no value for {percent(budget.undefined, 1)} of the "
             "draws. They count as missing the goal."
         )
-    shares = budget.least_shares
+    shares = budget.involved.max()
     for name, noise in budget.noises.items():
         x = rows[name].dropna()
         if not noise.sigma:

@@ -59,14 +59,14 @@ def from_file(
 
 def as_json(t: Tolerances) -> dict[str, Any]:
     """The keys that describe one output are the first one's; `targets` has them all."""
-    targets = _records(t.goals.drop(columns="reach").rename(columns={"kept": "verified"}))
-    for target in targets:
-        target["target"] = target.pop("output")
-        target |= {key: target[key] and int(target[key]) for key in ("hidden_units", "fits")}
+    targets = _targets(t, t.goals.drop(columns="reach"))
+    for target in targets:  # no network is fitted, but programs may read the key
+        target |= {"hidden_units": None, "fits": target["fits"] and int(target["fits"])}
     answer = {"rows": t.rows, **targets[0]}
     answer |= {"epsilon": t.epsilon, "confidence": t.confidence, "distribution": t.distribution}
     answer |= {"worst_row": t.allowed.worst.min(), "inputs": _records(t.inputs), "targets": targets}
     answer |= _of_budget(t, t.allowed)
+    answer["kept_when_rounded"] = t.kept_when_rounded
     answer["improve_first"] = t.current.largest if t.current else None
     answer["current"] = _of_sensors(t, t.current) if t.current else None
     answer |= {"choice": t.choice, "price": t.price, "sensors": None}
@@ -74,6 +74,7 @@ def as_json(t: Tolerances) -> dict[str, Any]:
         budget = t.sensors.budget
         answer["sensors"] = _of_sensors(t, budget) | {
             "blocked_by": None if budget.meets else budget.largest,
+            "prices": t.sensors.prices,
             "runners_up": t.sensors.runners_up.to_dict("records"),
         }
     return answer | {"notes": t.notes, "warnings": t.warnings}
@@ -88,6 +89,7 @@ def _rows_for_model(
     names = [name if name in X else by_case.get(name.casefold(), name) for name in targets]
     used = X[columns_used(model, X.drop(columns=names, errors="ignore"))].select_dtypes("number")
     exact = {*read.categorical, *(k for k, x in used.items() if set(x.dropna()) == {0, 1})}
+    X = X.astype({k: int for k in exact & {*used} if (X[k] % 1 == 0).all()})  # they may index
     return X, names, [name for name in used if name not in exact]
 
 
@@ -111,7 +113,11 @@ def _of_budget(t: Tolerances, budget: Budget) -> dict[str, Any]:
 
 
 def _of_sensors(t: Tolerances, budget: Budget) -> dict[str, Any]:
-    targets = _records(budget.goals.rename(columns={"kept": "verified"}).rename_axis("target"))
-    return {"meets": budget.meets, "assumed_exact": budget.exact, "targets": targets} | _of_budget(
-        t, budget
-    )
+    found = {"meets": budget.meets, "assumed_exact": budget.exact}
+    return found | {"targets": _targets(t, budget.goals)} | _of_budget(t, budget)
+
+
+def _targets(t: Tolerances, goals: pd.DataFrame) -> list[dict[str, Any]]:
+    if t.classes:  # a class has no size
+        goals = goals.assign(**dict.fromkeys({"within", "reach", "output_std"} & {*goals}))
+    return _records(goals.rename(columns={"kept": "verified"}).rename_axis("target"))

@@ -3,25 +3,30 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from gran.errors import InputError
 from gran.text import listed, number
 from gran.tools.tolerances.calibration import Shares, Unknowns, for_budget, for_goals
+from gran.tools.tolerances.model import Process
 from gran.tools.tolerances.request import Request
-from gran.tools.tolerances.simulation import Noise, Simulator
+from gran.tools.tolerances.simulation import SAME_CLASS, Noise, Simulator
 
 DEFAULT_SHARE = 0.1  # of the output's standard deviation
 
 
 def share(
     request: Request,
+    process: Process,
     simulator: Simulator,
     sought: Unknowns,
-    spreads: Mapping[str, float],
+    targets: pd.DataFrame,
     present: Sequence[Noise] | None,
     notes: list[str],
 ) -> Shares:
-    """`spreads` are the outputs' standard deviations over the rows."""
+    if process.classes:
+        return for_goals(simulator, sought, np.array([SAME_CLASS]))
+    spreads = process.spreads(targets)
     if request.epsilon is not None:
         if len(spreads) > 1:
             raise InputError("suits one output; give each of several a goal", option="epsilon")
@@ -32,7 +37,8 @@ def share(
         within = _by_default(request, simulator, sought, spreads, present, notes)
     shares = for_goals(simulator, sought, within)
     # Given sensors are worth judging even where the bounds on σ rule a goal out.
-    if not (present or request.sensors is not None or (sought.lower == sought.upper).all()):
+    given = present or request.sensors is not None or (sought.lower == sought.upper).all()
+    if process.trusted and not given:
         _refuse_impossible(simulator, sought, shares, list(spreads))
     return shares
 

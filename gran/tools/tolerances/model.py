@@ -1,7 +1,6 @@
-"""What the tolerances are for: a user's model or formula, or networks fitted to logged rows."""
+"""What the tolerances are for: a user's model or formula, or the slopes that a log allows."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -10,14 +9,18 @@ import numpy as np
 import pandas as pd
 
 from gran.errors import InputError
-from gran.granularity.black_box import BlackBox
+from gran.granularity.black_box import BlackBox, classifies, where_defined
 from gran.tables.inputs import design_matrix, filled
 from gran.tables.preparation import Table
 from gran.text import listed
+from gran.tools.tolerances.gaussian_process import Log
+from gran.tools.tolerances.jumps import resolutions_at_jumps
 from gran.tools.tolerances.recorded_error import MOST_ERROR, error_share, true_inputs
 from gran.tools.tolerances.request import Request, columns_used
-from gran.tools.tolerances.simulation import Version
-from gran.tools.tolerances.surrogate import RippledNetwork, Surrogate, fit_surrogate
+from gran.tools.tolerances.simulation import Simulator, Version
+from gran.tools.tolerances.surrogate import Surrogate, fit_surrogate
+
+WORTHLESS_R2 = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,73 +28,108 @@ class Process:
     rows: pd.DataFrame  # the inputs that have noise
     outputs: list[str]
     versions: Sequence[Version]
+    predicted: pd.DataFrame  # at the rows, by a user's model
+    resolutions: np.ndarray  # by input, and 0 unless rows lie on a jump in it
+    classes: bool = False  # whether the output is the number of a class
     surrogates: dict[str, Surrogate] = field(default_factory=dict)  # by output, if gran fitted them
     X: np.ndarray | None = None  # the rows as those take them, the varied inputs first
     from_fit: bool = True  # rather than from a formula, which holds beyond the rows too
 
-    def predictions(self) -> pd.DataFrame:
-        at_rows = self.versions[0](self.rows.to_numpy(), np.arange(len(self.rows)))
-        return pd.DataFrame(at_rows, self.rows.index, self.outputs)
+    @property
+    def trusted(self) -> bool:
+        """Whether sensors can be judged. A fit that has learnt nothing is flat, and passes all."""
+        return all(one.r2_test >= WORTHLESS_R2 for one in self.surrogates.values())
+
+    def simulator(self, confidence: float, seed: int) -> Simulator:
+        X = self.rows.to_numpy()
+        return Simulator(self.versions, X, confidence, seed, self.resolutions, self.classes)
 
     def spreads(self, targets: pd.DataFrame) -> dict[str, float]:
         """Each output's standard deviation over the rows, as observed if it was."""
-        predicted = self.predictions()
-        return {name: targets.get(name, predicted[name]).std(ddof=0) for name in self.outputs}
+        return {k: targets.get(k, self.predicted.get(k)).std(ddof=0) for k in self.outputs}
 
     def fit(self, targets: pd.DataFrame) -> pd.DataFrame:
         """By output, what is known of the model's own error."""
-        predicted = self.predictions()
         rows: dict[str, tuple[float, ...]] = {}
         for name in self.outputs:
             if one := self.surrogates.get(name):
-                rows[name] = one.error, one.r2_test, one.hidden, one.fits
+                rows[name] = one.error, one.r2_test, one.fits
             else:
-                misses = predicted[name] - targets.get(name, np.nan)
-                rows[name] = np.sqrt((misses**2).mean()), np.nan, np.nan, np.nan
-        columns = ["model_error", "r2_test", "hidden_units", "fits"]
-        return pd.DataFrame.from_dict(rows, "index", float, columns)
+                misses = self.predicted[name] - targets.get(name, np.nan)
+                rows[name] = np.sqrt((misses**2).mean()), np.nan, np.nan
+        return pd.DataFrame.from_dict(rows, "index", float, ["model_error", "r2_test", "fits"])
 
 
-def of_model(model: Any, table: pd.DataFrame, varied: list[Hashable], wanted: list[str]) -> Process:
+def of_model(
+    request: Request, table: pd.DataFrame, varied: list[Hashable], wanted: list[str]
+) -> Process:
     """`wanted` names the outputs, or is empty. A mapping of models has one for each output."""
-    models = model if isinstance(model, Mapping) else {None: model}
-    parts = []
-    for name, one in models.items():
-        own = table[columns_used(one, table)]
-        places = [i for i, column in enumerate(varied) if column in own]
-        parts.append((name, BlackBox.of(one, own, [varied[i] for i in places]), places))
+    models = request.model if isinstance(request.model, Mapping) else {None: request.model}
+    classes = classifies(request.model) and not request.goals and request.epsilon is None
+    parts = [_bound(one, name, table, varied, classes=classes) for name, one in models.items()]
 
     def outputs(values: np.ndarray, which: np.ndarray) -> dict[Hashable, np.ndarray]:
-        found: dict[Hashable, np.ndarray] = {}
-        for name, box, places in parts:
-            x = values if len(places) == len(varied) else values[:, places]
-            found |= box.outputs(x, which) if name is None else {name: box.predict(x, which)}
-        return found
+        return {name: y for part in parts for name, y in part(values, which).items()}
 
-    rows = table[varied].astype(float)
+    rows, every = table[varied].astype(float), np.arange(len(table))
     with np.errstate(all="ignore"):
-        at_rows = outputs(rows.to_numpy(), np.arange(len(rows)))
+        at_rows = outputs(rows.to_numpy(), every)
     keys = _match(list(at_rows), wanted)
-    if not (finite := np.isfinite([at_rows[key] for key in keys.values()]).all(axis=0)).all():
-        where = rows[~finite].iloc[0].items()
+    if classifies(request.model):
+        subject = f"the predicted {wanted[0] if wanted else 'class'}"
+        keys = {subject if classes else f"the probability of {subject}": 0}
+    predicted = pd.DataFrame({name: at_rows[key] for name, key in keys.items()}, rows.index)
+    if not (finite := np.isfinite(predicted).all(axis=1).to_numpy()).all():
+        where = listed(f"{k} = {v:g}" for k, v in rows[~finite].iloc[0].items())
+        raise InputError(f"the model has no finite value at {where}")
+
+    def wanted_outputs(values: np.ndarray, which: np.ndarray) -> np.ndarray:
+        found = outputs(values, which)
+        return np.column_stack([found[key] for key in keys.values()])
+
+    version = partial(where_defined, wanted_outputs, shape=(len(keys),))
+    twice = np.tile(every, 2)  # in one call too, since a model may seed its noise in each
+    calls = np.array([np.split(version(rows.to_numpy()[twice], twice), 2) for _ in range(2)])
+    if (np.ptp(calls, axis=(0, 1)) > 1e-6 * predicted.abs().max().to_numpy()).any():
         raise InputError(
-            f"the model has no finite value at {listed(f'{k} = {v:g}' for k, v in where)}"
+            "two calls of the model on one row differ, and its own noise would be taken for the "
+            "inputs'; turn that noise off, or pass a log of its runs in its place"
         )
-
-    def version(values: np.ndarray, which: np.ndarray) -> np.ndarray:
-        with np.errstate(all="ignore"), suppress(ValueError):  # noise may leave the model's domain
-            found = outputs(values, which)
-            return np.column_stack([found[key] for key in keys.values()])
-        return np.full((len(values), len(keys)), np.nan)
-
+    resolutions = resolutions_at_jumps(version, rows.to_numpy())
     from_fit = any(hasattr(one, "predict") for one in models.values())
-    return Process(rows, list(keys), [version], from_fit=from_fit)
+    return Process(rows, list(keys), [version], predicted, resolutions, classes, from_fit=from_fit)
+
+
+def _bound(
+    model: Any, name: str | None, table: pd.DataFrame, varied: list[Hashable], *, classes: bool
+) -> Callable[[np.ndarray, np.ndarray], dict[Hashable, np.ndarray]]:
+    """One model's outputs. A classifier gives its class, or the probability of the row's own."""
+    own = table[columns_used(model, table)]
+    places = [i for i, column in enumerate(varied) if column in own]
+    box = BlackBox.of(model, own, [varied[i] for i in places], may_classify=True)
+    if classifies(model):
+        if not (classes or hasattr(model, "predict_proba")):
+            raise InputError("the classifier gives no probabilities, so leave out the goal")
+        at_rows = model.predict(box.rows(box.values))
+        numbers = pd.Index(model.classes_).get_indexer
+        own_class = numbers(np.ravel(at_rows))
+
+    def outputs(values: np.ndarray, which: np.ndarray) -> dict[Hashable, np.ndarray]:
+        x = values if len(places) == len(varied) else values[:, places]
+        if classes:
+            return {0: numbers(np.ravel(model.predict(box.rows(x, which))))}
+        if classifies(model):
+            chances = model.predict_proba(box.rows(x, which))
+            return {name or 0: chances[np.arange(len(x)), own_class[which]]}
+        return box.outputs(x, which) if name is None else {name: box.predict(x, which)}
+
+    return outputs
 
 
 def of_rows(
     log: Table, table: pd.DataFrame, varied: list[Hashable], recorded: pd.Series, request: Request
 ) -> Process:
-    """Networks learn from the `log`, and are then run on `table`, which has values in its gaps.
+    """Slopes are learnt from the `log`, and taken at `table`, which has values in its gaps.
 
     `recorded` holds the σ of the error that each varied input was logged with, or NaN.
     """
@@ -99,59 +137,49 @@ def of_rows(
         raise InputError(f"the target {constant[0]!r} is constant, so no input affects it")
     if constant := [name for name in varied if table[name].nunique() < 2]:
         raise InputError(f"the input {constant[0]!r} is constant, so its effect cannot be learnt")
-    logged = design_matrix(log.inputs[[*varied, *table.columns.drop(varied)]])
-    X = np.hstack([table[varied].to_numpy(float), filled(logged)[:, len(varied) :]])
-    errors = np.pad(recorded.fillna(0).to_numpy(), (0, X.shape[1] - len(varied)))
-    if errors.any() and error_share(X, errors) > MOST_ERROR:
-        raise InputError(
-            "declares nearly as much error as the inputs have variation of their own, so the rows "
-            "say nothing of their slopes; check the values and their units",
-            option="recorded",
-        )
+    X = filled(design_matrix(log.inputs[[*varied, *table.columns.drop(varied)]]))
+    at = as_logged = np.hstack([table[varied].to_numpy(float), X[:, len(varied) :]])
+    if (errors := np.pad(recorded.fillna(0).to_numpy(), (0, X.shape[1] - len(varied)))).any():
+        if error_share(at, errors) > MOST_ERROR:
+            raise InputError(
+                "declares nearly as much error as the inputs have variation of their own, so the "
+                "rows say nothing of their slopes; check the values and their units",
+                option="recorded",
+            )
+        # Logged rows scatter more than the true ones, and the best guesses less.
+        shifts = true_inputs(at, errors) - at
+        X, at = X + shifts, at + shifts / 2
+    gaps = log.inputs.loc[:, log.inputs.isna().any()].isna()
+    flags = np.column_stack([np.ones(len(X)), gaps.to_numpy(float)])
     surrogates = {
         name: fit_surrogate(
-            logged.to_numpy(),
-            y.to_numpy(float),
-            log.groups,
+            Log(X, y.to_numpy(float), flags, log.groups),
+            at,
             refits=request.refits,
             seed=request.seed,
-            errors=errors,
             in_order=log.in_order,
             seek_wild=name not in request.keep,
         )
         for name, y in log.targets.items()
     }
-    pools, as_logged = [surrogate.pool for surrogate in surrogates.values()], X
-    if errors.any():  # logged rows scatter more than the true ones, and the best guesses less
-        X = (X + true_inputs(X, errors, np.arange(len(X)))) / 2
-    versions = [
-        partial(_predict, [pool[k % len(pool)] for pool in pools], X[:, len(varied) :])
-        for k in range(max(map(len, pools)))
-    ]
-    rows = pd.DataFrame(X[:, : len(varied)], table.index, varied)
-    return Process(rows, list(surrogates), versions, surrogates, as_logged)
+    rows = pd.DataFrame(at[:, : len(varied)], table.index, varied)
+    each = zip(*(one.versions for one in surrogates.values()), strict=True)
+    versions = [partial(_side_by_side, outputs) for outputs in each]
+    smooth = np.zeros(len(varied))
+    return Process(rows, [*surrogates], versions, rows[[]], smooth, False, surrogates, as_logged)
 
 
-def _predict(
-    networks: list[RippledNetwork], exact: np.ndarray, values: np.ndarray, which: np.ndarray
-) -> np.ndarray:
-    X = np.hstack([values, exact[which]]) if exact.size else values
-    return np.column_stack([network.predict(X) for network in networks])
+def _side_by_side(outputs: Sequence[Version], values: np.ndarray, which: np.ndarray) -> np.ndarray:
+    return np.column_stack([output(values, which) for output in outputs])
 
 
 def _match(keys: list[Hashable], wanted: list[str]) -> dict[str, Hashable]:
     """Each output's name, and its key among what the model returns."""
-    named = all(isinstance(key, str) for key in keys)
-    if not wanted:
-        if named:
-            return {str(key): key for key in keys}
-        if len(keys) == 1:
-            return {"the output": keys[0]}
-        return {f"output {k + 1}": key for k, key in enumerate(keys)}
-    if named:
+    if all(isinstance(key, str) for key in keys):
         if unknown := [name for name in wanted if name not in keys]:
             raise InputError(f"the model has no output {unknown[0]!r}; it gives {listed(keys)}")
-        return {name: name for name in wanted}
-    if len(wanted) != len(keys):
+        return {str(name): name for name in wanted or keys}
+    usual = [f"output {k + 1}" for k in range(len(keys))] if len(keys) > 1 else ["the output"]
+    if wanted and len(wanted) != len(keys):
         raise InputError(f"{len(wanted)} outputs are named, but the model gives {len(keys)}")
-    return dict(zip(wanted, keys, strict=True))
+    return dict(zip(wanted or usual, keys, strict=True))

@@ -15,11 +15,8 @@ def error_share(X: np.ndarray, errors: np.ndarray) -> float:
     return float(np.linalg.eigvals(_shrinkage(X, errors)).real.max())
 
 
-def true_inputs(X: np.ndarray, errors: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """The best guess for every row, with μ and S from the rows `known`."""
-    # A part of the rows may by chance vary less than their errors alone would.
-    excess = max(1, error_share(X[known], errors) / MOST_ERROR)
-    return X - (X - X[known].mean(axis=0)) @ _shrinkage(X[known], errors) / excess
+def true_inputs(X: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    return X - (X - X.mean(axis=0)) @ _shrinkage(X, errors)
 
 
 def possible_understatement(

@@ -14,6 +14,7 @@ from pandas.api.types import is_any_real_numeric_dtype
 from gran import checks
 from gran.errors import InputError, as_argument
 from gran.frames import as_table, check_same_order, default_names, has_names, numeric_columns
+from gran.granularity.black_box import classifies
 from gran.granularity.granules import unit_granule
 from gran.granularity.user_function import arguments, columns_taken
 from gran.text import listed
@@ -91,6 +92,9 @@ def inputs_and_targets(request: Request) -> tuple[pd.DataFrame, pd.DataFrame, li
     table = _rows_of(request)
     if y is None or isinstance(y, str):
         y = [y] if y else []
+    if classifies(model):  # its goal is on its own predictions, so labels only name it
+        labels = [name for name in y if name in table] if isinstance(y, list) else []
+        table, y = table.drop(columns=labels), labels
     if isinstance(y, list | tuple) and all(isinstance(name, str) for name in y):
         targets = table[[name for name in dict.fromkeys([*named, *y]) if name in table]]
         in_y = list(y)
@@ -107,7 +111,7 @@ def inputs_and_targets(request: Request) -> tuple[pd.DataFrame, pd.DataFrame, li
             raise InputError(f"the model has no input called {idle[0]!r}")
         return table[used], targets, named
     if not named:
-        raise InputError("give a model, or the targets y to which networks can be fitted")
+        raise InputError("give a model, or the targets y from which one can be learnt")
     if absent := [name for name in named if name not in targets]:
         raise InputError(f"there are no values of the target {absent[0]!r}")
     return table, targets[named], named
@@ -136,7 +140,7 @@ def varied_inputs(table: pd.DataFrame, request: Request, notes: list[str]) -> li
     yes_no = [k for k in numeric if set(table[k].dropna()) == {0, 1} and k not in request.keep]
     varied = [k for k in numeric if k not in yes_no] if inputs is None else [*dict.fromkeys(inputs)]
     if unknown := [name for name in varied if name not in numeric]:
-        raise InputError(f"{unknown[0]!r} is not one of the numeric inputs, {listed(numeric)}")
+        raise InputError(f"{unknown[0]!r} is not one of the real-valued inputs, {listed(numeric)}")
     if not varied:
         raise InputError("no input is numeric, so there is nothing to give a tolerance to")
     if exact := [name for name in table if name not in varied]:

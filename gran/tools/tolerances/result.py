@@ -15,15 +15,24 @@ class Result:
     rows: int
     confidence: float
     distribution: str
+    classes: bool  # whether the goal is that a class stays the same
+    trusted: bool  # unless a log explains too little of a target
     allowed: Budget  # for the tolerances themselves
     current: Budget | None
     sensors: SensorChoice | None
     inputs: pd.DataFrame
-    fit: pd.DataFrame  # by output: model_error, r2_test, hidden_units and fits
+    kept_when_rounded: float | None
+    fit: pd.DataFrame  # by output: model_error, r2_test and fits
     table: pd.DataFrame  # the rows that were simulated
     used: list[Hashable]  # the columns that had a part in the answer
     notes: list[str]
     warnings: list[str]
+
+    @property
+    def budgets(self) -> dict[str, Budget]:
+        """Of the "chosen" and "current" sensors, if any, and of the σ that are "allowed"."""
+        found = {"chosen": self.sensors.budget if self.sensors else None, "current": self.current}
+        return {whose: one for whose, one in found.items() if one} | {"allowed": self.allowed}
 
     @property
     def sigma(self) -> pd.Series:
@@ -55,14 +64,15 @@ class Result:
     def budget(self) -> pd.DataFrame:
         """Each input's `sigma`, `sensitivity`, `contribution` and `share` of the variance.
 
-        With several outputs there is a row for each output and input.
+        A last row, "(together)", holds any variance that inputs cause only jointly. With several
+        outputs there is such a table for each.
         """
         table = self.allowed.table
         return table if len(self.fit) > 1 else table.droplevel("output")
 
     @property
     def worst_rows(self) -> pd.DataFrame:
-        """The rows where the goals fail most, with the share `kept` in each."""
+        """The rows where the tolerances fail most, with the share `kept` in each."""
         return self.allowed.worst_rows(self.table)
 
     @property

@@ -5,6 +5,7 @@ import pandas as pd
 from sklearn.metrics.pairwise import nan_euclidean_distances
 
 from gran.errors import InputError
+from gran.frames import numeric_columns
 from gran.studies.seeds import stream
 from gran.tables.fill_codes import without_codes
 from gran.tables.names import quote
@@ -12,7 +13,7 @@ from gran.tables.preparation import Table, prepare
 from gran.tables.screening import typed
 from gran.tools.tolerances.request import Request
 
-MOST_ROWS, MOST_DONORS = 6000, 500
+MOST_ROWS, MOST_FITTED_ROWS, MOST_DONORS = 6000, 4000, 500
 
 
 def prepared(X: pd.DataFrame, y: pd.DataFrame, request: Request) -> Table:
@@ -24,9 +25,9 @@ def prepared(X: pd.DataFrame, y: pd.DataFrame, request: Request) -> Table:
         if labels := list(y.select_dtypes("category")):
             raise InputError(f"the target {labels[0]!r} must be numbers")
         asked = {"groups": request.groups, "independent": request.independent, "keep": keep}
-        return prepare(X, y, most_rows=MOST_ROWS, rng=rng, spell=spell, **asked)
+        return prepare(X, y, most_rows=MOST_FITTED_ROWS, rng=rng, spell=spell, **asked)
     if request.groups is not None:
-        raise InputError("groups of rows matter only to networks that gran fits, not to a model")
+        raise InputError("groups of rows matter only when gran learns from them, not to a model")
     if not request.gives_ranges:
         X = X.dropna(axis=1, how="all")
         X, y = (without_codes(table, keep, notes, spell, any_value=False) for table in (X, y))
@@ -46,7 +47,7 @@ def without_gaps(table: pd.DataFrame, seed: int) -> pd.DataFrame:
     A median would crowd the rows into the middle, away from where the process may be steepest.
     """
     table, rng = table.copy(), stream(seed, "gaps")
-    ranks = table.select_dtypes("number").rank(pct=True).to_numpy(float, na_value=np.nan)
+    ranks = table[numeric_columns(table)].rank(pct=True).to_numpy(float, na_value=np.nan)
     ranks = np.column_stack([ranks, 1e-3 * rng.random(len(table))])  # which breaks ties
     for k in np.flatnonzero(table.isna().any()):
         gaps = table.iloc[:, k].isna().to_numpy()

@@ -29,6 +29,7 @@ MOST_NODES = 50  # of branch and bound; a limit on time would not be repeatable
 class SensorChoice:
     choice: dict[Hashable, str]  # the cheapest set that passes, or else the best there is
     price: float
+    prices: dict[Hashable, float]  # of each of its sensors
     budget: Budget
     runners_up: pd.DataFrame  # `choice`, `price` and `margin` of the next cheapest that pass
 
@@ -52,7 +53,7 @@ def choose_sensors(
                 "choice": {name: picked[name].name for name in picked if name in offers},
                 "price": round(sum(sensor.price for sensor in picked.values()), 9),
                 "margin": float(1 - np.max(reach / within)),
-                "noises": [sensor.noise for sensor in picked.values()],
+                "picked": picked,
             }
         )
     tried = pd.DataFrame(sets).sort_values(["price", "margin"], ascending=[True, False])
@@ -61,8 +62,9 @@ def choose_sensors(
     return SensorChoice(
         choice=best["choice"],
         price=float(best["price"]),
-        budget=draw_up(process, simulator, best["noises"], within),
-        runners_up=passing.iloc[1 : 1 + RUNNERS_UP].drop(columns="noises").reset_index(drop=True),
+        prices={name: best["picked"][name].price for name in best["choice"]},
+        budget=draw_up(process, simulator, [one.noise for one in best["picked"].values()], within),
+        runners_up=passing.iloc[1 : 1 + RUNNERS_UP].drop(columns="picked").reset_index(drop=True),
     )
 
 

@@ -1,8 +1,8 @@
-"""A σ as a data sheet gives it: 0.5, 1% of the reading, or 0.25%FS of the full scale."""
+"""An error as a data sheet gives it: 0.5, 1% of the reading, 0.25%FS, their sum, or a ± limit."""
 
 import re
 from collections.abc import Hashable, Mapping
-from numbers import Real
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,17 +17,21 @@ from gran.tools.tolerances.calibration import Unknowns
 from gran.tools.tolerances.request import ByInput, Request
 from gran.tools.tolerances.simulation import Noise
 
-SIGMA = re.compile(
-    r"(?:±|\+/?-)?\s*(?P<number>.*?)\s*(?P<percent>%\s*(?:of\s+)?"
-    r"(?:(?P<full>f\.?s\.?|full[ -]scale|span)|reading|rdg)?)?",
-    re.IGNORECASE | re.DOTALL,
+TERM = re.compile(
+    r"(?P<number>(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)\s*(?P<percent>%\s*(of\s+)?"
+    r"((?P<full>f\.?s\.?|full[ -]scale|span)|reading|rdg)?)?",
+    re.IGNORECASE,
 )
 
 
-def parts_of(text: str) -> re.Match[str]:
-    match = SIGMA.fullmatch(text.strip())
-    assert match  # the number may be any text
-    return match
+def terms_of(error: object) -> tuple[bool, list[re.Match[str]]]:
+    """Whether the error is a limit, and its terms; none if it is written in another way."""
+    text = re.sub(r"\+/?[-−]", "±", str(error)).strip()
+    if limit := text.startswith("±"):
+        text = text.lstrip("± ").replace("±", "+")
+    parts = re.split(r"(?<!\d[eE])\+[+\s]*", re.sub(r"^\((.*)\)$", r"\1", text))
+    terms = [term for part in parts if (term := TERM.fullmatch(part.strip()))]
+    return limit, terms if len(terms) == len(parts) else []
 
 
 class Inputs:
@@ -37,7 +41,6 @@ class Inputs:
         self.rows, self.request = table[varied].astype(float), request
         self.columns = {str(name): name for name in (*varied, *table)}
         self.typical = np.sqrt((self.rows**2).mean())  # turns a share of the reading into units
-        self.remarks: set[str] = set()  # what reading σ has assumed so far
         self.full_scale = self.by_column("full_scale", request.full_scale)
         for name, span in self.full_scale.items():
             if fault := checks.not_between(span, 0):
@@ -50,7 +53,7 @@ class Inputs:
 
     def find(self, option: str, name: Hashable) -> Hashable:
         if (column := self.columns[find_column(str(name), list(self.columns))]) not in self.rows:
-            raise InputError(f"names {column!r}, which is not a numeric input", option=option)
+            raise InputError(f"names {column!r}, which is exact or no real number", option=option)
         return column
 
     def by_column(self, option: str, given: ByInput) -> dict[Hashable, Any]:
@@ -60,60 +63,54 @@ class Inputs:
             raise InputError("must be a mapping from an input's name to a value", option=option)
         return {self.find(option, name): value for name, value in given.items()}
 
-    def noise(self, option: str, name: Hashable, sigma: object, full_scale: float = 0) -> Noise:
-        if isinstance(sigma, Real):
-            return Noise(float(sigma), False, self.request.distribution)
-        parts = parts_of(str(sigma))
-        try:
-            value = float(parts["number"]) / (100 if parts["percent"] else 1)
-        except ValueError:
-            raise InputError(
-                f"for {name!r} is {sigma!r}, not like 0.5, 1% or 0.25%FS", option=option
-            ) from None
-        if parts["full"]:
-            value *= full_scale or self._full_scale(name)
-        return Noise(value, bool(parts["percent"] and not parts["full"]), self.request.distribution)
+    def noise(self, option: str, name: Hashable, error: object, full_scale: float = 0) -> Noise:
+        """A limit is that of a uniform error. A sum's σ is its root mean square over the rows."""
+        limit, terms = terms_of(error)
+        if not terms:
+            like = "0.5, 1%, 0.25%FS or ±(1% + 0.02)"
+            raise InputError(f"for {name!r} is {error!r}, not like {like}", option=option)
+        flat = rising = 0.0
+        for term in terms:
+            value = (
+                float(term["number"]) / (100 if term["percent"] else 1) / (3**0.5 if limit else 1)
+            )
+            if term["full"]:
+                flat += value * (full_scale or self._full_scale(name))
+            elif term["percent"]:
+                rising += value
+            else:
+                flat += value
+        if not np.isfinite(flat + rising):
+            raise InputError(f"for {name!r} is too large", option=option)
+        kind = "uniform" if limit else self.request.distribution
+        if flat and rising:
+            sigma = float(np.sqrt(np.mean((flat + rising * self.rows[name].abs()) ** 2)))
+            return Noise(sigma, kind, flat / sigma, rising / sigma)
+        return Noise(rising, kind, 0, 1) if rising else Noise(flat, kind)
 
     def noises(self, option: str, given: ByInput, *, zero: bool = False) -> dict[Hashable, Noise]:
         """With `zero`, a σ may be 0."""
         found = {}
         for name, sigma in self.by_column(option, given).items():
-            found[name] = noise = self.noise(option, name, sigma)
-            if (noise.sigma != 0 or not zero) and (fault := checks.not_between(noise.sigma, 0)):
-                raise InputError(f"for {name!r} {fault}", option=option)
+            found[name] = self.noise(option, name, sigma)
+            if not (found[name].sigma or zero):
+                raise InputError(f"for {name!r} must be more than 0", option=option)
         return found
 
-    def in_units(self, noises: Mapping[Hashable, Noise]) -> pd.Series:
-        """Each σ in its input's unit; NaN where there is none."""
-        sigma, of_reading = self._as_given(noises)
-        return sigma.mask(of_reading, sigma * self.typical)
-
-    def as_shares(self, noises: Mapping[Hashable, Noise]) -> pd.Series:
-        """Each σ as a share of the reading; NaN where there is none."""
-        sigma, of_reading = self._as_given(noises)
-        return sigma.where(of_reading, sigma / self.typical)
-
-    def sizes(self, noises: Mapping[Hashable, Noise], of_reading: pd.Series) -> pd.Series:
-        """Each σ in the terms in which it is sought."""
-        return self.as_shares(noises).where(of_reading, self.in_units(noises))
-
-    def _as_given(self, noises: Mapping[Hashable, Noise]) -> tuple[pd.Series, np.ndarray]:
-        names = self.rows.columns
-        sigma = pd.Series({name: noise.sigma for name, noise in noises.items()}, names, float)
-        return sigma, names.isin([name for name, noise in noises.items() if noise.of_reading])
+    def sizes(self, noises: Mapping[Hashable, Noise], of_reading: pd.Series | bool) -> pd.Series:
+        """Each σ as a share where it is sought `of_reading`, else in units; NaN for none."""
+        sigma = pd.Series(
+            {name: noise.sigma for name, noise in noises.items()}, [*self.rows], float
+        )
+        shares = sigma.index.isin([name for name, noise in noises.items() if noise.of_reading])
+        converted = np.where(of_reading, sigma / self.typical, sigma * self.typical)
+        return sigma.where(shares == np.asarray(of_reading), converted)
 
     def _full_scale(self, name: Hashable) -> float:
-        if name in self.full_scale:
-            return self.full_scale[name]
-        if not (span := self.rows[name].max() - self.rows[name].min()) > 0:
-            raise InputError(
-                f"is needed: a σ of {name!r} is in %FS, but it has one value", option="full_scale"
-            )
-        self.remarks.add(
-            f"The full scale of {name} is taken to be its range in the rows, {span:g}. If the "
-            f"sensor's is wider, its error is too: give {self.request.spell('full_scale')}."
-        )
-        return float(span)
+        """Not the range in the rows, which may be any small part of the sensor's."""
+        if name not in self.full_scale:
+            raise InputError(f"is needed: an error of {name!r} is in %FS", option="full_scale")
+        return self.full_scale[name]
 
 
 def unknowns(inputs: Inputs, request: Request) -> Unknowns:
@@ -138,7 +135,8 @@ def unknowns(inputs: Inputs, request: Request) -> Unknowns:
     if request.cap and not request.gives_ranges:
         most = most.fillna(np.maximum(spread, least))  # a default yields to a wish
     size = spread.fillna(inputs.typical.mask(of_reading, 1)).replace(0, 1)
-    guesses = [Noise(0.03 * size[n], bool(of_reading[n]), request.distribution) for n in names]
+    kinds = {n: Noise(0, request.distribution, 1 - int(r), int(r)) for n, r in of_reading.items()}
+    guesses = [replace(kind, sigma=0.03 * size[n]) for n, kind in (kinds | given).items()]
     lower, upper = least.to_numpy(), most.fillna(np.inf).to_numpy()
     if request.epsilon is not None:  # an impossible budget is refused before any training
         allocate(np.ones(len(names)), request.epsilon, lower=lower, upper=upper)

@@ -1,13 +1,11 @@
 """Tolerances in sentences and tables: the same for a terminal, for Jupyter and for a page."""
 
-from collections.abc import Hashable, Mapping
-
 import numpy as np
 import pandas as pd
 
 from gran.text import listed, number, percent, shown
 from gran.tools.display import Parts
-from gran.tools.tolerances.budget import Budget
+from gran.tools.tolerances.budget import TOGETHER, WHOSE, Budget
 from gran.tools.tolerances.result import Result
 
 MOST_VALUES_SHOWN = 6  # of a row
@@ -16,9 +14,30 @@ BOUNDS = {"fixed": "fixed by you", "lower": "at your lower bound", "upper": "at 
 
 
 def report(t: Result) -> Parts:
-    warnings: Parts = [f"Warning: {warning}" for warning in t.warnings]
-    parts = [*present(t), *warnings, *chosen(t), in_short(t), tolerance_table(t), *promise(t)]
-    return [*parts, *budget_table(t.allowed), *worst_rows(t), *t.notes]
+    """Any doubt; then the chosen sensors, the present ones and the tolerances, each by itself."""
+    parts: Parts = [f"Warning: {warning}" for warning in t.warnings]
+    parts += [*chosen(t), *worst_rows(t, "chosen"), *present(t), *worst_rows(t, "current")]
+    parts += [in_short(t), tolerance_table(t), *promise(t), *budget_table(t, "allowed")]
+    return [*parts, *worst_rows(t, "allowed"), *t.notes]
+
+
+def chosen(t: Result) -> Parts:
+    """The choice from the catalogue."""
+    if t.sensors is None:
+        return []
+    budget, price = t.sensors.budget, _price(t.sensors.price)
+    verdict = f"The cheapest set of sensors that passes costs {price}."
+    if t.current and t.current.meets and not t.current.exact:
+        verdict = "Keep your present sensors, which pass. " + verdict
+    if not budget.meets:
+        verdict = f"No set of sensors in the catalogue passes. The best there is costs {price}"
+        share = percent(budget.involved.loc[budget.tightest].max())
+        verdict += f", and {budget.largest} blocks it, with {share} of the variance."
+    parts: Parts = [" ".join([verdict, *_standing(t, "chosen")]), *budget_table(t, "chosen")]
+    for choice, price, _ in t.sensors.runners_up.itertuples(index=False):
+        changes = (f"{s} for {name}" for name, s in choice.items() if s != t.sensors.choice[name])
+        parts.append(f"Also passes, at {_price(price)}: the same but with {listed(changes)}.")
+    return parts
 
 
 def present(t: Result) -> Parts:
@@ -27,45 +46,23 @@ def present(t: Result) -> Parts:
         return []
     goal = "goals" if len(now.goals) > 1 else "goal"
     verdict = f"Your present sensors {'meet' if now.meets else 'do not meet'} the {goal}."
-    sentences = [verdict, *_standing(t, now)]
+    sentences = [verdict, *_standing(t, "current")]
     if (worst := now.largest) is not None:
-        share = now.table.loc[(now.tightest, worst), "share"]
+        share = now.involved.loc[now.tightest, worst]
+        gain = percent(1 - np.sqrt(1 - 0.75 * share))
         sentences.append(
-            f"The one most worth improving is {worst}, with {percent(share)} of the variance: "
-            f"halving its σ would cut the noise in {now.tightest} by about "
-            f"{percent(1 - np.sqrt(1 - 0.75 * share))}."
+            f"The one most worth improving is {worst}"
+            + ("." if t.classes else f": halving its σ would cut their noise by about {gain}.")
         )
-    return [" ".join(sentences + _assumed_exact(now)), *budget_table(now)]
-
-
-def chosen(t: Result) -> Parts:
-    """The choice from the catalogue."""
-    if t.sensors is None:
-        return []
-    budget, price = t.sensors.budget, _price(t.sensors.price)
-    if budget.meets:
-        sentences = [f"The cheapest set of sensors that passes costs {price}."]
-    else:
-        share = budget.table.loc[budget.tightest, "share"].max()
-        sentences = [
-            f"No set of sensors in the catalogue passes. The best there is costs {price}, and "
-            f"{budget.largest} blocks it, with {percent(share)} of the variance."
-        ]
-    sentences += _standing(t, budget) + _assumed_exact(budget)
-    parts: Parts = [" ".join(sentences), *budget_table(budget, t.sensors.choice)]
-    for choice, price, margin in t.sensors.runners_up.itertuples(index=False):
-        changes = (f"{s} for {name}" for name, s in choice.items() if s != t.sensors.choice[name])
-        parts.append(
-            f"Also passes, at {_price(price)}: the same but with {listed(changes)}, "
-            f"{percent(margin)} inside the goal."
-        )
-    return parts
+    return [" ".join(sentences), *budget_table(t, "current")]
 
 
 def in_short(t: Result) -> str:
-    """The answer in one sentence, with the inputs that need most care first."""
-    goals = listed(f"{name} within ±{number(w)}" for name, w in t.goals["within"].items())
+    """The tolerances in one sentence, with the inputs that need most care first."""
+    goals = listed(_goal(t, name) for name in t.goals.index)
     often = f"in {100 * t.confidence:g} % of cases"
+    if not t.trusted:
+        return "These rows support no tolerances. The table shows only what their poor fit allows."
     if not t.allowed.meets:
         return f"No tolerances inside your bounds keep {goals} {often}. These come nearest."
     inputs = t.inputs.sort_values("relative", kind="stable")
@@ -75,7 +72,11 @@ def in_short(t: Result) -> str:
     ]
     if len(inputs) > INPUTS_IN_A_SENTENCE:
         needs.append("the rest as in the table")
-    return f"To keep {goals} {often}, it is enough to know {listed(needs)}."
+    start = "Apart from the catalogue, to" if t.sensors else "To"
+    text = f"{start} keep {goals} {often}, it is enough to know {listed(needs)}."
+    if vague := list(inputs.index[inputs["more_rows_help"]]):
+        text += f" The log leaves slopes in doubt: more rows would probably loosen {listed(vague)}."
+    return text
 
 
 def tolerance_table(t: Result) -> pd.DataFrame:
@@ -86,11 +87,16 @@ def tolerance_table(t: Result) -> pd.DataFrame:
 
     table = pd.DataFrame({"input": map(shown, t.inputs.index), "σ": sized("sigma")})
     table["± tolerance"] = sized("tolerance")
+    if "step" in t.inputs:
+        table["rounding step"] = sized("step")
+        table["bits"] = t.inputs["bits"].map("{:.0f}".format).replace("nan", "").to_numpy()
     if t.inputs["relative"].notna().any():
         table["σ / its own variation"] = t.inputs["relative"].to_numpy()
     if t.fit["fits"].notna().any():
         ends = zip(sized("sigma_min"), sized("sigma_max"), strict=True)
-        table["σ by single networks"] = [f"{shown(least)} to {shown(most)}" for least, most in ends]
+        table["σ that the log allows"] = [
+            f"{shown(least)} to {shown(most)}" for least, most in ends
+        ]
     if t.inputs["bound"].any():
         idle = (t.inputs["bound"] == "upper") & np.isclose(t.inputs["relative"], 1)
         table["remark"] = t.inputs["bound"].replace(BOUNDS).mask(idle, "hardly matters").to_numpy()
@@ -99,32 +105,27 @@ def tolerance_table(t: Result) -> pd.DataFrame:
 
 def promise(t: Result) -> list[str]:
     paragraphs = []
-    average = ", averaged over your rows" if t.rows > 1 else ""
     for name, goal in t.goals.iterrows():
-        noise = f"With these tolerances, {t.distribution} input noise moves {name} by less than"
-        if goal["reach"] <= goal["within"]:
-            text = (
-                f"{noise} ±{number(goal['within'])} in at least {100 * t.confidence:g} % of cases"
-                f"{average}. On fresh draws it did in {percent(goal['kept'], 1)}."
-            )
-        else:
-            text = (
-                f"{noise} ±{number(goal['within'])} in {percent(goal['kept'], 1)} of cases"
-                f"{average}. The bounds on σ rule out a promise of {100 * t.confidence:g} %."
-            )
-        text += f" The noise gives it a standard deviation of {number(goal['output_std'])}."
-        paragraphs.append(" ".join([text, *_model(goal)]))
+        text = f"On fresh {t.distribution} errors, the tolerances kept {_goal(t, name)} in "
+        text += f"{percent(goal['kept'], 1)} of cases{', averaged over your rows' * (t.rows > 1)}."
+        text += _why_not(t, goal)
+        if not t.classes:
+            text += f" The errors give it a standard deviation of {number(goal['output_std'])}."
+        paragraphs.append(text + _model(goal))
     if len(t.goals) > 1:
         paragraphs.append(f"All goals were met at once in {percent(t.kept, 1)} of the draws.")
+    if t.kept_when_rounded is not None:
+        share = percent(t.kept_when_rounded, 1)
+        paragraphs.append(f"With every input really rounded to its step, {share} of rows pass.")
     return paragraphs
 
 
-def worst_rows(t: Result) -> Parts:
-    if t.rows == 1:
+def worst_rows(t: Result, whose: str) -> Parts:
+    if t.rows == 1 or not (budget := t.budgets.get(whose)):
         return []
-    kept, rows = t.allowed.by_row, t.worst_rows
-    if kept.mean() - (worst := t.allowed.worst.min()) < 0.02:
-        return [f"No row fares much worse than the average: the worst keeps {percent(worst)}."]
+    kept, rows = budget.by_row, budget.worst_rows(t.table)
+    if kept.mean() - (worst := budget.worst.min()) < 0.02:
+        return [f"With {WHOSE[whose]} the rows fare alike: the worst keeps {percent(worst)}."]
     table = pd.DataFrame(
         {
             shown(rows.index.name or "row"): list(map(str, rows.index)),
@@ -137,66 +138,78 @@ def worst_rows(t: Result) -> Parts:
         table[heading] = list(map(_value, values))
     cut = " Some inputs are not shown; worst_rows has them all, in the JSON and in Python."
     return [
-        "Single rows can fare worse: one in twenty keeps the promise "
+        f"With {WHOSE[whose]}, some rows fare worse: one in twenty meets the goal "
         f"{percent(kept.quantile(0.05))} of the time or less. These fail most."
         + (cut if t.table.shape[1] > MOST_VALUES_SHOWN else ""),
         table,
     ]
 
 
-def _model(goal: pd.Series) -> list[str]:
-    if np.isnan(goal["model_error"]):
-        return []
-    error = f"{number(goal['model_error'])} (root mean square)"
-    error += f", beside a goal of ±{number(goal['within'])}"
-    if np.isnan(goal["fits"]):
-        return [
-            f"On these rows, which it may have been fitted to, the model's own error is {error}."
-        ]
-    return [
-        f"The promise allows for the disagreement of {goal['fits']:.0f} fitted networks. Their own "
-        f"error on held-out rows is {error}, and R² is {number(goal['r2_test'])}; that error comes "
-        "on top if you predict with them."
-    ]
-
-
-def _standing(t: Result, budget: Budget) -> list[str]:
-    sentences = []
-    for name, (within, reach, kept, _) in budget.goals.iterrows():
-        side = "inside" if reach <= within else "beyond"
-        by = (
-            f"{percent(abs(reach / within - 1))} {side}"
-            if reach < 2 * within
-            else f"{number(reach / within, 2)} times"
-        )
-        sentences.append(
-            f"They hold {name} to ±{number(reach)} in {100 * t.confidence:g} % of cases, which is "
-            f"{by} the goal of ±{number(within)}; {percent(kept, 1)} of fresh draws met it."
-        )
-    return sentences
-
-
-def _assumed_exact(budget: Budget) -> list[str]:
-    return [f"Assumed exact: {listed(budget.exact)}."] if budget.exact else []
-
-
-def budget_table(budget: Budget, sensors: Mapping[Hashable, str] | None = None) -> Parts:
+def budget_table(t: Result, whose: str) -> Parts:
     """A sensitivity is for one unit of σ as shown, which for a relative error is 1 %."""
-    rows = []
+    budget, rows = t.budgets[whose], []
+    sensors = t.sensors if whose == "chosen" else None
     for (output, name), (sigma, sensitivity, contribution, share) in budget.table.iterrows():
-        of_reading = budget.noises[name].of_reading
-        if not sigma and name not in (sensors or ()):
+        if name in budget.exact and not (sensors and name in sensors.choice):
             continue
         row = {"output": shown(output)} if len(budget.goals) > 1 else {}
         row["input"] = shown(name)
-        if sensors:
-            row["sensor"] = shown(sensors.get(name, "as given"))
-        row["σ"] = _sigma(sigma, of_reading)
-        row["sensitivity"] = (
-            f"{number(sensitivity / 100)} per %" if of_reading else number(sensitivity)
+        if name != TOGETHER:
+            if sensors:
+                row["sensor"] = shown(sensors.choice.get(name, "as given"))
+                row["price"] = _price(sensors.prices.get(name, 0))
+            row["σ"] = _sigma(sigma, of_reading := budget.noises[name].of_reading)
+            row["sensitivity"] = number(sensitivity / 100**of_reading) + " per %" * of_reading
+        elif t.classes:
+            continue
+        row |= {"contribution": number(contribution), "share": percent(share)}
+        rows.append(row | {"changes the class alone": percent(contribution**2, 1)})
+    # A class changes or does not, so its variance is about the share of the errors that change it.
+    unsuited = ["sensitivity", "contribution", "share"] if t.classes else "changes the class alone"
+    return [pd.DataFrame(rows).drop(columns=unsuited).fillna("")] if rows else []
+
+
+def _goal(t: Result, name: str) -> str:
+    return f"{name} the same" if t.classes else f"{name} within ±{number(t.goals['within'][name])}"
+
+
+def _standing(t: Result, whose: str) -> list[str]:
+    budget: Budget = t.budgets[whose]
+    sentences = []
+    for name, goal in budget.goals.iterrows():
+        text = f"They keep {_goal(t, name)} in {percent(goal['kept'], 1)} of cases, "
+        sentences.append(
+            text + f"where you asked for {100 * t.confidence:g} %." + _why_not(t, goal)
         )
-        rows.append(row | {"contribution": number(contribution), "share": percent(share)})
-    return [pd.DataFrame(rows)] if rows else []
+    if budget.meets and (over := list(t.inputs.index[t.inputs[whose] > t.inputs["sigma"]])):
+        sentences.append(
+            f"Their error in {listed(over)} exceeds the tolerance below. That is a fair trade, "
+            "since the set was tested as a whole, but it holds only for this set."
+        )
+    return sentences + [f"Assumed exact: {listed(budget.exact)}."] * bool(budget.exact)
+
+
+def _why_not(t: Result, goal: pd.Series) -> str:
+    """The reason, if errors fail although their share looks high enough."""
+    if goal["reach"] <= goal["within"] or round(goal["kept"], 3) < t.confidence:
+        return ""
+    if t.fit["fits"].isna().all():
+        return " That is too close for a simulation to pass them."
+    return " That is for the likeliest slopes; they fail for steeper ones that the log allows."
+
+
+def _model(goal: pd.Series) -> str:
+    error = f"{number(goal['model_error'])} (root mean square)"
+    if np.isnan(goal["model_error"]):
+        return ""
+    if np.isnan(goal["fits"]):
+        return (
+            f" On these rows, which it may have been fitted to, the model's own error is {error}."
+        )
+    return (
+        " The promise allows for steeper slopes that the log cannot rule out. The fit's own error "
+        f"on held-out rows is {error}, and R² is {number(goal['r2_test'])}."
+    )
 
 
 def _sigma(value: float, of_reading: bool) -> str:

@@ -15,7 +15,7 @@ from gran.tools.tolerances.simulation import Noise
 HEADER = "input,sensor,price,sigma,limit,full_scale\n"
 PLAIN = HEADER + "p,A,1200.5,0.5,,\np,B,30,1%,,\nq,C,0,,0.25%FS,200\n"
 OFFERS = {
-    "p": [Sensor("A", 1200.5, Noise(0.5)), Sensor("B", 30, Noise(0.01, of_reading=True))],
+    "p": [Sensor("A", 1200.5, Noise(0.5)), Sensor("B", 30, Noise(0.01, flat=0, rising=1))],
     "q": [Sensor("C", 0, Noise(0.5 / sqrt(3), distribution="uniform"))],
 }
 FORMS = {
@@ -25,10 +25,18 @@ FORMS = {
     "points for thousands": PLAIN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
     "a title and blank lines": "Quotes of May\n\n" + PLAIN.replace("\n", "\n\n"),
     "words for no value": PLAIN.replace(",,\n", ",n/a,-\n"),
+    "a row of units": PLAIN.replace("\n", "\n,,EUR,bar,bar,m3/h\n", 1),
+    "totals and a footnote": PLAIN.replace("q,C", ",Total,1230.5\nq,C") + "Sum,,9,1\nAs of 2026\n",
+    "units that say per cent": (
+        "input,sensor,Price (EUR),sigma,Limit [%FS],full_scale\n"
+        "p,A,1200.5,0.5,,\np,B,30,1%,,\nq,C,0,,0.25,200\n"
+    ),
+    "a row of units that says per cent": PLAIN.replace("%FS", "").replace("\n", "\n,,$,,%FS\n", 1),
+    "a limit under sigma": PLAIN.replace(",0.25%FS,", "±0.25%FS,,"),
     "short rows": PLAIN.replace(",,\n", "\n"),
     "a data sheet's style": (
         "Sensor,Input,Maker,Price,Sigma,Limit,Full scale\n"
-        'A,P,X,"$1,200.50",±0.5,,\nB,P,Y,30 $,1 % rdg,,\nC,Q,Z,0,,± 0.25 % F.S.,200\n'
+        'A,P,X,"$1,200.50",0.5,,\nB,P,Y,30 $,1 % rdg,,\nC,Q,Z,0,,± 0.25 % F.S.,200\n'
     ),
 }
 
@@ -59,14 +67,36 @@ def test_a_data_frame_gives_them_too(file):
     assert read(pd.read_csv(file(PLAIN)).set_axis([0, 1, 0])) == OFFERS  # as pd.concat leaves it
 
 
-def test_a_workbooks_percentage_is_a_share_of_the_reading(tmp_path):
+def test_a_sum_may_have_decimal_commas(file):
+    text = HEADER + "p,A,1.5,,±(0.5% + 1.25),\n"
+    (sensor,) = read(file(text.replace(",", ";").replace(".", ",")))["p"]
+    assert sensor.noise.size(100) == pytest.approx(1.75 / sqrt(3))
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (0.02, "0%", "2%"),
+        (0.02, "0.0%_)", "2%"),
+        (0.02, "0.0 %;[Red]-0.0 %", "2%"),
+        (0.02, '0.0%"FS"', "2%FS"),
+        (0.02, r"0.0%\ \F\S", "2%FS"),
+        (2, '0.0"%"', "2%"),
+        (2, r"0.0\%", "2%"),
+        (2, '0.0" % FS"', "2%FS"),
+        (0.02, '"±"0.0%', "±2%"),
+        (2, r"\±0.00", "±2"),
+        (2, "0.0_%", "2"),
+        (2, '0.0" bar";0%', "2"),
+    ],
+)
+def test_a_workbooks_cell_is_what_it_shows(file, tmp_path, value, number_format, shown):
     book = openpyxl.Workbook()
     book.active.append(HEADER.strip().split(","))
-    for row in (["p", "A", 1200.5, 0.5], ["p", "B", 30, 0.01], ["q", "C", 0, None, "0.25%FS", 200]):
-        book.active.append(row)
-    book.active["D3"].number_format = "0%"
+    book.active.append(["p", "A", 5, value, None, 200])
+    book.active["D2"].number_format = number_format
     book.save(tmp_path / "catalogue.xlsx")
-    assert read(tmp_path / "catalogue.xlsx") == OFFERS
+    assert read(tmp_path / "catalogue.xlsx") == read(file(f"{HEADER}p,A,5,{shown},,200\n"))
 
 
 @pytest.mark.parametrize(
@@ -80,11 +110,13 @@ def test_a_workbooks_percentage_is_a_share_of_the_reading(tmp_path):
         (HEADER + "p,A,1,1,1,\n", "line 2: give either a sigma or a limit"),
         (HEADER + "p,A,1,1,,\n\np,A,2,1,,\n", "line 4: 'p' has a second sensor called 'A'"),
         (HEADER + "r,A,1,1,,\n", "line 2: There is no column 'r'"),
-        (HEADER + "y,A,1,1,,\n", "line 2: the input names 'y', which is not a numeric input"),
+        (HEADER + "y,A,1,1,,\n", "line 2: the input names 'y', which is exact"),
         (HEADER + "p,A,-1,1,,\n", "line 2: the price must be"),
         (HEADER + "p,A,ask,1,,\n", "line 2: the price must be"),
-        (HEADER + "p,A,1,-1,,\n", "line 2: the sigma must be"),
+        (HEADER + "p,A,1,-1,,\n", "line 2: the sigma for 'p' is '-1"),
         (HEADER + "p,A,1,0.5 mV,,\n", "line 2: the sigma for 'p' is '0.5 mV'"),
+        (HEADER + "p,A,ask,later,,\n", "line 2: the price must be"),
+        (HEADER + "p,A,1,1%FS,,\n", "line 2: the full_scale is needed"),
         (HEADER + "p,A,1,1%FS,,0-10\n", "line 2: the full_scale must be"),
         (HEADER + "p,A,1,1%FS,,0\n", "line 2: the full_scale must be"),
         (HEADER + "p,A,1,1,,,7\n", "line 2: there are more cells than headings"),

@@ -48,7 +48,7 @@ def test_inputs_that_repeat_each_other_matter_only_to_a_fit():
 def test_noise_that_leaves_the_range_matters_only_to_a_fit():
     X = ROWS + 100
     text = warned(LINEAR, X, within=1, current={"p": 5})
-    assert "With the present sensors, noise takes p well outside its range" in text
+    assert "With your sensors, noise takes p well outside its range" in text
     assert warned(lambda p, q: 3 * p + q, X, within=1, current={"p": 5}) == ""
 
 

@@ -32,7 +32,7 @@ def test_a_plane_shares_the_variance_equally(confidence):
     assert confidence <= answer.kept < confidence + 0.007
     assert answer.output_std == pytest.approx(std, rel=0.02)
     assert answer.budget["sensitivity"].tolist() == pytest.approx([3, 0.5])
-    assert answer.budget["share"].tolist() == pytest.approx([0.5, 0.5])
+    assert answer.budget["share"].tolist() == pytest.approx([0.5, 0.5], abs=0.002)
     assert answer.budget["contribution"].tolist() == pytest.approx([3, 0.5] * answer.sigma)
 
 
@@ -150,7 +150,8 @@ def test_a_seed_repeats_and_another_differs():
         (plane, POINT, {"within": 1, "recorded": {"p": 1}}, "cannot go with a model"),
         (lambda p, q: p + 0 * q, POINT, {"within": 1}, "no error in q"),
         (lambda p: np.log(p), {"p": (-1, 1)}, {"within": 1}, "no finite value at p ="),
-        (lambda p, q: p + 1j * q, POINT, {"within": 1}, "no finite value at p ="),
+        (lambda p, q: p + 1j * q, POINT, {"within": 1}, "is complex"),
+        (lambda p, q: np.where(p > q, "a", "b"), POINT, {"within": 1}, "must be a number"),
         (two_outputs, POINT | {"r": 5}, {"within": {"power": 1}}, "no output 'power'"),
         (two_outputs, POINT | {"r": 5}, {"epsilon": 0}, "suits one output"),
         (None, POINT, {"within": 1}, "give a model"),

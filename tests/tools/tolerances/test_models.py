@@ -84,7 +84,7 @@ def test_a_long_table_is_sampled_and_keeps_its_row_labels():
     assert X.loc[answer.worst_rows.index, "p"].min() > 8
 
 
-def test_fine_structure_that_a_network_smooths_over_is_allowed_for():
+def test_fine_structure_that_a_fit_smooths_over_is_allowed_for():
     def wiggle(X):
         return 3 * X[:, 0] + 0.1 * X[:, 1] + 0.25 * np.sin(2 * X[:, 1])
 

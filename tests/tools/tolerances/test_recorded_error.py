@@ -26,7 +26,7 @@ def fitted_slopes(X):
 @pytest.mark.parametrize("units", [np.ones(3), np.array([1e-8, 1, 1e8])])
 def test_the_correction_restores_the_slopes_in_any_units(units):
     assert fitted_slopes(LOGGED) == pytest.approx(FLATTENED, rel=0.02)
-    guesses = true_inputs(LOGGED * units, ERROR * units, np.arange(len(LOGGED)))
+    guesses = true_inputs(LOGGED * units, ERROR * units)
     assert fitted_slopes(guesses / units) == pytest.approx(SLOPES, rel=0.03)
 
 
@@ -36,7 +36,7 @@ def test_the_error_share_is_that_of_the_narrowest_direction():
 
 
 def test_a_column_with_no_error_is_left_alone():
-    guesses = true_inputs(LOGGED, np.array([ERROR, 0, 0]), np.arange(1000))
+    guesses = true_inputs(LOGGED, np.array([ERROR, 0, 0]))
     assert np.array_equal(guesses[:, 1:], LOGGED[:, 1:])
 
 

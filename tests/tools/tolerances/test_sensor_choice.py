@@ -68,3 +68,20 @@ def test_an_input_with_nothing_on_offer_keeps_its_sensor_or_is_exact(current, ch
 def test_an_input_that_has_no_effect_gets_its_cheapest_sensor():
     answer = gran.tolerances(lambda p, q: 3 * p, POINT, within=1, upper={"q": 9}, sensors=CATALOGUE)
     assert answer.choice == {"p": "fair", "q": "rough"}
+
+
+def test_the_recommended_set_comes_first_with_its_own_worst_rows_and_prices():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"flow": np.geomspace(4, 129, 200), "conc": rng.uniform(5, 6, 200)})
+    offers = {"input": ["flow", "conc"], "sensor": "s", "price": [70, 31], "sigma": ["3%", 0.01]}
+    answer = gran.tolerances(
+        lambda flow, conc: 0.5 * flow + 4 * conc, X, within=2, sensors=pd.DataFrame(offers)
+    )
+    worst = answer.sensors.budget.worst_rows(X).iloc[0]
+    assert worst["kept"] == pytest.approx(1 - 2 * stats.norm.sf(2 / 0.015 / 129), abs=0.03)
+    assert answer.sensors.prices == {"flow": 70, "conc": 31}
+    verdict, sensors, _, rows, *_ = answer._parts()
+    assert (answer.inputs["chosen"] > answer.sigma).tolist() == [True, False]
+    assert "flow exceeds" in verdict
+    assert sensors["price"].tolist() == ["70", "31"]
+    assert rows["goal met"][0].startswith(f"{100 * worst['kept']:.0f}")

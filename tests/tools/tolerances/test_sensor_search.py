@@ -29,7 +29,7 @@ def problem(seed):
     sigmas = np.exp(rng.uniform(-4, -1, (4, 3)))
     prices = np.round(rng.uniform(1, 3, sigmas.shape) / sigmas**0.7, 2)
     sensors = [
-        [Noise(s, bool(rng.integers(2)), rng.choice(["normal", "uniform"])) for s in row]
+        [Noise(s, rng.choice(["normal", "uniform"]), *rng.permutation(2)) for s in row]
         for row in sigmas
     ]
     every = {

@@ -29,37 +29,55 @@ def inputs(**full_scale):
 
 
 @pytest.mark.parametrize(
-    ("written", "sigma", "of_reading"),
+    ("written", "at_100", "distribution"),
     [
-        (0.5, 0.5, False),
-        ("±5e-1", 0.5, False),
-        ("1%", 0.01, True),
-        ("+/- 1 % of reading", 0.01, True),
-        ("0.25%FS", 0.5, False),
-        ("0.25 % of full scale", 0.5, False),
+        (0.5, 0.5, "normal"),
+        ("5e+1", 50, "normal"),
+        ("1%", 1, "normal"),
+        ("0.25%FS", 0.5, "normal"),
+        ("0.25 % of full scale + .5", 1, "normal"),
+        ("0.5%+0.02", 0.52, "normal"),
+        ("±5e-1", 0.5 / 3**0.5, "uniform"),
+        ("+/- 1 % of reading", 1 / 3**0.5, "uniform"),
+        ("+-1%", 1 / 3**0.5, "uniform"),
+        ("±(0.5% + 0.1%FS)", 0.7 / 3**0.5, "uniform"),
+        ("±0.5 % rdg ±0.1 % F.S. + ±1e+0", 1.7 / 3**0.5, "uniform"),
     ],
 )
-def test_the_ways_to_write_a_sigma(written, sigma, of_reading):
-    assert inputs(p=200).noises("current", {"P": written}) == {"p": Noise(sigma, of_reading)}
+def test_the_ways_to_write_an_error(written, at_100, distribution):
+    noise = inputs(p=200).noises("current", {"P": written})["p"]
+    assert noise.size(np.array([-100, 100])) == pytest.approx(at_100)
+    assert noise.distribution == distribution
 
 
-def test_the_full_scale_is_by_default_the_range_and_says_so():
-    reader = inputs()
-    assert reader.noises("current", {"p": "1%FS"})["p"].sigma == pytest.approx(0.4)
-    assert "range in the rows, 40" in reader.remarks.pop()
+@pytest.mark.parametrize("option", ["current", "fixed", "lower", "upper"])
+def test_a_full_scale_is_never_guessed(option):
+    with pytest.raises(InputError, match="`full_scale` is needed"):
+        gran.tolerances(plane, {"p": (48, 52), "q": 1}, within=1, **{option: {"p": "1%FS"}})
+
+
+@pytest.mark.parametrize("option", ["current", "fixed"])
+def test_a_limit_on_a_sum_is_uniform_within_it_at_each_row(option):
+    X = pd.DataFrame({"p": [0.0, 20, 60, -180]})
+    answer = gran.tolerances(lambda p: p, X, within=0.5, **{option: {"p": "±(1% + 0.2)"}})
+    by_row = (answer.current or answer.allowed).by_row
+    assert by_row.tolist() == pytest.approx([1, 1, 0.5 / 0.8, 0.5 / 2], abs=0.005)
 
 
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"p": "half"}, "not like 0.5, 1% or 0.25%FS"),
+        ({"p": "half"}, "not like 0.5"),
         ({"p": "1 FS"}, "not like"),
         ({"p": None}, "not like"),
         ({"p": "-1%"}, "`current` for 'p'"),
         ({"p": "nan"}, "`current` for 'p'"),
         ({"p": np.inf}, "`current` for 'p'"),
         ({"q": "1%FS"}, "`full_scale` is needed"),
-        ({"kind": 1}, "not a numeric input"),
+        ({"kind": 1}, "'kind', which is exact"),
+        ({"p": "5 ± 0.1"}, "not like"),
+        ({"p": "1% +"}, "not like"),
+        ({"p": "1e999"}, "too large"),
         ({"r": 1}, "no column 'r'"),
         ([1, 2], "must be a mapping"),
     ],
@@ -70,10 +88,10 @@ def test_a_bad_sigma_names_its_cause(given, message):
 
 
 def test_a_sigma_converts_by_the_root_mean_square_reading():
-    noises = {"p": Noise(0.1, of_reading=True), "q": Noise(0.7)}
-    assert inputs().in_units(noises).tolist() == pytest.approx([0.1 * np.sqrt(1300), 0.7])
-    assert inputs().as_shares(noises).tolist() == pytest.approx([0.1, 0.1])
-    assert inputs().in_units({}).isna().all()
+    noises = {"p": Noise(0.1, flat=0, rising=1), "q": Noise(0.7)}
+    assert inputs().sizes(noises, False).tolist() == pytest.approx([0.1 * np.sqrt(1300), 0.7])
+    assert inputs().sizes(noises, True).tolist() == pytest.approx([0.1, 0.1])
+    assert inputs().sizes({}, False).isna().all()
 
 
 def test_an_error_knows_its_option_in_another_process_too():
@@ -115,3 +133,9 @@ def test_an_input_with_no_sensor_is_named_as_exact():
     answer = gran.tolerances(plane, POINT, within=1, current={"p": 0.1})
     assert answer.current.goals["output_std"].item() == pytest.approx(0.3, rel=0.01)
     assert "Assumed exact: q." in str(answer)
+
+
+def test_a_sensor_at_the_very_edge_is_told_why_it_fails():
+    answer = gran.tolerances(lambda p: p, {"p": 0}, within=1, current={"p": 0.997 / Z})
+    assert (answer.current.meets, answer.current.goals["kept"].item() > 0.95) == (False, True)
+    assert "too close" in str(answer).split("\n")[0]

@@ -15,7 +15,7 @@ def linear(*slopes):
 
 def test_a_planes_slopes_are_exact_whatever_the_noise():
     simulator = Simulator([linear(3, 0.5, 2, 7)], np.full((5, 4), 10.0), 0.95, 0)
-    noises = [Noise(0.1), Noise(5, distribution="uniform"), Noise(0.01, of_reading=True), Noise(0)]
+    noises = [Noise(0.1), Noise(5, distribution="uniform"), Noise(0.01, flat=0, rising=1), Noise(0)]
     assert simulator.slopes(noises).ravel() == pytest.approx([9, 0.25, 400, 0])
 
 

@@ -1,0 +1,140 @@
+"""A Gaussian process with a length for each input, and draws of its slopes.
+
+Inputs and target are in standard units. Two rows' targets have the Matérn covariance
+
+    k = height · (1 + r + r²/3) · exp(−r),   r² = 5 Σ_i rate_i² (x_i − x'_i)²,
+
+plus their noise. A rate is one over a length, so it is near 0 for an input that hardly matters.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.optimize import minimize
+from scipy.spatial.distance import cdist
+
+from gran.tools.tolerances.waves import Waves, hidden_waves
+
+LOG_RATES, LOG_HEIGHT, LOG_NOISES = (-9, 2.5), (-7, 7), (-12, 1)  # bounds
+PULL = 0.7  # of the prior against switching an input off; more is safer, and less gives wider σ
+FEATURES = 300  # cosines in a draw from the prior
+
+
+@dataclass(frozen=True)
+class Log:
+    X: np.ndarray
+    y: np.ndarray
+    # A row's noise is the sum of the variances that it flags: one for all rows, and one for each
+    # input that it lacks. The rows of a group also share an offset, whose variance comes last.
+    flags: np.ndarray
+    groups: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Log":
+        return Log(self.X[rows], self.y[rows], self.flags[rows], self.groups[rows])
+
+    @cached_property
+    def together(self) -> np.ndarray:
+        return self.groups[:, None] == self.groups
+
+
+@dataclass(frozen=True)
+class Kernel:
+    rates: np.ndarray
+    height: float
+    noises: np.ndarray
+
+    def between(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """k, and the q for which ∂k/∂a_i = q · rate_i² · (b_i − a_i)."""
+        r = np.sqrt(5 * cdist(A * self.rates, B * self.rates, "sqeuclidean"))
+        decay = self.height * np.exp(-r)
+        return (1 + r + r**2 / 3) * decay, 5 / 3 * (1 + r) * decay
+
+    def noise(self, log: Log) -> np.ndarray:
+        return np.diag(log.flags @ self.noises[:-1]) + self.noises[-1] * log.together
+
+
+def fit_kernel(log: Log, rng: np.random.Generator) -> Kernel:
+    inputs, noises = log.X.shape[1], log.flags.shape[1] + 1
+    rates = rng.lognormal(np.log(0.7 / np.sqrt(inputs)), 0.5, inputs)
+    found = minimize(
+        improbability,
+        np.log([*rates, 1, *[0.015] * noises]),
+        args=(log,),
+        jac=True,
+        bounds=[LOG_RATES] * inputs + [LOG_HEIGHT] + [LOG_NOISES] * noises,
+        options={"ftol": 1e-4, "maxiter": 80},
+    )
+    return _kernel(found.x, inputs)
+
+
+def improbability(logs: np.ndarray, log: Log) -> tuple[float, np.ndarray]:
+    """Minus the log posterior of the kernel whose parameters have these logarithms, and its slope.
+
+    Likelihood alone sets a rate to 0 on weak evidence, and the input's σ is then far too wide.
+    So the prior vanishes with each input's typical slope, rate · √height. It also shuns high rates,
+    and takes ln height to be 0 ± 3.
+    """
+    X, kernel = log.X, _kernel(logs, log.X.shape[1])
+    rates, log_height = kernel.rates, np.log(kernel.height)
+    k, q = kernel.between(X, X)
+    factor = cholesky(k + kernel.noise(log), lower=True)
+    inverse = cho_solve((factor, True), np.eye(len(X)))
+    weights = inverse @ log.y
+    misfit = log.y @ weights / 2 + np.log(factor.diagonal()).sum()
+    prior = np.sum(rates - PULL * (np.log(rates) + log_height / 2)) + log_height**2 / 18
+
+    by_entry = (inverse - np.outer(weights, weights)) / 2  # ∂ misfit / ∂ covariance
+    pulls = by_entry * q
+    by_rate = 2 * rates**2 * (np.sum(X * (pulls @ X), axis=0) - pulls.sum(axis=1) @ X**2)
+    by_height = np.sum(by_entry * k) + log_height / 9 - PULL * len(rates) / 2
+    by_noise = kernel.noises * [*by_entry.diagonal() @ log.flags, by_entry[log.together].sum()]
+    return misfit + prior, np.array([*by_rate + rates - PULL, by_height, *by_noise])
+
+
+def _kernel(logs: np.ndarray, inputs: int) -> Kernel:
+    return Kernel(np.exp(logs[:inputs]), np.exp(logs[inputs]), np.exp(logs[inputs + 1 :]))
+
+
+class Posterior:
+    def __init__(self, kernel: Kernel, log: Log) -> None:
+        self.kernel, self.log = kernel, log
+        self.factor = cholesky(kernel.between(log.X, log.X)[0] + kernel.noise(log), lower=True)
+        self.weights = self._solve(log.y)
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.kernel.between(X, self.log.X)[0] @ self.weights
+
+    def left_out(self) -> np.ndarray:
+        """Each row's prediction from all the others."""
+        return self.log.y - self.weights / np.sum(self._whiten(np.eye(len(self.factor))) ** 2, 0)
+
+    def draws(self, at: np.ndarray, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, Waves]]:
+        """Processes that could have given the log: the slopes of the smooth part, and any waves.
+
+        Each is a draw from the prior, plus the fit to what that draw and its noise leave of y.
+        """
+        log, kernel = self.log, self.kernel
+        q, noise = kernel.between(at, log.X)[1], kernel.noises[0] + kernel.noises[-1]
+        for waves in hidden_waves(log.X, log.y, self.weights, self._whiten, noise, rng):
+            prior = self._draw_from_prior(rng)
+            own = rng.normal(0, np.sqrt(log.flags @ kernel.noises[:-1]))
+            shared = rng.normal(0, np.sqrt(kernel.noises[-1]), log.groups.max() + 1)[log.groups]
+            weights = self._solve(log.y - waves(log.X) - prior(log.X) - own - shared)[:, None]
+            fitted = kernel.rates**2 * (q @ (weights * log.X) - at * (q @ weights))
+            yield prior.slopes(at) + fitted, waves
+
+    def _draw_from_prior(self, rng: np.random.Generator) -> Waves:
+        """The Matérn kernel's frequencies follow Student's t with five degrees of freedom."""
+        rates = self.kernel.rates
+        normal = rng.normal(0, rates, (FEATURES, len(rates)))
+        heights = rng.normal(0, np.sqrt(self.kernel.height / FEATURES), (FEATURES, 2)) @ [1, 1j]
+        return Waves(normal * np.sqrt(5 / rng.chisquare(5, (FEATURES, 1))), heights)
+
+    def _solve(self, y: np.ndarray) -> np.ndarray:
+        return cho_solve((self.factor, True), y, check_finite=False)
+
+    def _whiten(self, y: np.ndarray) -> np.ndarray:
+        return solve_triangular(self.factor, y, lower=True, check_finite=False)
