@@ -97,8 +97,9 @@ w = 0.5
 #
 # Likelihood alone is quick to set a rate to zero. It thereby declares, with certainty, that the
 # input does not matter, and when that is wrong the promise collapses. So we add a prior that
-# vanishes with each input's typical slope, $\theta_i \sqrt h$. An input can then be switched off only
-# as far as the rows insist.
+# goes as $(\theta_i \sqrt h)^p$, and so vanishes with each input's typical slope. The power $p$ is our
+# suspicion that an effect may hide. It is 30 over the number of rows, and gran raises it further
+# for a process that bends sharply.
 
 
 # %%
@@ -112,7 +113,7 @@ def improbability(logs, X, y):
     C = covariance(X, X, rates, height) + noise * np.eye(len(y))
     misfit = y @ np.linalg.solve(C, y) / 2 + np.linalg.slogdet(C).logabsdet / 2
     # The other two terms shun high rates and extreme heights.
-    prior = -0.7 * log(rates * sqrt(height)).sum()
+    prior = -30 / len(y) * log(rates * sqrt(height)).sum()
     return misfit + prior + rates.sum() + log(height) ** 2 / 18
 
 
@@ -183,7 +184,7 @@ page.finding(
 )
 
 # %% [markdown]
-# gran differs from these cells in three ways. It fits the rates on several splits of the rows, which
+# gran goes beyond these cells in three ways. It fits the rates on several splits of the rows, which
 # also gives it an honest score, and takes versions from each fit. The other two deal with slopes
 # that a smooth fit makes too flat.
 #
@@ -668,7 +669,8 @@ page.finding(
 #
 # Each case is one log, and the least of many coverages is a fragile score: with another seed it can
 # land on either side of its target. `gran run promise --vary seed 0 1 2 3` tries four. The processes
-# are smooth, and their errors are normal and independent.
+# are smooth, and their errors are normal and independent. And they are not quite a fresh test: our
+# first settings proved wasteful on them, so we went back to the other functions and chose again.
 #
 # Some effects no method could find. An input may have one that is larger than the goal and yet lost
 # in the noise, and a wave across two of many inputs is hard to tell from chance. gran does not look

@@ -19,7 +19,7 @@ from scipy.spatial.distance import cdist
 from gran.tools.tolerances.waves import Waves, hidden_waves
 
 LOG_RATES, LOG_HEIGHT, LOG_NOISES = (-9, 2.5), (-7, 7), (-12, 1)  # bounds
-PULL = 0.7  # of the prior against switching an input off; more is safer, and less gives wider σ
+FEW_ROWS, BENDING, MOST_SUSPICION = 30, 0.55, 1.5  # the first two each give a suspicion of 1
 FEATURES = 300  # cosines in a draw from the prior
 
 
@@ -46,6 +46,10 @@ class Kernel:
     height: float
     noises: np.ndarray
 
+    def suspicion(self, rows: int) -> float:
+        """How ready to be for an effect that hides: more so in few rows, or if the process bends."""
+        return float(min(max(FEW_ROWS / rows, (self.rates.max() / BENDING) ** 2), MOST_SUSPICION))
+
     def between(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """k, and the q for which ∂k/∂a_i = q · rate_i² · (b_i − a_i)."""
         r = np.sqrt(5 * cdist(A * self.rates, B * self.rates, "sqeuclidean"))
@@ -59,23 +63,20 @@ class Kernel:
 def fit_kernel(log: Log, rng: np.random.Generator) -> Kernel:
     inputs, noises = log.X.shape[1], log.flags.shape[1] + 1
     rates = rng.lognormal(np.log(0.7 / np.sqrt(inputs)), 0.5, inputs)
-    found = minimize(
-        improbability,
-        np.log([*rates, 1, *[0.015] * noises]),
-        args=(log,),
-        jac=True,
-        bounds=[LOG_RATES] * inputs + [LOG_HEIGHT] + [LOG_NOISES] * noises,
-        options={"ftol": 1e-4, "maxiter": 80},
-    )
-    return _kernel(found.x, inputs)
+    logs, pull = np.log([*rates, 1, *[0.015] * noises]), FEW_ROWS / max(len(log.y), FEW_ROWS)
+    bounds = [LOG_RATES] * inputs + [LOG_HEIGHT] + [LOG_NOISES] * noises
+    for _ in range(2):  # the first fit shows how much the process bends
+        logs = minimize(improbability, logs, (log, pull), jac=True, bounds=bounds, tol=1e-4).x
+        pull = _kernel(logs, inputs).suspicion(len(log.y))
+    return _kernel(logs, inputs)
 
 
-def improbability(logs: np.ndarray, log: Log) -> tuple[float, np.ndarray]:
+def improbability(logs: np.ndarray, log: Log, pull: float) -> tuple[float, np.ndarray]:
     """Minus the log posterior of the kernel whose parameters have these logarithms, and its slope.
 
     Likelihood alone sets a rate to 0 on weak evidence, and the input's σ is then far too wide.
-    So the prior vanishes with each input's typical slope, rate · √height. It also shuns high rates,
-    and takes ln height to be 0 ± 3.
+    So the prior goes as each input's typical slope, rate · √height, to the power `pull`. It also
+    shuns high rates, and takes ln height to be 0 ± 3.
     """
     X, kernel = log.X, _kernel(logs, log.X.shape[1])
     rates, log_height = kernel.rates, np.log(kernel.height)
@@ -84,14 +85,14 @@ def improbability(logs: np.ndarray, log: Log) -> tuple[float, np.ndarray]:
     inverse = cho_solve((factor, True), np.eye(len(X)))
     weights = inverse @ log.y
     misfit = log.y @ weights / 2 + np.log(factor.diagonal()).sum()
-    prior = np.sum(rates - PULL * (np.log(rates) + log_height / 2)) + log_height**2 / 18
+    prior = np.sum(rates - pull * (np.log(rates) + log_height / 2)) + log_height**2 / 18
 
     by_entry = (inverse - np.outer(weights, weights)) / 2  # ∂ misfit / ∂ covariance
     pulls = by_entry * q
     by_rate = 2 * rates**2 * (np.sum(X * (pulls @ X), axis=0) - pulls.sum(axis=1) @ X**2)
-    by_height = np.sum(by_entry * k) + log_height / 9 - PULL * len(rates) / 2
+    by_height = np.sum(by_entry * k) + log_height / 9 - pull * len(rates) / 2
     by_noise = kernel.noises * [*by_entry.diagonal() @ log.flags, by_entry[log.together].sum()]
-    return misfit + prior, np.array([*by_rate + rates - PULL, by_height, *by_noise])
+    return misfit + prior, np.array([*by_rate + rates - pull, by_height, *by_noise])
 
 
 def _kernel(logs: np.ndarray, inputs: int) -> Kernel:
@@ -118,7 +119,8 @@ class Posterior:
         """
         log, kernel = self.log, self.kernel
         q, noise = kernel.between(at, log.X)[1], kernel.noises[0] + kernel.noises[-1]
-        for waves in hidden_waves(log.X, log.y, self.weights, self._whiten, noise, rng):
+        wary = kernel.suspicion(len(log.y))
+        for waves in hidden_waves(log.X, log.y, self.weights, self._whiten, noise, wary, rng):
             prior = self._draw_from_prior(rng)
             own = rng.normal(0, np.sqrt(log.flags @ kernel.noises[:-1]))
             shared = rng.normal(0, np.sqrt(kernel.noises[-1]), log.groups.max() + 1)[log.groups]

@@ -12,8 +12,9 @@ import numpy as np
 from scipy.special import softmax
 
 CYCLES = np.arange(-8, 8.1, 0.25)  # over each range, across two inputs; along one, twice as many
-ODDS = {1: 0.05, 2: 0.5}  # beforehand, shared among all the waves along one input, and across two
+ODDS = {1: 0.4, 2: 1.0}  # beforehand, shared among all the waves along one input, and across two
 STRENGTHS = np.geomspace(30, 3000, 5)  # a height's variance, in units of noise / rows
+LOW = 0.01  # of the target's variance, times the suspicion; higher waves are ever less likely
 PEAKS, MOST_WAVES, MOST_INPUTS = 64, 3, 40
 
 
@@ -37,6 +38,7 @@ def hidden_waves(
     residuals: np.ndarray,
     whiten: Callable[[np.ndarray], np.ndarray],
     noise: float,
+    suspicion: float,
     rng: np.random.Generator,
 ) -> Iterator[Waves]:
     """One draw after another. `whiten` turns the smooth process and its noise into unit noise."""
@@ -44,12 +46,13 @@ def hidden_waves(
     terms, y = whiten(np.exp(-1j * X @ frequencies.T)), whiten(y)
     variances = STRENGTHS[:, None] * noise / len(y)
     precisions = np.sum(np.abs(terms) ** 2, axis=0) / 2 + 1 / variances  # of a height's two parts
+    log_odds = log_odds - np.log(len(STRENGTHS) * np.maximum(1, variances / LOW / suspicion))
     while True:
         heights, left = np.zeros(len(frequencies), complex), y
         for _ in range(MOST_WAVES):
             means = left @ terms / precisions
             evidence = np.abs(means) ** 2 * precisions / 2 - np.log(variances * precisions)
-            odds = [*(evidence + log_odds - np.log(len(STRENGTHS))).flat, 0]
+            odds = [*(evidence + log_odds).flat, 0]
             if (chosen := rng.choice(len(odds), p=softmax(odds))) == evidence.size:
                 break
             scatter = complex(*rng.normal(0, precisions.flat[chosen] ** -0.5, 2))

@@ -9,7 +9,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern
 
 from gran.tools.tolerances import waves
-from gran.tools.tolerances.gaussian_process import PULL, Kernel, Log, Posterior, improbability
+from gran.tools.tolerances.gaussian_process import Kernel, Log, Posterior, improbability
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(40, 3))
@@ -21,8 +21,8 @@ PEER.fit(X, Y)
 
 
 def test_the_likelihood_and_the_predictions_are_scikit_learns():
-    value, _ = improbability(np.log([*KERNEL.rates, KERNEL.height, *KERNEL.noises]), LOG)
-    prior = np.sum(KERNEL.rates - PULL * np.log(KERNEL.rates * 1.5**0.5)) + np.log(1.5) ** 2 / 18
+    value, _ = improbability(np.log([*KERNEL.rates, KERNEL.height, *KERNEL.noises]), LOG, 0.7)
+    prior = np.sum(KERNEL.rates - 0.7 * np.log(KERNEL.rates * 1.5**0.5)) + np.log(1.5) ** 2 / 18
     assert prior - value - 20 * np.log(2 * np.pi) == pytest.approx(PEER.log_marginal_likelihood())
     assert Posterior(KERNEL, LOG).predict(X + 0.3) == pytest.approx(PEER.predict(X + 0.3))
 
@@ -31,8 +31,8 @@ def test_the_likelihood_and_the_predictions_are_scikit_learns():
 def test_the_gradient_with_gaps_and_groups(seed):
     log = Log(X, Y, np.column_stack([np.ones(40), X[:, 2] > 0]), np.arange(40) // 4)
     logs = np.random.default_rng(seed).normal(-1, 1, 7)
-    by_differences = approx_fprime(logs, lambda at: improbability(at, log)[0], 1e-6)
-    assert improbability(logs, log)[1] == pytest.approx(by_differences, abs=1e-3)
+    by_differences = approx_fprime(logs, lambda at: improbability(at, log, 0.7)[0], 1e-6)
+    assert improbability(logs, log, 0.7)[1] == pytest.approx(by_differences, abs=1e-3)
 
 
 def test_a_row_left_out_is_predicted_as_by_a_fit_without_it():
@@ -58,6 +58,6 @@ def test_a_planted_wave_is_found_and_noise_gives_next_to_none(frequency):
     rng = np.random.default_rng(0)
     X = rng.uniform(0, 1, (1000, 3))
     y = 0.6 * np.sin(X @ frequency) + rng.normal(size=1000)
-    drawn = islice(waves.hidden_waves(X, y, y, lambda y: y, 1, rng), 20)
+    drawn = islice(waves.hidden_waves(X, y, y, lambda y: y, 1, 1, rng), 20)
     found = np.median([np.sqrt(np.mean(one.slopes(X) ** 2, axis=0)) for one in drawn], axis=0)
     assert found == pytest.approx(0.6 * np.abs(frequency) / np.sqrt(2), rel=0.35)
