@@ -47,7 +47,7 @@ class Kernel:
     noises: np.ndarray
 
     def suspicion(self, rows: int) -> float:
-        """How ready to be for an effect that hides: more so in few rows, or if the process bends."""
+        """That an effect may hide. It is greater in few rows, and if the process bends."""
         return float(min(max(FEW_ROWS / rows, (self.rates.max() / BENDING) ** 2), MOST_SUSPICION))
 
     def between(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

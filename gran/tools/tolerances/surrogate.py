@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.stats import median_abs_deviation, norm, rankdata
+from threadpoolctl import threadpool_limits
 
 from gran.errors import InputError
 from gran.studies.progress import progress
@@ -38,6 +39,7 @@ class Surrogate:
     wild: np.ndarray  # whether each row's target was ignored
 
 
+@threadpool_limits.wrap(1)  # more threads are slower on small matrices, and change the last bits
 def fit_surrogate(
     log: Log, at: np.ndarray, *, refits: int, seed: int, in_order: bool, seek_wild: bool
 ) -> Surrogate:
@@ -58,9 +60,9 @@ def fit_surrogate(
 
     # Each split gives a score, and a kernel of its own, so that no one fit switches an input off.
     draws, misses = list[tuple[np.ndarray, Waves]](), []
+    groups = np.unique(log.groups, return_inverse=True)[1]
     for split in progress(range(1 + refits), "fits"):
-        turn = stream(seed, "split", split // FOLDS).permutation(log.groups.max() + 1)
-        folds = np.unique(turn[log.groups], return_inverse=True)[1] % FOLDS
+        folds = stream(seed, "split", split // FOLDS).permutation(groups.max() + 1)[groups] % FOLDS
         rng, test = stream(seed, "fit", split), folds == split % (folds.max() + 1)
         kernel = _fitted(log[~test], rng)
         misses.append(_held_out(kernel, log, test))
@@ -69,9 +71,8 @@ def fit_surrogate(
     if in_order:
         stretch = np.arange(len(log.y)) * FOLDS // len(log.y)
         misses = [_held_out(kernel, log, stretch == k) for k in range(FOLDS)]
-        if (
-            in_stretches := float(np.mean(np.concatenate(misses) ** 2))
-        ) > at_random + CLEARLY_WORSE:
+        in_stretches = float(np.mean(np.concatenate(misses) ** 2))
+        if in_stretches > at_random + CLEARLY_WORSE:
             unexplained = in_stretches
 
     def version(

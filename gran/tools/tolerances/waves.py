@@ -78,9 +78,8 @@ def _peaks(X: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray
         log_odds = np.log(ODDS[len(inputs)] / tried[len(inputs)])
         powers = np.abs(total.ravel()) ** 2 / (residuals @ residuals)
         for k in np.argsort(-powers)[: PEAKS // 4]:
-            cycles = (
-                along[k] if len(inputs) == 1 else (along[k // len(CYCLES)], CYCLES[k % len(CYCLES)])
-            )
+            first, second = divmod(k, len(CYCLES))
+            cycles = along[k] if len(inputs) == 1 else (along[first], CYCLES[second])
             frequency = np.zeros(len(spans))
             frequency[[*inputs]] = 2 * np.pi * np.divide(cycles, spans[[*inputs]])
             peaks.append([powers[k] + log_odds, log_odds, *frequency])

@@ -27,7 +27,7 @@ def chosen(t: Result) -> Parts:
         return []
     budget, price = t.sensors.budget, _price(t.sensors.price)
     verdict = f"The cheapest set of sensors that passes costs {price}."
-    if t.current and t.current.meets and not t.current.exact:
+    if t.current and t.current.meets and {*t.current.exact} <= {*budget.exact}:
         verdict = "Keep your present sensors, which pass. " + verdict
     if not budget.meets:
         verdict = f"No set of sensors in the catalogue passes. The best there is costs {price}"
@@ -75,7 +75,7 @@ def in_short(t: Result) -> str:
     start = "Apart from the catalogue, to" if t.sensors else "To"
     text = f"{start} keep {goals} {often}, it is enough to know {listed(needs)}."
     if vague := list(inputs.index[inputs["more_rows_help"]]):
-        text += f" The log leaves slopes in doubt: more rows would probably loosen {listed(vague)}."
+        text += f" More rows would probably loosen the tolerance of {listed(vague)}."
     return text
 
 
@@ -123,9 +123,10 @@ def promise(t: Result) -> list[str]:
 def worst_rows(t: Result, whose: str) -> Parts:
     if t.rows == 1 or not (budget := t.budgets.get(whose)):
         return []
-    kept, rows = budget.by_row, budget.worst_rows(t.table)
-    if kept.mean() - (worst := budget.worst.min()) < 0.02:
+    average, rows = budget.by_row.mean(), budget.worst_rows(t.table)
+    if average - (worst := budget.worst.min()) < 0.02:
         return [f"With {WHOSE[whose]} the rows fare alike: the worst keeps {percent(worst)}."]
+    rows = rows[rows.iloc[:, -1].to_numpy() < average]
     table = pd.DataFrame(
         {
             shown(rows.index.name or "row"): list(map(str, rows.index)),
@@ -136,13 +137,10 @@ def worst_rows(t: Result, whose: str) -> Parts:
         # An input may itself be called "line".
         heading = f"{shown(name)} (input)" if shown(name) in table else shown(name)
         table[heading] = list(map(_value, values))
-    cut = " Some inputs are not shown; worst_rows has them all, in the JSON and in Python."
-    return [
-        f"With {WHOSE[whose]}, some rows fare worse: one in twenty meets the goal "
-        f"{percent(kept.quantile(0.05))} of the time or less. These fail most."
-        + (cut if t.table.shape[1] > MOST_VALUES_SHOWN else ""),
-        table,
-    ]
+    text = f"With {WHOSE[whose]}, some rows fare worse than the average. These fail most."
+    if t.table.shape[1] > MOST_VALUES_SHOWN:
+        text += " Some inputs are not shown; worst_rows has them all, in the JSON and in Python."
+    return [text, table]
 
 
 def budget_table(t: Result, whose: str) -> Parts:

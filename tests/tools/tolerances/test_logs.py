@@ -37,7 +37,7 @@ def test_idle_inputs_leave_the_others_most_of_their_tolerance(seed):
 def test_more_rows_do_loosen_the_tolerances_that_they_are_said_to():
     X, y = plane(1000, 3)
     few, many = (gran.tolerances(None, X[:n], y[:n], within=1, refits=2) for n in (60, 1000))
-    assert "more rows" in str(few)
+    assert "More rows" in str(few)
     assert (many.sigma / few.sigma)[few.inputs["more_rows_help"]].min() > 1.2
     assert min(coverage(few), coverage(many)) > 0.95
 
