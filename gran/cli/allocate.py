@@ -8,6 +8,7 @@ from typing import get_args
 
 from gran.cli import options, terminal
 from gran.cli.options import REPEATED
+from gran.errors import InputError
 from gran.parameters import Distribution
 
 BY_INPUT = {
@@ -68,7 +69,11 @@ def main(args: Namespace) -> None:
     from gran.tools.tolerances import file_and_json, words
 
     parameters = own_table.parameters(args)
-    parameters |= {name: dict(parameters[name]) for name in (*BY_INPUT, "full_scale")}
+    for name in (*BY_INPUT, "full_scale"):
+        pairs = parameters[name]
+        parameters[name] = dict(pairs)
+        if len(parameters[name]) < len(set(pairs)):
+            raise InputError("gives a column two values; write a sum as 1%+0.02", option=name)
     if args.json:
         terminal.reserve_stdout()
     # One thread, as in a notebook. What a user's model prints is no part of the answer.

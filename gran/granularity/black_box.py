@@ -66,7 +66,7 @@ class BlackBox:
             as_frame = hasattr(model, "predict") and has_names(X)
         values = table[names].to_numpy(float, na_value=np.nan)
         box = cls(model, table, table.columns.get_indexer(names), values, as_frame)
-        if not np.isfinite(values).all():
+        if not (np.isfinite(values).all() or classifies(model)):
             box._check_gaps()
         return box
 

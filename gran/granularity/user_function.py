@@ -110,7 +110,10 @@ def _real(value: Any, name: Hashable = None) -> np.ndarray:
     try:
         return np.array(value, float)
     except ValueError:
-        raise InputError(f"the model's {output} must be a number, not {array.flat[0]!r}") from None
+        raise InputError(
+            f"the model's {output} must be a number, not '{array.flat[0]}'; "
+            "to keep a class, pass the classifier itself"
+        ) from None
 
 
 def _signature(function: Callable[..., Any]) -> list[inspect.Parameter]:

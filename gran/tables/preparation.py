@@ -123,7 +123,7 @@ def _with_targets(targets: pd.DataFrame, rows: np.ndarray, notes: list[str]) -> 
     gaps = targets.isna().any(axis=1).to_numpy()
     names = " or ".join(map(quote, targets.columns[targets.isna().any()]))
     if gaps.all():
-        raise InputError(f"No row has a value of {names}.")
+        raise InputError(f"No row has a value of {names.replace(' or ', ' and of ')}.")
     if gaps.any():
         where = places(targets.index[gaps])
         notes.append(f"Dropped {gaps.sum():,} of {len(gaps):,} rows with no {names}: {where}.")

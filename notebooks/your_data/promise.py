@@ -148,12 +148,16 @@ slopes = y.std() * rng.multivariate_normal(
 a = np.mean(slopes.reshape(200, 5, -1) ** 2, axis=2)  # by version and input
 
 # %% [markdown]
-# We share the tolerance by the thesis's rule, but raise each $a_i$ by two of its standard deviations
-# over the versions, so that an input whose slope is in doubt pays for the doubt itself. Then we
-# scale all σ until nine versions in ten keep the promise.
+# We share the tolerance by the thesis's rule, but an input whose slope is in doubt should pay for the
+# doubt itself. So we raise each $a_i$ by two of its standard deviations over the versions. No
+# version shows an effect that is lost in the noise, so we also add the square of a slope that
+# would be plain to see: four standard errors of a straight line's. Then we scale all σ until nine
+# versions in ten keep the promise.
 
 # %%
-wary, caps = a.mean(axis=0) + 2 * a.std(axis=0), X.std(ddof=0).to_numpy()
+caps = X.std(ddof=0).to_numpy()
+standard_error = y.std() * sqrt(noise / len(y)) / caps
+wary = a.mean(axis=0) + 2 * a.std(axis=0) + (4 * standard_error) ** 2
 std = w / 1.96
 for _ in range(5):
     by_hand = gran.allocate(wary, output_std=std, upper=caps).sigma
@@ -198,14 +202,15 @@ page.finding(
 # make this far worse, since their differences vary little and the errors swamp them. More rows do
 # not help, and the log alone cannot reveal it. If you declare the errors, gran fits on the best
 # linear guess of the true inputs, $\mu + (V - \Sigma)V^{-1}(x - \mu)$, where $V$ and $\Sigma$ are
-# now covariance matrices and $\mu$ is the mean. If you do not, it warns when they could matter.
+# now covariance matrices and $\mu$ is the mean, and sharpens the curves that those errors have
+# blurred. If you do not, it warns when they could matter.
 #
 # ## Eleven processes
 #
 # Six are formulas from physics in which every input matters, and two are awkward test functions.
 # The last three have *many inputs*, of which few matter: our plane, the flow through a borehole
 # (Harper and Gupta, 1983), and the weight of a light aircraft's wing (Forrester and others, 2008).
-# Each input has a range. We chose gran's settings on fourteen other functions.
+# Each input has a range. We chose gran's settings on fifteen other functions.
 
 
 # %%
@@ -669,8 +674,9 @@ page.finding(
 #
 # Each case is one log, and the least of many coverages is a fragile score: with another seed it can
 # land on either side of its target. `gran run promise --vary seed 0 1 2 3` tries four. The processes
-# are smooth, and their errors are normal and independent. And they are not quite a fresh test: our
-# first settings proved wasteful on them, so we went back to the other functions and chose again.
+# are smooth, and their errors are normal and independent. And they are not quite a fresh test: they
+# showed our first settings to be wasteful and our second unsafe, and each time we went back to the
+# other functions and chose again.
 #
 # Some effects no method could find. An input may have one that is larger than the goal and yet lost
 # in the noise, and a wave across two of many inputs is hard to tell from chance. gran does not look

@@ -90,7 +90,9 @@ if not file:
     )
 page.say(*answer.warnings, box="warning")
 of_budget = "σ is the standard deviation of an input's error."
-if not answer.classes:
+if answer.classes:
+    of_budget += " Its share is its part in the changes of class."
+else:
     of_budget += (
         " Its sensitivity is how far one unit of that error moves the output, and its "
         "contribution is the standard deviation that it alone gives the output. The "

@@ -36,6 +36,9 @@ def broken(p, q):
 def quits(p, q):
     sys.exit("no licence")
 
+def switched(on, p):
+    return (1 if on else 10) * p
+
 def geared(gear, p):
     return [1, 2, 4][gear] * p
 
@@ -82,6 +85,12 @@ def test_a_column_of_codes_reaches_the_model_as_whole_numbers(cli):
     assert sigmas(cli("allocate", ROWS.assign(gear=2), *words)) == pytest.approx(
         {"p": 1 / 4 / Z}, rel=0.02
     )
+
+
+def test_false_reaches_the_model_as_false(cli):
+    words = ("--model", "my.py:switched", "--within", 1, "--json")
+    answer = cli("allocate", ROWS[:9].assign(on=False), *words)
+    assert sigmas(answer) == pytest.approx({"p": 1 / 10 / Z}, rel=0.02)
 
 
 def test_a_classifier_gets_steps_that_keep_its_class(cli):
@@ -146,7 +155,7 @@ def test_present_sensors_come_first_and_relative_sigma_show_as_shares(cli):
     assert text.startswith("Your present sensors do not meet the goal.")
     assert "Assumed exact: q." in text
     share = 0.5**-0.5 / Z / np.sqrt(np.mean(ROWS["q"] ** 2))
-    assert float(re.search(r"^ +q +([\d.]+) %", text, re.MULTILINE)[1]) == pytest.approx(
+    assert float(re.search(r"\bq +([\d.]+) %", text, re.MULTILINE)[1]) == pytest.approx(
         100 * share, rel=0.03
     )
 
@@ -202,6 +211,7 @@ def test_a_report_has_the_commands_answer(command, tmp_path):
         (with_model("plane", "--recorded", "p=1"), "--recorded corrects"),
         (with_model("plane", "--current", "p=1 bar"), "--current for 'p' is '1 bar'"),
         (with_model("plane", "--current", "p=1%FS"), "--full-scale is needed"),
+        (with_model("plane", "--current", "p=1%", "--current", "p=0.1"), "two values"),
         (with_model("plane", "--full-scale", "p=wide"), "--full-scale for 'p'"),
         (with_model("plane", "--sensors", "absent.csv"), "absent.csv"),
     ],

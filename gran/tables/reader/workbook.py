@@ -108,7 +108,7 @@ def _rows(sheet: Any, last: int | None, how: Options) -> Iterator[Row]:
 
 
 def _format(cell: Any) -> tuple[str, int, str]:
-    """The ± that a number's format shows before it, its scale, and any % and words after it.
+    """Any ± or currency that a number's format shows, its scale, and any % and words after it.
 
     A bare % scales by 100 wherever it stands; a quoted or escaped one is only a letter.
     """
@@ -118,6 +118,8 @@ def _format(cell: Any) -> tuple[str, int, str]:
     shown = "".join(token.strip('"\\') for token in tokens if token[0] not in "_*[")
     _, percent, words = shown.partition("%")
     sign = "±" if re.search(r"±|\+/?-", shown) else ""
+    # In brackets, $ is a marker before the currency, or before a locale's number.
+    sign += "".join(re.findall("[$€£¥]", cell.number_format.replace("[$", "["))[:1])
     return sign, 100 ** tokens.count("%"), percent + words.strip("0#?.,")
 
 

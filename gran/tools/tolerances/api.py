@@ -146,7 +146,8 @@ def tolerances(
 def answer_to(request: Request) -> Tolerances:
     X, y, named = inputs_and_targets(request)
     log = prepared(X, y, request)
-    table, targets, notes = without_gaps(log.inputs, request.seed), log.targets, list(log.notes)
+    table = without_gaps(log.inputs, request.seed) if request.model is None else log.inputs
+    targets, notes = log.targets, list(log.notes)
     varied = varied_inputs(table, request, notes)
 
     # Everything that the user gave is read before any training.
@@ -167,11 +168,11 @@ def answer_to(request: Request) -> Tolerances:
     if not process.trusted:
         present, offers = {}, {}
 
-    in_use = [present.get(name, Noise(0)) for name in varied] if present else None
+    given = inputs.noises("fixed", request.fixed) | present
+    in_use = [given.get(name, Noise(0)) for name in varied] if present else None
     shares = goals.share(request, process, simulator, sought, targets, in_use, notes)
     allowed = draw_up(process, simulator, sought.at(shares.sigma), shares.within)
     now = draw_up(process, simulator, in_use, shares.within) if in_use else None
-    given = inputs.noises("fixed", request.fixed) | present
     choice = choose_sensors(process, simulator, offers, given, shares.within) if offers else None
 
     budgets = {"chosen": choice.budget if choice else None, "current": now}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.optimize import Bounds, brentq, minimize
@@ -14,7 +14,6 @@ from gran.granularity.granules import half_width
 from gran.tools.tolerances.simulation import SURE, Noise, Simulator
 
 ROUNDS, LONGEST_STEP, SETTLED_STEP = 40, 10.0, 1.05
-DOUBT = 2  # standard deviations of a, over the versions, that are added to its mean
 UNBOUNDED = 1e9  # times the first guess; a σ that grows past this has no effect
 
 
@@ -65,6 +64,7 @@ def for_budget(simulator: Simulator, unknowns: Unknowns, epsilon: float) -> Shar
 def for_goals(simulator: Simulator, unknowns: Unknowns, within: np.ndarray) -> Shares:
     """The widest σ whose reach is `within`, or as near as the bounds allow."""
     stds = within / half_width("normal", simulator.confidence)
+    wary = partial(simulator.wary, noises=unknowns.guesses)
     # A miss is a miss, however far. By its variance, a rare jump would get next to no tolerance.
     slopes = _settled_slopes(
         simulator, unknowns, lambda a, *bounds: widest(wary(a), stds, *bounds), 2 * within
@@ -88,11 +88,6 @@ def for_goals(simulator: Simulator, unknowns: Unknowns, within: np.ndarray) -> S
     stds = np.sqrt(np.quantile(slopes @ sigma**2, SURE, axis=0))
     each = [widest(own, stds, *bounds) for own in slopes if len(slopes) > 1]
     return Shares(within, sigma, simulator.slopes(unknowns.at(sigma)), np.array(each or [sigma]))
-
-
-def wary(slopes: np.ndarray) -> np.ndarray:
-    """An input whose slope is in doubt pays for that itself, and so spares the others a margin."""
-    return slopes.mean(axis=0) + DOUBT * slopes.std(axis=0)
 
 
 def widest(a: np.ndarray, stds: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:

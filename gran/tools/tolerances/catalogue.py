@@ -22,7 +22,8 @@ from gran.tools.tolerances.simulation import Noise
 
 NUMERIC_FIELDS = ("price", "sigma", "limit", "full_scale")
 FIELDS = ("input", "sensor", *NUMERIC_FIELDS)
-CURRENCY_SIGNS = "$€£¥"
+CURRENCY = re.compile(r"[$€£¥]|\b[A-Z]{3}\b")
+CODES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
 HEADINGS = "input, sensor, price, and sigma or limit"
 NUMERAL = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?")
 Entry = dict[str, str]  # a row's filled cells, by field
@@ -94,14 +95,17 @@ def _rows(
 
 
 def _entries(rows: dict[str, list[str]], inputs: Inputs, notes: list[str]) -> dict[str, Entry]:
-    """The rows that are sensors. A % or ± among a column's units belongs to its bare numbers."""
+    """The rows that are sensors, each under the last header above it."""
     headings: list[str] = []
     entries, known = {}, set(map(fold, inputs.columns))
     for place, cells in rows.items():
-        if not {"input", "sensor"} <= set(headings):
-            parts = [re.split(r"[(\[]|$", cell, maxsplit=1) for cell in cells]
-            headings = [re.sub("[ -]", "_", fold(name.strip())) for name, _ in parts]
-            units = {key: unit for key, (_, unit) in zip(headings, parts, strict=True)}
+        parts = [re.split(r"(?=[(\[%±]| in |/|$)", cell, maxsplit=1) for cell in cells]
+        names = [re.sub("[ -]", "_", fold(name.strip())).replace("σ", "sigma") for name, _ in parts]
+        if {"input", "sensor"} <= set(names):
+            headings, units = names, {k: unit for k, (_, unit) in zip(names, parts, strict=True)}
+            if twice := [key for key in FIELDS if headings.count(key) > 1]:
+                raise InputError(f"the catalogue has two columns called {twice[0]!r}")
+        if headings is names or not headings:
             continue
         if any(cells[len(headings) :]):
             raise InputError(f"the catalogue, {place}: there are more cells than headings")
@@ -111,29 +115,34 @@ def _entries(rows: dict[str, list[str]], inputs: Inputs, notes: list[str]) -> di
             if cell not in (MISSING | MISSING_NUMBER if key in NUMERIC_FIELDS else {""})
         }
         figures = any(re.match(r"\W*\d", entry.get(key, "")) for key in NUMERIC_FIELDS)
-        is_total = any(SUMMARY.fullmatch(fold(cell)) for cell in cells)
+        is_total = [*entry] == ["price"] or any(SUMMARY.match(fold(cell)) for cell in cells)
         if fold(entry.get("input", "")) not in known and (is_total or not figures):
             notes.append(f"Skipped {place}: units, a total or a remark.")
             units |= {} if figures else entry
             continue
         for key in entry.keys() & {"sigma", "limit"}:
-            unit = re.fullmatch(
-                r"(±|\+/?-|) ?(%.*|)", units[key].strip("()[] ").removeprefix("in ")
-            )
-            if unit and NUMERAL.fullmatch(entry[key].lstrip("±+/- ")):
-                entry[key] = unit[1] + entry[key] + unit[2]
+            entry[key] = _with_unit(entry[key], entry.get("unit", entry.get("units", units[key])))
         entries[place] = entry
-    if not {"input", "sensor"} <= set(headings):
+    if not headings:
         raise InputError(f"the catalogue needs a header with the columns {HEADINGS}")
-    if twice := [key for key in FIELDS if headings.count(key) > 1]:
-        raise InputError(f"the catalogue has two columns called {twice[0]!r}")
     return entries
+
+
+def _with_unit(cell: str, unit: str) -> str:
+    """A unit's ± or % belongs to a lone number. If that makes no sense, the error is refused."""
+    unit = re.sub(r"^\W*in |per ?cent", lambda word: "%" * ("cent" in word[0]), unit.lower())
+    unit = unit.strip("()[]/ ")
+    if not NUMERAL.fullmatch(cell.strip("±+/-% ")):
+        return cell
+    sign = "±" if re.match(r"±|\+/?-", unit) else ""
+    share = unit.lstrip("±+/- ") if re.search("[%‰]", unit) else ""
+    return sign + (cell.rstrip("% ") + share if share else cell)
 
 
 def _respell_numbers(entries: list[Entry], separator: str | None) -> None:
     """As Python writes them, and with no currency."""
-    prices = "".join(entry.get("price", "") for entry in entries)
-    if len(signs := [sign for sign in CURRENCY_SIGNS if sign in prices]) > 1:
+    prices = " ".join(entry.get(key, "") for entry in entries for key in ("price", "currency"))
+    if len(signs := sorted({CODES.get(sign, sign) for sign in CURRENCY.findall(prices)})) > 1:
         raise InputError(f"the catalogue has prices in more than one currency: {listed(signs)}")
     numerals = {
         key: [text for entry in entries for text in NUMERAL.findall(entry.get(key, ""))]
@@ -142,9 +151,10 @@ def _respell_numbers(entries: list[Entry], separator: str | None) -> None:
     evident = {mark for column in numerals.values() if (mark := evident_mark(column))}
     for key, column in numerals.items():
         mark = _decimal_mark(key, column, evident, separator)
-        values = {text: repr(x) for text in column if isfinite(x := to_number(text, mark))}
+        values = {text: f"{x:.15g}" for text in column if isfinite(x := to_number(text, mark))}
         for entry in (entry for entry in entries if key in entry):
-            parts = re.split(f"({NUMERAL.pattern})", entry[key].strip(CURRENCY_SIGNS).strip())
+            text = CURRENCY.sub("", entry[key]).strip() if key == "price" else entry[key]
+            parts = re.split(f"({NUMERAL.pattern})", text)
             entry[key] = "".join(values.get(part, part) for part in parts)
 
 

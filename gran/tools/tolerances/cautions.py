@@ -39,7 +39,7 @@ def of_answer(
         found += _about_the_fit(request, process, X, next(iter(budgets.values())), undeclared)
     if fitted := process.from_fit and not request.gives_ranges:
         others = filled(design_matrix(table.drop(columns=varied)))
-        found.append(collinearity_warning(np.hstack([table[varied].astype(float), others]), varied))
+        found.append(collinearity_warning(np.hstack([filled(table[varied]), others]), varied))
     if jumps := [
         f"{k} (±{r / 2:.2g})" for k, r in zip(varied, process.resolutions, strict=True) if r
     ]:

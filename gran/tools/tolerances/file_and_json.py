@@ -85,6 +85,9 @@ def _rows_for_model(
 ) -> tuple[pd.DataFrame, list[str], list[str]]:
     """A model knows its own columns. A target need not be in the file."""
     X = read.frame.astype(dict.fromkeys(read.frame.select_dtypes("category"), "str"))
+    for name, x in X.select_dtypes("str").items():  # as text, "False" would count as true
+        if set(words := x.str.lower()) <= {"true", "false"}:
+            X[name] = words == "true"
     by_case = {column.casefold(): column for column in X}
     names = [name if name in X else by_case.get(name.casefold(), name) for name in targets]
     used = X[columns_used(model, X.drop(columns=names, errors="ignore"))].select_dtypes("number")

@@ -8,7 +8,7 @@ plus their noise. A rate is one over a length, so it is near 0 for an input that
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +18,7 @@ from scipy.spatial.distance import cdist
 
 from gran.tools.tolerances.waves import Waves, hidden_waves
 
-LOG_RATES, LOG_HEIGHT, LOG_NOISES = (-9, 2.5), (-7, 7), (-12, 1)  # bounds
+LOG_SLOWEST, FASTEST, LOG_HEIGHT, LOG_NOISES = -9, 12, (-7, 7), (-12, 1)  # bounds
 FEW_ROWS, BENDING, MOST_SUSPICION = 30, 0.55, 1.5  # the first two each give a suspicion of 1
 FEATURES = 300  # cosines in a draw from the prior
 
@@ -34,6 +34,9 @@ class Log:
 
     def __getitem__(self, rows: np.ndarray) -> "Log":
         return Log(self.X[rows], self.y[rows], self.flags[rows], self.groups[rows])
+
+    def standardised(self, usual: np.ndarray) -> "Log":
+        return replace(self, y=(self.y - usual.mean()) / (usual.std() or 1))
 
     @cached_property
     def together(self) -> np.ndarray:
@@ -59,12 +62,21 @@ class Kernel:
     def noise(self, log: Log) -> np.ndarray:
         return np.diag(log.flags @ self.noises[:-1]) + self.noises[-1] * log.together
 
+    def weights(self, log: Log) -> np.ndarray:
+        """A complete row's noise over each row's own."""
+        variances = log.flags @ self.noises[:-1] + self.noises[-1]
+        return np.sqrt(variances.min() / variances)
+
 
 def fit_kernel(log: Log, rng: np.random.Generator) -> Kernel:
+    """Each step takes time cubic in the rows, and a kernel needs fewer of them than slopes do."""
+    log = log[rng.permutation(len(log.y))[: 400 + len(log.y) // 8]]
     inputs, noises = log.X.shape[1], log.flags.shape[1] + 1
     rates = rng.lognormal(np.log(0.7 / np.sqrt(inputs)), 0.5, inputs)
     logs, pull = np.log([*rates, 1, *[0.015] * noises]), FEW_ROWS / max(len(log.y), FEW_ROWS)
-    bounds = [LOG_RATES] * inputs + [LOG_HEIGHT] + [LOG_NOISES] * noises
+    # Two levels of an input can show no bend, and three only a gentle one.
+    fastest = [np.log(min(max(len(np.unique(x)) - 1, 1) ** 2 / 10, FASTEST)) for x in log.X.T]
+    bounds = [(LOG_SLOWEST, most) for most in fastest] + [LOG_HEIGHT] + [LOG_NOISES] * noises
     for _ in range(2):  # the first fit shows how much the process bends
         logs = minimize(improbability, logs, (log, pull), jac=True, bounds=bounds, tol=1e-4).x
         pull = _kernel(logs, inputs).suspicion(len(log.y))

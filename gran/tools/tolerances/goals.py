@@ -47,7 +47,7 @@ def _as_given(request: Request, outputs: list[str]) -> np.ndarray:
     within = request.goals
     if len(within) != len(outputs):
         raise InputError(f"needs one goal for each output: {listed(outputs)}", option="within")
-    if names := request.goal_names:
+    if (names := request.goal_names)[1:]:
         within = [within[names.index(name)] for name in outputs]
     return np.array(within, float)
 
@@ -65,12 +65,14 @@ def _refuse_impossible(
     goal = f"{shares.within[k]:g}" + (f" for {outputs[k]}" if len(outputs) > 1 else "")
     if not idle and least[k] <= shares.within[k]:
         raise InputError(
-            f"{goal} is impossible: the output jumps further under the least noise", option="within"
+            f"{goal} is impossible: under the least noise the output jumps or has no value",
+            option="within",
         )
     possible = f"{number(least[k])} to {number(most[k])}"
     if idle:
         possible += "; each σ is capped at its spread unless `cap=False` (--no-cap)"
-    raise InputError(f"{goal} is impossible: the bounds on σ allow {possible}", option="within")
+    fault = "more than errors can cause" if idle else "impossible"
+    raise InputError(f"{goal} is {fault}: the bounds on σ allow {possible}", option="within")
 
 
 def _by_default(

@@ -10,12 +10,13 @@ import pandas as pd
 
 from gran.errors import InputError
 from gran.granularity.black_box import BlackBox, classifies, where_defined
+from gran.studies.seeds import stream
 from gran.tables.inputs import design_matrix, filled
 from gran.tables.preparation import Table
 from gran.text import listed
 from gran.tools.tolerances.gaussian_process import Log
 from gran.tools.tolerances.jumps import resolutions_at_jumps
-from gran.tools.tolerances.recorded_error import MOST_ERROR, error_share, true_inputs
+from gran.tools.tolerances.recorded_error import MOST_ERROR, blur, error_share, true_inputs
 from gran.tools.tolerances.request import Request, columns_used
 from gran.tools.tolerances.simulation import Simulator, Version
 from gran.tools.tolerances.surrogate import Surrogate, fit_surrogate
@@ -42,7 +43,8 @@ class Process:
 
     def simulator(self, confidence: float, seed: int) -> Simulator:
         X = self.rows.to_numpy()
-        return Simulator(self.versions, X, confidence, seed, self.resolutions, self.classes)
+        unseen = np.array([one.unseen[: X.shape[1]] for one in self.surrogates.values()] or 0)
+        return Simulator(self.versions, X, confidence, seed, self.resolutions, self.classes, unseen)
 
     def spreads(self, targets: pd.DataFrame) -> dict[str, float]:
         """Each output's standard deviation over the rows, as observed if it was."""
@@ -66,14 +68,24 @@ def of_model(
     """`wanted` names the outputs, or is empty. A mapping of models has one for each output."""
     models = request.model if isinstance(request.model, Mapping) else {None: request.model}
     classes = classifies(request.model) and not request.goals and request.epsilon is None
+    if not (request.goals or classifies(request.model)) and any(map(classifies, models.values())):
+        raise InputError("is needed for a classifier among several models", option="within")
     parts = [_bound(one, name, table, varied, classes=classes) for name, one in models.items()]
 
     def outputs(values: np.ndarray, which: np.ndarray) -> dict[Hashable, np.ndarray]:
         return {name: y for part in parts for name, y in part(values, which).items()}
 
     rows, every = table[varied].astype(float), np.arange(len(table))
-    with np.errstate(all="ignore"):
-        at_rows = outputs(rows.to_numpy(), every)
+    try:
+        with np.errstate(all="ignore"):
+            at_rows = outputs(rows.to_numpy(), every)
+    except (IndexError, KeyError, TypeError) as error:
+        if not (whole := list(rows.columns[(rows % 1 == 0).all()])):
+            raise
+        raise InputError(
+            f"the model fails ({error}); if {listed(whole)} must stay whole, leave that out of "
+            "`inputs`, or name it with --categorical"
+        ) from error
     keys = _match(list(at_rows), wanted)
     if classifies(request.model):
         subject = f"the predicted {wanted[0] if wanted else 'class'}"
@@ -88,14 +100,21 @@ def of_model(
         return np.column_stack([found[key] for key in keys.values()])
 
     version = partial(where_defined, wanted_outputs, shape=(len(keys),))
+    # What is negligible goes by the goal, or else by the output's spread, and not by its size.
+    scale = np.fmin(min(request.goals, default=np.nan), predicted.std().replace(0, np.nan) / 10)
+    scale = scale.fillna(1e-3 * predicted.abs().max()).to_numpy()
     twice = np.tile(every, 2)  # in one call too, since a model may seed its noise in each
     calls = np.array([np.split(version(rows.to_numpy()[twice], twice), 2) for _ in range(2)])
-    if (np.ptp(calls, axis=(0, 1)) > 1e-6 * predicted.abs().max().to_numpy()).any():
+    if (np.ptp(calls, axis=(0, 1)) > scale / 100).any():
         raise InputError(
             "two calls of the model on one row differ, and its own noise would be taken for the "
             "inputs'; turn that noise off, or pass a log of its runs in its place"
         )
-    resolutions = resolutions_at_jumps(version, rows.to_numpy())
+    resolutions = resolutions_at_jumps(version, rows.to_numpy(), scale / 10)
+    nominal = rows.loc[:, (resolutions > 0) & (rows.nunique() == 1)].iloc[0]
+    if request.gives_ranges and len(nominal):  # unlike a logged value, that is meant as exact
+        where = listed(f"{k} = {v:g}" for k, v in nominal.items())
+        raise InputError(f"the output jumps at {where}, so no error is small enough; give a range")
     from_fit = any(hasattr(one, "predict") for one in models.values())
     return Process(rows, list(keys), [version], predicted, resolutions, classes, from_fit=from_fit)
 
@@ -110,7 +129,8 @@ def _bound(
     if classifies(model):
         if not (classes or hasattr(model, "predict_proba")):
             raise InputError("the classifier gives no probabilities, so leave out the goal")
-        at_rows = model.predict(box.rows(box.values))
+        if np.shape(at_rows := model.predict(box.rows(box.values)))[1:] not in ((), (1,)):
+            raise InputError("the classifier must give one label a row; pass one for each label")
         numbers = pd.Index(model.classes_).get_indexer
         own_class = numbers(np.ravel(at_rows))
 
@@ -139,6 +159,7 @@ def of_rows(
         raise InputError(f"the input {constant[0]!r} is constant, so its effect cannot be learnt")
     X = filled(design_matrix(log.inputs[[*varied, *table.columns.drop(varied)]]))
     at = as_logged = np.hstack([table[varied].to_numpy(float), X[:, len(varied) :]])
+    offsets = None
     if (errors := np.pad(recorded.fillna(0).to_numpy(), (0, X.shape[1] - len(varied)))).any():
         if error_share(at, errors) > MOST_ERROR:
             raise InputError(
@@ -148,6 +169,7 @@ def of_rows(
             )
         # Logged rows scatter more than the true ones, and the best guesses less.
         shifts = true_inputs(at, errors) - at
+        offsets = blur(at, errors, stream(request.seed, "blur"))
         X, at = X + shifts, at + shifts / 2
     gaps = log.inputs.loc[:, log.inputs.isna().any()].isna()
     flags = np.column_stack([np.ones(len(X)), gaps.to_numpy(float)])
@@ -155,6 +177,7 @@ def of_rows(
         name: fit_surrogate(
             Log(X, y.to_numpy(float), flags, log.groups),
             at,
+            offsets,
             refits=request.refits,
             seed=request.seed,
             in_order=log.in_order,

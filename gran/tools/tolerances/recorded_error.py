@@ -19,6 +19,12 @@ def true_inputs(X: np.ndarray, errors: np.ndarray) -> np.ndarray:
     return X - (X - X.mean(axis=0)) @ _shrinkage(X, errors)
 
 
+def blur(X: np.ndarray, errors: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """For each row, a draw of how far its true inputs are from that guess: N(0, Σ − Σ S⁻¹ Σ)."""
+    own = _shrinkage(X, errors) * errors[:, None] / np.where(errors > 0, errors, 1)
+    return errors * rng.multivariate_normal(0 * errors, np.eye(len(errors)) - own, len(X))
+
+
 def possible_understatement(
     X: np.ndarray, slopes: np.ndarray, unexplained: float, sigma: np.ndarray, undeclared: np.ndarray
 ) -> float:

@@ -93,8 +93,9 @@ def inputs_and_targets(request: Request) -> tuple[pd.DataFrame, pd.DataFrame, li
     if y is None or isinstance(y, str):
         y = [y] if y else []
     if classifies(model):  # its goal is on its own predictions, so labels only name it
-        labels = [name for name in y if name in table] if isinstance(y, list) else []
-        table, y = table.drop(columns=labels), labels
+        label = y[0] if isinstance(y, list) and len(y) == 1 else getattr(y, "name", None)
+        y = [label] if isinstance(label, str) and label in table else []
+        table = table.drop(columns=y)
     if isinstance(y, list | tuple) and all(isinstance(name, str) for name in y):
         targets = table[[name for name in dict.fromkeys([*named, *y]) if name in table]]
         in_y = list(y)

@@ -29,7 +29,7 @@ def steps(
         kept = float(np.mean(np.abs(moves) <= within, axis=(0, 1)).min())
         if kept >= simulator.confidence:
             break
-    levels = 1 + np.round(np.ptp(coarse, axis=0) / (scale * coarsest))
+    levels = 1 + np.round((np.nanmax(coarse, 0) - np.nanmin(coarse, 0)) / (scale * coarsest))
     bits = np.where(of_reading | (np.ptp(X, axis=0) == 0), np.nan, np.ceil(np.log2(levels)))
     return scale * coarsest, bits, kept
 

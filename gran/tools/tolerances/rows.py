@@ -1,5 +1,8 @@
 """The rows over which the promise is to hold."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from sklearn.metrics.pairwise import nan_euclidean_distances
@@ -34,11 +37,22 @@ def prepared(X: pd.DataFrame, y: pd.DataFrame, request: Request) -> Table:
     kept = np.sort(rng.choice(len(X), min(len(X), MOST_ROWS), replace=False))
     if len(kept) < len(X):
         notes.append(f"Took a random sample of {len(kept):,} of the {len(X):,} rows.")
-    if gaps := list(X.columns[X.isna().any()]):
+    rows = X.iloc[kept]
+    if (gaps := list(rows.columns[rows.isna().any()])) and not _takes_gaps(request.model, rows):
         notes.append(f"Gaps in {quote(*gaps)} are given the values of the most similar rows.")
-    return Table(
-        X.iloc[kept], y.iloc[kept], np.arange(len(kept)), False, len(X), [], [*X, *y], notes
-    )
+        rows = without_gaps(rows, request.seed)
+    return Table(rows, y.iloc[kept], np.arange(len(kept)), False, len(X), [], [*X, *y], notes)
+
+
+def _takes_gaps(model: Any, rows: pd.DataFrame) -> bool:
+    """A fitted model may have learnt what a gap means. A formula that runs on one has not."""
+    if isinstance(model, Mapping):
+        return all(_takes_gaps(one, rows) for one in model.values())
+    names = getattr(model, "feature_names_in_", None)
+    try:
+        return not pd.isna(model.predict(rows.to_numpy() if names is None else rows[names])).any()
+    except Exception:  # each library refuses in its own way
+        return False
 
 
 def without_gaps(table: pd.DataFrame, seed: int) -> pd.DataFrame:

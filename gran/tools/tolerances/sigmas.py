@@ -19,7 +19,7 @@ from gran.tools.tolerances.simulation import Noise
 
 TERM = re.compile(
     r"(?P<number>(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)\s*(?P<percent>%\s*(of\s+)?"
-    r"((?P<full>f\.?s\.?|full[ -]scale|span)|reading|rdg)?)?",
+    r"((?P<full>f\.?s\.?o?|full[ -]scale|span)|reading|rdg)?)?",
     re.IGNORECASE,
 )
 

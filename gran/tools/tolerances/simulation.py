@@ -19,6 +19,7 @@ Version = Callable[[np.ndarray, np.ndarray], np.ndarray]
 DRAWS, FEW_DRAWS = 200_000, 20_000
 ROWS_AT_ONCE = 20_000
 SURE = 0.9  # the share of the versions for which a goal must be met
+DOUBT = 2  # standard deviations of a, over the versions, that are added to its mean
 SAME_CLASS = 0.5  # as a goal on the move
 
 
@@ -36,7 +37,9 @@ class Noise:
         return not self.flat
 
     def size(self, x: np.ndarray) -> np.ndarray | float:
-        return self.sigma * (self.flat + self.rising * np.abs(x) if self.rising else 1)
+        return self.sigma * (
+            self.flat + self.rising * np.nan_to_num(np.abs(x)) if self.rising else 1
+        )
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Simulator:
     seed: int
     resolutions: np.ndarray | float = 0  # within which each row's true inputs are spread
     classes: bool = False  # whether the output is a class, so that any change is a move of 1
+    unseen: np.ndarray | float = 0  # by output and input, a squared slope that a log could miss
     _reaches: dict[tuple[Noise, ...], np.ndarray] = field(default_factory=dict)
     _units: dict[tuple[Any, ...], np.ndarray] = field(default_factory=dict)
 
@@ -119,6 +123,11 @@ class Simulator:
                 noisy[:, i] = x[:, i] + errors[:, i]
                 a[:, i] = _mean(squares) / scatters[i] / noises[i].sigma ** 2
         return found
+
+    def wary(self, slopes: np.ndarray, noises: Sequence[Noise]) -> np.ndarray:
+        """An input whose slope is in doubt pays for that itself, and spares the others a margin."""
+        sizes = [np.mean((n.size(x) / n.sigma) ** 2) for n, x in zip(noises, self.X.T, strict=True)]
+        return slopes.mean(axis=0) + DOUBT * slopes.std(axis=0) + self.unseen * np.array(sizes)
 
     def variances(self, noises: Sequence[Noise]) -> np.ndarray:
         """What each input's error causes alone, and last what they add only together, as

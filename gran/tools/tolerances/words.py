@@ -5,7 +5,7 @@ import pandas as pd
 
 from gran.text import listed, number, percent, shown
 from gran.tools.display import Parts
-from gran.tools.tolerances.budget import TOGETHER, WHOSE, Budget
+from gran.tools.tolerances.budget import TOGETHER, WHOSE
 from gran.tools.tolerances.result import Result
 
 MOST_VALUES_SHOWN = 6  # of a row
@@ -16,6 +16,8 @@ BOUNDS = {"fixed": "fixed by you", "lower": "at your lower bound", "upper": "at 
 def report(t: Result) -> Parts:
     """Any doubt; then the chosen sensors, the present ones and the tolerances, each by itself."""
     parts: Parts = [f"Warning: {warning}" for warning in t.warnings]
+    if not t.trusted:
+        return [*parts, in_short(t), tolerance_table(t), *t.notes]
     parts += [*chosen(t), *worst_rows(t, "chosen"), *present(t), *worst_rows(t, "current")]
     parts += [in_short(t), tolerance_table(t), *promise(t), *budget_table(t, "allowed")]
     return [*parts, *worst_rows(t, "allowed"), *t.notes]
@@ -106,7 +108,7 @@ def tolerance_table(t: Result) -> pd.DataFrame:
 def promise(t: Result) -> list[str]:
     paragraphs = []
     for name, goal in t.goals.iterrows():
-        text = f"On fresh {t.distribution} errors, the tolerances kept {_goal(t, name)} in "
+        text = f"On fresh errors, the tolerances kept {_goal(t, name)} in "
         text += f"{percent(goal['kept'], 1)} of cases{', averaged over your rows' * (t.rows > 1)}."
         text += _why_not(t, goal)
         if not t.classes:
@@ -115,8 +117,8 @@ def promise(t: Result) -> list[str]:
     if len(t.goals) > 1:
         paragraphs.append(f"All goals were met at once in {percent(t.kept, 1)} of the draws.")
     if t.kept_when_rounded is not None:
-        share = percent(t.kept_when_rounded, 1)
-        paragraphs.append(f"With every input really rounded to its step, {share} of rows pass.")
+        share, which = percent(t.kept_when_rounded, 1), "tightest " * (len(t.goals) > 1)
+        paragraphs.append(f"Really rounded to the steps, {share} of the rows meet the {which}goal.")
     return paragraphs
 
 
@@ -160,10 +162,12 @@ def budget_table(t: Result, whose: str) -> Parts:
             row["sensitivity"] = number(sensitivity / 100**of_reading) + " per %" * of_reading
         elif t.classes:
             continue
-        row |= {"contribution": number(contribution), "share": percent(share)}
-        rows.append(row | {"changes the class alone": percent(contribution**2, 1)})
-    # A class changes or does not, so its variance is about the share of the errors that change it.
-    unsuited = ["sensitivity", "contribution", "share"] if t.classes else "changes the class alone"
+        rows.append(row | {"contribution": number(contribution), "share": percent(share)})
+    if t.classes:  # a class has no size, so only each input's part in its changes has a meaning
+        parts = budget.involved.iloc[0] / (budget.involved.iloc[0].sum() or 1)
+        shares = {shown(name): percent(part) for name, part in parts.items()}
+        rows = [row | {"share": shares[row["input"]]} for row in rows]
+    unsuited = ["sensitivity", "contribution"] * t.classes
     return [pd.DataFrame(rows).drop(columns=unsuited).fillna("")] if rows else []
 
 
@@ -172,16 +176,16 @@ def _goal(t: Result, name: str) -> str:
 
 
 def _standing(t: Result, whose: str) -> list[str]:
-    budget: Budget = t.budgets[whose]
-    sentences = []
+    budget, sentences = t.budgets[whose], []
+    subject = "That set keeps" if whose == "chosen" else "They keep"
     for name, goal in budget.goals.iterrows():
-        text = f"They keep {_goal(t, name)} in {percent(goal['kept'], 1)} of cases, "
+        text = f"{subject} {_goal(t, name)} in {percent(goal['kept'], 1)} of cases, "
         sentences.append(
             text + f"where you asked for {100 * t.confidence:g} %." + _why_not(t, goal)
         )
     if budget.meets and (over := list(t.inputs.index[t.inputs[whose] > t.inputs["sigma"]])):
         sentences.append(
-            f"Their error in {listed(over)} exceeds the tolerance below. That is a fair trade, "
+            f"The error in {listed(over)} exceeds the tolerance below. That is a fair trade, "
             "since the set was tested as a whole, but it holds only for this set."
         )
     return sentences + [f"Assumed exact: {listed(budget.exact)}."] * bool(budget.exact)

@@ -37,10 +37,11 @@ def test_whole_ages_on_a_bands_edge_are_rounded_ones():
     assert kept(fee, true, answer, 1) == pytest.approx(0.952, abs=0.007)
 
 
-@pytest.mark.parametrize("X", [{"bearing": 0}, pd.DataFrame({"bearing": [0, 0, 90, 180, 270]})])
-def test_a_bearing_at_due_north_gets_the_closed_form(X):
+@pytest.mark.parametrize("offset", [0, 1e7])
+def test_a_bearing_at_due_north_gets_the_closed_form(offset):
+    X = pd.DataFrame({"bearing": [0, 0, 90, 180, 270]})
     with pytest.warns(UserWarning, match="jump of the output in bearing"):
-        answer = gran.tolerances(lambda bearing: bearing % 360, X, within=5)
+        answer = gran.tolerances(lambda bearing: offset + bearing % 360, X, within=5)
     # A value that is even on ±0.5 is carried across 0 with the probability σ √(2/π).
     on_the_jump = np.mean(np.asarray(X["bearing"]) == 0)
     ideal = 0.05 / on_the_jump / math.sqrt(2 / math.pi)
@@ -50,10 +51,40 @@ def test_a_bearing_at_due_north_gets_the_closed_form(X):
 def test_a_jumps_height_does_not_matter_once_it_is_a_miss():
     def step(height):
         with pytest.warns(UserWarning):
-            return gran.tolerances(lambda a, b: height * (a >= 0) + b, {"a": 0, "b": 0}, within=1)
+            rows = pd.DataFrame({"a": 0, "b": [-9, 0, 9]})
+            return gran.tolerances(lambda a, b: height * (a >= 0) + b, rows, within=1)
 
     assert step(360).sigma.tolist() == pytest.approx(step(5).sigma.tolist(), rel=0.02)
     assert step(360).sigma["a"] > 0.02
+
+
+def test_a_nominal_value_on_a_jump_is_refused_unless_the_jump_is_harmless():
+    def model(v, height):
+        return height * (v >= 5) + v
+
+    with pytest.raises(InputError, match="jumps at v = 5"):
+        gran.tolerances(model, {"v": 5, "height": 2}, within=1, inputs="v", current={"v": 0.01})
+    assert gran.tolerances(model, {"v": 5, "height": 0.01}, within=1, inputs="v").allowed.meets
+
+
+def test_a_model_that_has_learnt_from_gaps_is_given_them():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.uniform(-9, 9, (400, 2)), columns=["a", "b"])
+    X["a"] = X["a"].mask(X.index % 2 == 0)
+
+    class Model:
+        def predict(self, X):
+            a, b = np.asarray(X).T
+            return np.where(np.isnan(a), 20 * b, a + b)
+
+    answer = gran.tolerances(Model(), X, within=3, distribution="uniform", relative="a")
+    assert answer.budget["sensitivity"]["b"] == pytest.approx(np.sqrt(401 / 2), rel=0.02)
+    assert answer.kept_when_rounded >= 0.95
+
+
+def test_a_whole_number_that_is_varied_by_mistake_is_named():
+    with pytest.raises(InputError, match="if gear must stay whole"):
+        gran.tolerances(lambda gear, r: [1, 2, 4][gear] * r, {"gear": 2, "r": 0.5}, within=1)
 
 
 def test_a_boosted_model_whose_thresholds_are_data_values():
@@ -163,7 +194,7 @@ def test_an_exact_whole_number_can_index(gains, X):
 @pytest.mark.parametrize("seed", [None, 0], ids=["free", "seeded in each call"])
 def test_a_model_with_noise_of_its_own_is_refused(seed):
     def noisy(a, b):
-        return 10 * a + 0.1 * b + np.random.default_rng(seed).normal(0, 0.2, len(a))
+        return 1e7 + 10 * a + 0.1 * b + np.random.default_rng(seed).normal(0, 0.2, len(a))
 
     for X in ({"a": 1, "b": 1}, {"a": (0, 1e4), "b": 1}):
         with pytest.raises(InputError, match="two calls"):

@@ -33,6 +33,13 @@ FORMS = {
     ),
     "a row of units that says per cent": PLAIN.replace("%FS", "").replace("\n", "\n,,$,,%FS\n", 1),
     "a limit under sigma": PLAIN.replace(",0.25%FS,", "±0.25%FS,,"),
+    "a column of units": (
+        "input,sensor,price,σ,limit ±,unit,full_scale\n"
+        "p,A,1200.5 EUR,0.5,,bar,\np,B,€30,1,,percent,\nq,C,0,,0.25%,% FS,200\n,,1230.5\n"
+    ),
+    "a second header": (
+        PLAIN.split("q,C")[0] + "sensor,input,limit in %FS,price,full_scale\nC,q,0.25,0,200\n"
+    ),
     "short rows": PLAIN.replace(",,\n", "\n"),
     "a data sheet's style": (
         "Sensor,Input,Maker,Price,Sigma,Limit,Full scale\n"
@@ -124,8 +131,24 @@ def test_a_workbooks_cell_is_what_it_shows(file, tmp_path, value, number_format,
         ("input;sensor;price;sigma\np;A;80;2%\np;B;1.200;1%\n", "'1.200' may have a decimal mark"),
         (HEADER + "p,A\0,1,1,,\n", "has a NUL character, or is not text in [^;]*$"),
         (HEADER + "p,A,$5,1,,\np,B,€6,2,,\n", "more than one currency"),
+        ("input,sensor,price,sigma,currency\np,A,5,1,JPY\np,B,6,2,USD\n", "more than one currency"),
+        ("input,sensor,price,sigma (rel. %)\np,A,5,2\n", "line 2: the sigma for 'p' is"),
+        ("input,sensor,price,limit [‰]\np,A,5,2\n", "line 2: the limit for 'p' is"),
     ],
 )
 def test_a_fault_is_named_with_its_line(file, text, message):
     with pytest.raises(InputError, match=f"the catalogue.*{message}"):
         read(file(text))
+
+
+def test_a_workbooks_currencies_are_seen_in_its_formats(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (HEADER.strip().split(","), ["p", "A", 5, 1], ["p", "B", 6, 2]):
+        book.active.append(row)
+    book.active["C2"].number_format = book.active["C3"].number_format = "#,##0.00 [$€-407]"
+    book.save(tmp_path / "catalogue.xlsx")
+    assert [sensor.price for sensor in read(tmp_path / "catalogue.xlsx")["p"]] == [5, 6]
+    book.active["C3"].number_format = '"$"#,##0'
+    book.save(tmp_path / "catalogue.xlsx")
+    with pytest.raises(InputError, match="EUR and USD"):
+        read(tmp_path / "catalogue.xlsx")

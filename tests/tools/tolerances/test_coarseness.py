@@ -55,10 +55,23 @@ def test_an_input_that_a_tree_ignores_hardly_matters():
 
 def test_with_a_goal_it_is_on_the_probability():
     by_hand = gran.tolerances(lambda X: LOGISTIC.predict_proba(X[["p", "q"]])[:, 1], X, within=0.1)
-    answer = gran.tolerances(LOGISTIC, X, within=0.1)
+    answer = gran.tolerances(LOGISTIC, X.join(LABELS), "grade", within={"grade": 0.1})
     assert answer.sigma.tolist() == pytest.approx(by_hand.sigma.tolist())
     with pytest.raises(InputError, match="no probabilities"):
         gran.tolerances(LinearSVC().fit(X, LABELS), X, within=0.1)
+
+
+def test_labels_are_not_taken_for_the_names_of_columns():
+    rows, labels = pd.DataFrame(X.to_numpy()), (X["p"] > 0).astype(int).tolist()
+    model = LogisticRegression().fit(rows, labels)
+    assert len(gran.tolerances(model, rows, labels).sigma) == 2
+
+
+def test_a_classifier_with_no_single_class_is_refused():
+    with pytest.raises(InputError, match="one label a row"):
+        gran.tolerances(DecisionTreeClassifier().fit(X, X > 0), X)
+    with pytest.raises(InputError, match="`within` is needed"):
+        gran.tolerances({"grade": LOGISTIC}, X)
 
 
 def test_sensors_are_chosen_for_a_classifier():

@@ -66,7 +66,7 @@ def test_a_pipeline_keeps_its_labels_and_fills_its_gaps():
     X.loc[0, "p"] = np.nan
     answer = gran.tolerances(model, X, within=0.3)
     assert answer.sigma.to_dict() == pytest.approx(IDEAL, rel=0.02)
-    assert "with no tolerance: kind" in answer.notes[1]
+    assert "with no tolerance: kind" in answer.notes[0]
 
 
 def test_a_fitted_model_takes_ranges_and_a_mapping_of_columns():

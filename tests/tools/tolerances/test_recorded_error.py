@@ -5,6 +5,7 @@ import pytest
 
 from gran.tools.tolerances.recorded_error import (
     SUPPOSED_ERROR,
+    blur,
     error_share,
     possible_understatement,
     true_inputs,
@@ -33,6 +34,15 @@ def test_the_correction_restores_the_slopes_in_any_units(units):
 def test_the_error_share_is_that_of_the_narrowest_direction():
     expected = ERROR**2 / (1 - 0.95 + ERROR**2)
     assert error_share(LOGGED, np.full(3, ERROR)) == pytest.approx(expected, rel=0.02)
+
+
+def test_the_blur_is_what_the_correction_leaves():
+    errors, units = np.full(3, ERROR), np.array([1e-8, 1, 1e8])
+    drawn = blur(LOGGED * units, errors * units, RNG) / units
+    assert np.cov(drawn.T) == pytest.approx(
+        np.cov((TRUE - true_inputs(LOGGED, errors)).T), abs=2e-3
+    )
+    assert not blur(LOGGED, errors * [1, 0, 1], RNG)[:, 1].any()
 
 
 def test_a_column_with_no_error_is_left_alone():

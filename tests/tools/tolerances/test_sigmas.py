@@ -139,3 +139,8 @@ def test_a_sensor_at_the_very_edge_is_told_why_it_fails():
     answer = gran.tolerances(lambda p: p, {"p": 0}, within=1, current={"p": 0.997 / Z})
     assert (answer.current.meets, answer.current.goals["kept"].item() > 0.95) == (False, True)
     assert "too close" in str(answer).split("\n")[0]
+
+
+def test_a_fixed_error_counts_beside_the_present_sensors():
+    answer = gran.tolerances(plane, POINT, within=1, fixed={"p": 0.1}, current={"q": 0.8})
+    assert answer.current.goals["output_std"].item() == pytest.approx(0.5, rel=0.01)
