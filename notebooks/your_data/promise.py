@@ -91,7 +91,7 @@ w = 0.5
 # \end{aligned}
 # $$
 #
-# and add a variance $v$ for each row's own noise. Every input has a *rate* $\theta_i$, at which the
+# where $h$ is the process's variance, and add a variance for each row's own noise. Every input has a *rate* $\theta_i$, at which the
 # process changes along it. With $C$ for the covariance matrix of the logged outputs, the log's
 # likelihood is highest where $\tfrac12 y^\top C^{-1} y + \tfrac12 \ln \det C$ is least.
 #
@@ -192,8 +192,8 @@ page.finding(
 # also gives it an honest score, and takes versions from each fit. The other two deal with slopes
 # that a smooth fit makes too flat.
 #
-# **Fine structure.** A wave $h \sin(kx)$ adds $h^2/2$ to the squared error of a model that misses
-# it, but $h^2k^2/2$ to the mean squared slope. A low, fast wave hardly matters for prediction and
+# **Fine structure.** A wave $A \sin(\omega x)$ adds $A^2/2$ to the squared error of a model that misses
+# it, but $A^2\omega^2/2$ to the mean squared slope. A low, fast wave hardly matters for prediction and
 # can be most of the slope. gran looks for such waves in the residuals, along each input and across
 # each pair of inputs, and gives a wave to as many of the versions as its evidence warrants.
 #
@@ -445,6 +445,9 @@ for axes, label, mark in zip(panels, labels, (95, 1), strict=True):
     axes.axvline(mark, color=style.GREY, linestyle="--", linewidth=1, zorder=0.5)
     axes.set_xlabel(label)
     charts.name_rows(axes, order)
+panels[1].set_xscale("log")
+panels[1].set_xticks([0.25, 0.5, 1, 2, 4], ["¼", "½", "1", "2", "4"])
+panels[1].set_xticks([], minor=True)
 style.legend(figure, panels[0])
 page.figure(
     "trials",
@@ -513,16 +516,16 @@ least, main_width, width = (table.iloc[row] for row in range(3))
 quiet, warned = ours[~ours["warned"]], ours[ours["warned"]]
 quiet_single = single.loc[quiet.index, "coverage"]
 page.finding(
-    f"Of the {len(quiet)} logs that drew no warning, {(quiet['coverage'] >= 0.92).sum()} "
-    f"reach the target for coverage, and the least is {percent(least['gran'], 1)}. gran "
+    f"gran gave no warning on {len(quiet)} of the {len(ours)} logs, and there its "
+    f"coverage is never below {percent(least['gran'], 1)}. It "
     "meets all three targets for width, and its main inputs typically get "
-    f"{percent(main_width['gran'])} of their ideal σ.",
+    f"{main_width['gran']:.2f} times their ideal σ.",
     holds=least["gran"] >= 0.8
     and (quiet["coverage"] >= 0.92).mean() >= 0.95
     and reached["gran"].iloc[1:4].all(),
 )
 page.finding(
-    f"The single network falls short of 92 % on {(quiet_single < 0.92).sum()} of the same "
+    f"The single network falls short of 92 % on {(quiet_single < 0.92).sum()} of those "
     f"logs. At worst it covers {percent(least['single network'], 1)}, and a safety "
     f"factor of {safety:g} lifts that only to {percent(least['safety factor'], 1)}. Its "
     "failures are too large for any factor that one would be willing to pay.",
@@ -673,7 +676,8 @@ page.finding(
 # ## What this trial does not show
 #
 # Each case is one log, and the least of many coverages is a fragile score: with another seed it can
-# land on either side of its target. `gran run promise --vary seed 0 1 2 3` tries four. The processes
+# land on either side of its target. `gran run promise --vary seed 0 1 2 3` tries four, and with the
+# other three we found a few logs that fall short, with a hidden wave or with declared errors. The processes
 # are smooth, and their errors are normal and independent. And they are not quite a fresh test: they
 # showed our first settings to be wasteful and our second unsafe, and each time we went back to the
 # other functions and chose again.

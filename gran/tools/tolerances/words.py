@@ -16,8 +16,6 @@ BOUNDS = {"fixed": "fixed by you", "lower": "at your lower bound", "upper": "at 
 def report(t: Result) -> Parts:
     """Any doubt; then the chosen sensors, the present ones and the tolerances, each by itself."""
     parts: Parts = [f"Warning: {warning}" for warning in t.warnings]
-    if not t.trusted:
-        return [*parts, in_short(t), tolerance_table(t), *t.notes]
     parts += [*chosen(t), *worst_rows(t, "chosen"), *present(t), *worst_rows(t, "current")]
     parts += [in_short(t), tolerance_table(t), *promise(t), *budget_table(t, "allowed")]
     return [*parts, *worst_rows(t, "allowed"), *t.notes]
@@ -106,6 +104,8 @@ def tolerance_table(t: Result) -> pd.DataFrame:
 
 
 def promise(t: Result) -> list[str]:
+    if not t.trusted:
+        return []
     paragraphs = []
     for name, goal in t.goals.iterrows():
         text = f"On fresh errors, the tolerances kept {_goal(t, name)} in "
@@ -123,7 +123,7 @@ def promise(t: Result) -> list[str]:
 
 
 def worst_rows(t: Result, whose: str) -> Parts:
-    if t.rows == 1 or not (budget := t.budgets.get(whose)):
+    if t.rows == 1 or not t.trusted or not (budget := t.budgets.get(whose)):
         return []
     average, rows = budget.by_row.mean(), budget.worst_rows(t.table)
     if average - (worst := budget.worst.min()) < 0.02:
@@ -168,7 +168,7 @@ def budget_table(t: Result, whose: str) -> Parts:
         shares = {shown(name): percent(part) for name, part in parts.items()}
         rows = [row | {"share": shares[row["input"]]} for row in rows]
     unsuited = ["sensitivity", "contribution"] * t.classes
-    return [pd.DataFrame(rows).drop(columns=unsuited).fillna("")] if rows else []
+    return [pd.DataFrame(rows).drop(columns=unsuited).fillna("")] if rows and t.trusted else []
 
 
 def _goal(t: Result, name: str) -> str:
