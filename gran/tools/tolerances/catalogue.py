@@ -73,7 +73,7 @@ def _sensor(entry: Entry, inputs: Inputs) -> tuple[Hashable, Sensor]:
         raise InputError(f"the price must be a number that is not negative, not {entry['price']!r}")
     if "full_scale" in entry and not 0 < span < float("inf"):
         raise InputError(f"the full_scale must be a span above 0, not {entry['full_scale']!r}")
-    error = f"±{entry[kind]}" if kind == "limit" else entry[kind]
+    error = "±" + entry[kind].lstrip("±") if kind == "limit" else entry[kind]
     return name, Sensor(entry["sensor"], price, inputs.noise(kind, name, error, span))
 
 
