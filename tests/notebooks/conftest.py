@@ -18,8 +18,8 @@ def chapters():
 def run_chapter(chapters, monkeypatch):
     """Run a chapter's science in this process, at --quick size, and return its variables.
 
-    Its drawing is left out. `spoil` maps a variable to a function that changes it as soon as it
-    is assigned. The verdicts are returned among the variables, as `verdicts`.
+    Drawing and solutions are left out. `spoil` maps a variable to a function that changes it as
+    soon as it is assigned. The verdicts are returned among the variables, as `verdicts`.
     """
 
     def run(name, spoil=None, **given):
@@ -41,7 +41,7 @@ def run_chapter(chapters, monkeypatch):
             if "parameters" in tags:
                 scope |= chapter.values(quick=True, given=given)
                 assigned()
-            elif number == 0 or "claims" in tags or "hide-input" not in tags:
+            elif number == 0 or "claims" in tags or not tags:
                 for statement in ast.parse(cell.source).body:
                     exec(compile(ast.Module([statement], []), name, "exec"), scope)
                     assigned()

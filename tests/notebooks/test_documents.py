@@ -66,5 +66,5 @@ def test_one_parameter_cell_and_no_hidden_verdict(chapters):
         assert sum(map(is_parameter_cell, chapter.code_cells)) == 1, chapter.name
         for cell in chapter.code_cells:
             tags = set(cell.metadata.get("tags", ()))
-            assert tags <= {"parameters", "claims", "hide-input"}, chapter.name
+            assert tags <= {"parameters", "claims", "hide-input", "solution"}, chapter.name
             assert not (tags and re.search(r"judge\(|\.fit_networks\(", cell.source)), chapter.name
