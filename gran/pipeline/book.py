@@ -10,6 +10,7 @@ from gran.installation import BOOK_SOURCES
 from gran.pipeline import chapter_key, outcome, publish, render
 from gran.pipeline.chapters import find, read_chapters
 from gran.pipeline.execute import Job, kernel_environment, read_run
+from gran.pipeline.repository import repository
 from gran.pipeline.schedule import run_jobs, say
 
 BOOK = Path("_build")
@@ -25,6 +26,7 @@ def build(
     sources: Path = BOOK_SOURCES,
 ) -> Path:
     """Build the book and return its front page. Chapters not named appear if they are current."""
+    repository()  # a mistyped one is refused now, and not after the chapters have run
     files = render.source_files(sources)  # read now, as they may be edited while chapters run
     chapters = read_chapters(sources)
     every = read_chapters(sources, unlisted=True)

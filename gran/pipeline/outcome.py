@@ -19,6 +19,7 @@ import gran
 from gran.parameter_cell import command_line, declared, is_parameter_cell, without_folder, written
 from gran.pipeline.chapters import Chapter
 from gran.pipeline.execute import KERNEL
+from gran.pipeline.repository import repository
 from gran.text import escaped, inert, original_label
 
 CLAIM_COLUMNS = (
@@ -28,6 +29,8 @@ CLAIM_COLUMNS = (
 )
 QUICK = "Quick build: the experiments ran at a small size, so do not trust numbers or verdicts."
 LANGUAGE = {"name": "python", "pygments_lexer": "ipython3", "file_extension": ".py"}
+# A bracket after a backslash is someone's text.
+LINK_TO_A_PAGE = re.compile(r"\[([^\]]+)(?<!\\)\]\([\w./-]+\.(?:py|md)(?:#[\w-]+)?\)")
 
 
 def read_catalogue(sources: Path) -> list[dict[str, str]]:
@@ -77,10 +80,12 @@ def standalone(notebook: NotebookNode, values: dict[str, Any] | None = None) -> 
     known, changed = declared(copy), values or copy.metadata.gran.get("changed")
     for cell in copy.cells:
         if cell.cell_type == "markdown":
-            link_to_a_page = r"\[([^\]]+)\]\([\w./-]+\.(?:py|md)(?:#[\w-]+)?\)"
-            cell.source = re.sub(link_to_a_page, r"\1", cell.source)
+            cell.source = LINK_TO_A_PAGE.sub(r"\1", cell.source)
         elif is_parameter_cell(cell) and changed:
             cell.source = written(known, {name: p.default for name, p in known.items()} | changed)
+        for data in (output.get("data", {}) for output in cell.get("outputs", ())):
+            if "text/markdown" in data:
+                data["text/markdown"] = LINK_TO_A_PAGE.sub(r"\1", data["text/markdown"])
     return copy
 
 
@@ -90,13 +95,18 @@ def download(notebook: NotebookNode, values: dict[str, Any] | None = None) -> by
     about = copy.metadata.gran
     copy.metadata.gran = {"chapter": about["chapter"], "version": gran.__version__}
     note = f"*This is the chapter `{about['chapter']}` of gran {gran.__version__}."
-    note += " Run it with that version installed.*"
+    if published := repository():
+        note += f" To run it, first install that version:* `{published.install}`"
+    else:
+        note += " Run it with that version installed.*"
     if about.get("quick"):
         note += f" *{QUICK}*"
     copy.cells.insert(1, new_markdown_cell(note, id="version"))
     for cell in copy.cells:
         if "hide-input" in cell.metadata.get("tags", ()):
             cell.metadata.jupyter = {"source_hidden": True}
+        elif "solution" in cell.metadata.get("tags", ()):
+            cell.metadata.jupyter = {"source_hidden": True, "outputs_hidden": True}
         for output in cell.get("outputs", ()):
             output.get("metadata", {}).pop("gran", None)  # these have files of their own
     return nbformat.writes(nbformat.from_dict(copy)).encode()

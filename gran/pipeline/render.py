@@ -18,6 +18,7 @@ from gran.files import Files, write
 from gran.installation import BOOK_LIBRARIES, package_digest, versions
 from gran.pipeline import publish
 from gran.pipeline.execute import OWN_GRAN
+from gran.pipeline.repository import repository
 from gran.pipeline.schedule import say
 
 JUPYTER_CACHE = ".jupyter_cache"  # where Jupyter Book looks, beside its html folder
@@ -59,7 +60,8 @@ def render(
     """
     hashes = [(name, hashlib.sha256(content).digest()) for name, content in files.items()]
     # The manual's API page is made from docstrings, which no chapter's key covers.
-    key = cache_keys.digest(hashes, notebooks, package_digest(), versions(BOOK_LIBRARIES))
+    code = package_digest(), versions(BOOK_LIBRARIES)
+    key = cache_keys.digest(hashes, notebooks, code, repository())
     published = ["html", *folders]
     watched = [*published, JUPYTER_CACHE] if keep_cache else published
     if all(publish.is_current(out / folder, key) for folder in watched):
