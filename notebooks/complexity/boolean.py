@@ -8,13 +8,10 @@
 # %% [markdown]
 # # Generalization complexity of Boolean functions
 #
-# [Generalization complexity](question.py) (GC) measures how often neighbouring inputs have opposite
-# outputs. The paper (Gómez, Franco, Jerez and Subirats) applies it to real data, but it was made
-# for *Boolean functions*, which turn $N$ bits into one. For those we can list every possible input
-# with its output, in a *truth table*, so GC has an exact definition and known values.
-#
-# This chapter gives both. It then checks the premise of the whole paper: does a higher GC mean that
-# a network will do worse on inputs that it has not seen?
+# [Generalization complexity](question.py) (GC) was made for *Boolean functions*, which turn $N$
+# bits into one. For those we can list every input with its output, in a *truth table*, so GC has an
+# exact definition. We give it, and then check the premise of the paper (Gómez and others): does a
+# higher GC mean that a network does worse on inputs that it has not seen?
 
 # %% tags=["hide-input"]
 from itertools import combinations
@@ -32,6 +29,7 @@ from gran.studies import tasks
 from gran.studies.paper import summary
 from gran.studies.seeds import stream
 from gran.studies.symbolic import agree
+from gran.text import number
 
 # %% tags=["parameters"]
 bits: Bits = 10  # inputs of each function
@@ -53,9 +51,8 @@ seed: Seed = 0  # seeds functions, splits and starts
 #
 # $$ C_d = \frac{1}{2^N \binom{N}{d}} \sum_{x,\,x'} |f(x) - f(x')| . \tag{2} $$
 #
-# A constant function thus has a GC of 0. For outputs that are dealt by tossing a coin, each term is
-# about 1/2 and GC is about 1. (The last chapter counted nearest neighbours only, which is $C_1$
-# alone, so there random labels would score about 1/2.)
+# A constant function has a GC of 0. For outputs that are dealt by tossing a coin, each term is
+# about 1/2 and GC is about 1. (The last chapter counted only $C_1$.)
 #
 # ## A cube to check by hand
 #
@@ -102,8 +99,7 @@ page.figure(
 # %% [markdown]
 # ## Values in closed form
 #
-# A few functions of any number of bits can be worked out by counting, and give us a test of the
-# package.
+# A few functions can be worked out by counting, which gives us a test of the package.
 #
 # - The *parity* of $k$ of the $N$ bits says whether an odd number of them are set. It changes when
 #   exactly one of the flipped bits is among those $k$. So $C_1 = k/N$ and $C_2 = k(N-k)/\binom N2$.
@@ -148,17 +144,14 @@ page.table(
 # %% [markdown]
 # ## Does it predict generalisation?
 #
-# The paper takes this from earlier work (Franco, 2006), and we try it afresh. We draw random
-# functions from three families, each with a dial that makes it more tangled. The first says on
-# which side of a plane an input lies, with more and more outputs flipped at random. The second is
-# the parity of more and more such planes. The third is the sign of a sum of ever faster waves.
+# The paper takes this from earlier work (Franco, 2006), and we try it afresh on three families of
+# random functions, each with a dial that makes it more tangled. The first says on which side of a
+# plane an input lies, with more and more outputs flipped. The second is the parity of more and more
+# such planes, and the third is the sign of a sum of ever faster waves.
 #
-# For each function, a network learns from three quarters of the truth table and is tested on the
-# rest. Its *accuracy* is the share of those outputs that it gets right. (With few bits there are
-# few rows to test on, which makes the accuracies noisy and weakens any correlation.) The box after
-# the figure gives our verdict on the paper's claim, the criterion by which we judged, and what we
-# measured, with a 95 % interval in brackets. Such a box ends each test, and [the same
-# rules](../../book/verdicts.md#how-a-claim-is-judged) apply to them all.
+# A network learns three quarters of each truth table. Its *accuracy* is the share of the other
+# outputs that it gets right. The box after the figure gives our verdict, by [the
+# rules](../../book/verdicts.md#how-a-claim-is-judged) that apply to every claim.
 
 # %%
 signs = 2 * all_inputs(bits) - 1
@@ -178,9 +171,9 @@ for level in np.linspace(0, 1, functions):
     truth_tables += drawn.values()
 
 
-def accuracy_on(y, number):
+def accuracy_on(y, index):
     X = all_inputs(bits)
-    rng = stream(seed, "learn", number)
+    rng = stream(seed, "learn", index)
     test, train = np.split(rng.permutation(len(y)), [len(y) // 4])
     if np.all(y[train] == y[train][0]):  # a small table may show one output only
         return np.mean(y[test] == y[train][0])
@@ -193,7 +186,7 @@ found = pd.DataFrame(
 )
 found["family"] = families
 found["gc"] = found["c1"] + found["c2"]
-cases = [(y, number) for number, y in enumerate(truth_tables)]
+cases = [(y, index) for index, y in enumerate(truth_tables)]
 found["accuracy"] = tasks.run(accuracy_on, cases, "Boolean functions")
 
 # %% tags=["hide-input"]
@@ -209,8 +202,7 @@ page.figure(
     "accuracy",
     figure,
     found,
-    "A mark for each function. Random outputs have GC near 1, and an accuracy "
-    "of 0.5 is guessing.",
+    "A mark for each function. An accuracy of 0.5 is guessing.",
 )
 
 # %% tags=["claims", "hide-input"]
@@ -232,7 +224,9 @@ page.claim(**BOOLEAN, verdict=verdict)
 
 # %% tags=["hide-input"]
 page.finding(
-    f"So on these {len(found)} functions, GC tells how well a network generalises.",
+    "Accuracy falls as GC rises, with a correlation of "
+    f"{number(interval['estimate'], 2)} over the {len(found)} functions, so the "
+    "paper's premise is sound.",
     holds=verdict.verdict == HOLDS,
 )
 page.results(
@@ -242,9 +236,37 @@ page.results(
 )
 
 # %% [markdown]
-# Real measurements are not bits, and no data set lists every possible input. [The next
-# chapter](discretisation.py) deals with the first of these difficulties, and [the one after
-# it](problems.py) with the second.
+# Real measurements are not bits, so [the next chapter](discretisation.py) turns them into bits.
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** The parity of all the bits changes at every flip. Does it have the highest GC
+# among the parities of $k$ out of seven bits?
+
+# %% tags=["solution"]
+parities = [all_inputs(7)[:, :k].sum(axis=1) % 2 for k in range(1, 8)]
+by_k = [sum(gran.boolean_complexity(outputs)) for outputs in parities]
+assert np.allclose(by_k, [k * (10 - k) / 21 for k in range(1, 8)])
+page.say(
+    "No. The two terms add up to k(10 − k)/21, which peaks at 25/21 for k = 5. "
+    "Full parity scores only 1, like a random function, because a second flip "
+    "always undoes the first."
+)
+
+# %% [markdown]
+# **2. Change a cell.** Add to the closed forms the majority of the first three of the seven bits.
+# What do the four unused bits do to its GC?
+
+# %% tags=["solution"]
+padded = all_inputs(7)[:, :3].sum(axis=1) >= 2
+assert np.allclose(gran.boolean_complexity(padded), [3 / 14, 5 / 14])
+page.say(
+    "Flipping one or two of the used bits changes the output half the time. "
+    "That covers 3 of the 7 single flips and 15 of the 21 double ones, so GC is "
+    "3/14 + 5/14 = 4/7. On the cube the same rule scored 1, so GC depends on "
+    "the inputs that a function ignores."
+)
 
 # %% [markdown]
 # ## References

@@ -6,16 +6,13 @@
 # %% [markdown]
 # # Discretising: turning real inputs into bits
 #
-# [Generalization complexity](boolean.py) (GC) compares rows bit by bit, so how can it be used on
-# measurements? The paper (Gómez, Franco, Jerez and Subirats) first cuts the range of each input
-# into a few intervals. A rule for placing the cuts is called a *discretiser*.
+# [Generalization complexity](boolean.py) (GC) compares rows bit by bit. To use it on measurements,
+# the paper (Gómez and others) first cuts the range of each input into a few intervals. A rule for
+# placing the cuts is a *discretiser*, and it decides which rows will count as neighbours.
 #
 # Each interval then becomes one bit, which is 1 if the value lies in it. With cuts at 10 and 20,
 # the value 14 becomes 010 and the value 25 becomes 001. This is called *one-hot* coding. It forgets
 # the order of the intervals, since any two different ones are the same two bits apart.
-#
-# The cuts decide which rows will count as neighbours, so they might matter a great deal. This
-# chapter shows the ways of placing them.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -25,7 +22,7 @@ import gran
 from gran.complexity.cuts import caim_rounds
 from gran.datasets.measured import load
 from gran.parameters import Count
-from gran.report import page, style
+from gran.report import charts, page, style
 from gran.studies.paper import problems
 from gran.text import percent
 
@@ -35,20 +32,14 @@ n_bins: Count = 3  # intervals for equal width and equal frequency
 # %% [markdown]
 # ## A short survey of discretisers
 #
-# The paper sorts discretisers into two kinds, by whether they look at the class labels. Dougherty,
-# Kohavi and Sahami (1995) compare methods of both kinds.
-#
-# *Unsupervised* ones see only the input's values. They are simple, and the user has to choose the
-# number of intervals. Equal width and equal frequency, which we describe below, are the usual two.
-#
-# *Supervised* ones try to cut where the class changes. Some work from the top down. The method of
-# Fayyad and Irani (1993), for example, makes the cut that most lowers the entropy of the labels,
-# and goes on cutting the pieces while that pays. Others work from the bottom up. ChiMerge (Kerber,
+# *Unsupervised* discretisers see only the input's values, and the user chooses the number of
+# intervals. *Supervised* ones also see the labels, and try to cut where the class changes.
+# Dougherty, Kohavi and Sahami (1995) compare the two kinds. The supervised method of Fayyad and
+# Irani (1993) keeps making the cut that most lowers the entropy of the labels. ChiMerge (Kerber,
 # 1992) starts from many small intervals, and merges neighbours whose labels a χ² test cannot tell
-# apart. The paper also names methods that cluster the values.
+# apart.
 #
-# It tries one of each kind: equal width, as the simplest, and CAIM, which needs no setting and had
-# done well in published tests.
+# The paper tries one of each kind: equal width, as the simplest, and CAIM, which needs no setting.
 #
 # ## Equal width and equal frequency
 #
@@ -87,8 +78,7 @@ gran.CAIMDiscretizer().fit(x, y).cuts_
 # ## On a real input
 #
 # One of the paper's data sets, diabetes1, sorts patients into those with diabetes and those
-# without. Its second input is the glucose in their blood plasma, scaled to $[0, 1]$. Where does
-# each rule cut it?
+# without. Where does each rule cut their plasma glucose?
 
 # %%
 rules = {
@@ -111,33 +101,27 @@ for name, rule in rules.items():
 candidates, scores, _ = next(caim_rounds(glucose[:, 0], classes))
 
 # %% tags=["hide-input"]
-alt = "Histograms of one input by class, with each rule's cuts, and CAIM's score"
-count = len(rules) + 1
-figure, panels = style.panels(alt, count, 1, 1.5 * count, sharex=True)
+alt = "A histogram of one input by class, over each rule's cuts and CAIM's score"
+figure, (top, middle, bottom) = style.panels(
+    alt, 3, 1, 4.6, sharex=True, height_ratios=[6, len(rules), 4]
+)
 diagnoses = {"with diabetes": style.SKY, "without": style.ORANGE}
 bins = np.histogram_bin_edges(glucose, 40)
-for axes, (name, edges) in zip(panels, cuts.items(), strict=False):
-    for k, (label, colour) in enumerate(diagnoses.items()):
-        axes.hist(
-            glucose[classes == k], bins, color=colour, alpha=0.65, label=label
-        )
-    for edge in edges:
-        axes.axvline(edge, color=style.INK)
-    axes.set(title=name, ylabel="rows")
-panels[-1].plot(candidates, scores, color=style.INK)
-panels[-1].plot(candidates[scores.argmax()], scores.max(), "o", color=style.INK)
-panels[-1].set(
-    title="CAIM's score for each candidate cut",
-    xlabel="plasma glucose (scaled)",
-    ylabel="score",
-)
-style.legend(figure, panels[0])
+for k, (label, colour) in enumerate(diagnoses.items()):
+    top.hist(glucose[classes == k], bins, color=colour, alpha=0.65, label=label)
+top.set_ylabel("rows")
+for k, edges in enumerate(cuts.values()):
+    middle.vlines(edges, k - 0.4, k + 0.4, style.INK, linewidth=2)
+charts.name_rows(middle, list(cuts))
+bottom.plot(candidates, scores, color=style.INK)
+bottom.plot(candidates[scores.argmax()], scores.max(), "o", color=style.INK)
+bottom.set(xlabel="plasma glucose (scaled)", ylabel="CAIM's score")
+style.legend(figure, top)
 page.figure(
     "cuts",
     figure,
     pd.DataFrame({"cut": candidates, "score": scores}),
-    "Black lines are cuts. Those of equal width and equal frequency ignore the "
-    "classes. The bottom panel shows the score that CAIM climbs.",
+    "The two classes, each rule's cuts, and CAIM's score for each candidate cut.",
 )
 table = pd.DataFrame(
     {
@@ -151,9 +135,10 @@ table = pd.DataFrame(
 page.table("intervals", table, "The cuts, and how they share out the rows.")
 worst = scores.min() / scores.max()
 page.finding(
-    f"Even the worst cut earns {percent(worst)} of the best score, because "
-    "any interval gets credit for its commoner class. So CAIM's choice rests "
-    "on small differences, and other patients might move its cut.",
+    "Only CAIM looks for the place where one class gives way to the other. But "
+    f"even the worst cut earns {percent(worst)} of the best score, because any "
+    "interval gets credit for its commoner class. So other patients might well "
+    "move the cut.",
     holds=worst > 0.5,
 )
 for name, rows in counts.items():
@@ -162,23 +147,58 @@ for name, rows in counts.items():
     page.results(percent, **{key: (share, f"Share in fullest interval, {name}")})
 
 # %% [markdown]
-# Since the score is a mean over intervals, a further cut seldom pays. With two classes CAIM in
-# effect turns each input into one yes or no. That keeps rows short, but it makes many of them
-# identical, which [will matter](trust.py). We can now turn any table into bits, and [the next
-# chapter](problems.py) does so for the paper's problems.
+# Since the score is a mean over intervals, a further cut seldom pays. With two classes CAIM usually
+# turns each input into one yes or no, which makes many rows identical. That [will
+# matter](trust.py).
 
 # %% [markdown]
 # ## Adding a discretiser
 #
-# Any object will do that has `fit(X, y)`, and a `transform(X)` that gives the number of each
-# value's interval, such as scikit-learn's `KBinsDiscretizer(4, encode="ordinal",
-# strategy="uniform")`. If it makes no cut at all on some problem, every row there counts as a
-# neighbour of every other.
+# Any object will do that has `fit(X, y)`, and a `transform(X)` that numbers each value's interval,
+# such as scikit-learn's `KBinsDiscretizer(4, encode="ordinal")`. Enter it in one chapter's
+# dictionary, like `rules` above, or in `ADDED` in `gran/studies/paper/problems.py` for all of Part
+# II. It joins the comparisons, but the verdicts stay on the paper's three discretisers.
+
+# %% [markdown]
+# ## Exercises
 #
-# Each chapter that compares discretisers has a dictionary for yours, like `rules` above, and one
-# line there enters it in that chapter's comparisons. A line in `ADDED`, at the top of
-# `gran/studies/paper/problems.py`, enters it in all of them. The paper's claims are about its own
-# three discretisers, so the verdicts take no notice of yours.
+# **1. By hand.** Let $x = 1, \dots, 9$. Where does CAIM cut the labels AAABBBAAA? And AAAABAAAA?
+
+# %% tags=["solution"]
+nine = np.arange(1, 10)[:, None]
+for word, expected in ("AAABBBAAA", [3.5, 6.5]), ("AAAABAAAA", [4.5]):
+    (made,) = gran.CAIMDiscretizer().fit(nine, list(word)).cuts_
+    assert list(made) == expected
+page.say(
+    "Three pure intervals score 3 in both cases. In the first, the best single "
+    "cut scores 2.25, so CAIM goes on, and cuts at 3.5 and 6.5. In the second, "
+    "one cut at 4.5 already scores 3.6, so it stops. A rare class in the middle "
+    "of a range can thus go without an interval of its own."
+)
+
+# %% [markdown]
+# **2. Change a cell.** Replace `glucose` by its square. Which rules then share out the rows
+# differently?
+
+# %% tags=["solution"]
+level = np.linspace(0, 1, 90)[:, None]
+ill = level[:, 0] > 0.6
+unmoved = [
+    np.array_equal(
+        one.fit_transform(level, ill), one.fit_transform(level**2, ill)
+    )
+    for one in (
+        gran.EqualWidthDiscretizer(3),
+        gran.EqualFrequencyDiscretizer(3),
+        gran.CAIMDiscretizer(),
+    )
+]
+assert unmoved == [False, True, True]
+page.say(
+    "Only equal width does. The other two use nothing but the order of the "
+    "values, which squaring keeps. So GC under equal width depends on the scale "
+    "on which an input happened to be recorded."
+)
 
 # %% [markdown]
 # ## References

@@ -8,15 +8,11 @@
 # %% [markdown]
 # # The 20 problems and Table 1
 #
-# [Generalization complexity](question.py) (GC) measures how often neighbouring rows of a table have
-# opposite labels. Table 1 of the paper (Gómez, Franco, Jerez and Subirats) gives it for 20
-# problems, after their inputs have been [cut into intervals](discretisation.py) in three ways. CAIM
-# places its cuts by the labels, and EW-3 and EW-5 make three or five intervals of equal width.
-#
-# No network is trained here and nothing is random, so we should be able to get the same numbers to
-# the last digit. The difficulty is that the paper defines GC for complete truth tables, and does
-# not say what it does when most possible inputs are absent. This chapter first gives the table, and
-# then shows how we found the rule behind it.
+# Table 1 of the paper (Gómez and others) gives the [generalization complexity](question.py) (GC) of
+# 20 problems, under three [discretisers](discretisation.py): CAIM, EW-3 and EW-5. Nothing in it is
+# random, so we should get the same numbers to the last digit. The difficulty is that the paper
+# defines GC for complete truth tables, and does not say what it does when most possible inputs are
+# absent.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -38,14 +34,13 @@ names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
 # %% [markdown]
 # ## The problems, from PROBEN1
 #
-# PROBEN1 (Prechelt, 1994) is a collection of benchmark data sets for neural networks, on subjects
-# such as tumours, credit cards and kinds of glass. We call the data set behind a problem its
-# *source*. A source with two classes gives one problem. A source with more gives one for each
-# class, which is to be told from all the others together. The paper numbers the problems f1 to f20.
-# (Its list of sources omits glass1, which its table uses.)
+# PROBEN1 (Prechelt, 1994) is a collection of benchmark data sets, on subjects such as tumours,
+# credit cards and kinds of glass. We call the data set behind a problem its *source*. A source with
+# two classes gives one problem. A source with more gives one for each class, which is to be told
+# from all the others.
 #
-# For one problem and one discretiser, the computation takes two lines. The first replaces each
-# value by the number of its interval, and we call the result a row's *code*.
+# We replace each value by the number of its interval, and call the result a row's *code*. (The
+# paper numbers the problems f1 to f20. Its list of sources omits glass1, which its table uses.)
 
 # %%
 found, missing = problems.available(names)
@@ -54,10 +49,6 @@ page.say(*missing, box="warning")
 first = found[0]
 codes = gran.CAIMDiscretizer().fit_transform(first.X, first.y)
 print(first.name, round(gran.generalization_complexity(codes, first.y), 4))
-
-# %% [markdown]
-# The helper `problems.complexities` repeats those lines for every problem and discretiser. One
-# [that you add](discretisation.py#adding-a-discretiser) gets a column of its own.
 
 
 # %%
@@ -93,8 +84,8 @@ table["% class 1, published"] = problems.published()["percent_1"]
 page.table(
     "paper-table-1",
     table,
-    "Our values, with the paper's class shares beside ours. The last column "
-    "counts the GC values that equal the paper's to four decimals.",
+    "GC of each problem. The last column counts the values that equal the "
+    "paper's.",
     {"% class 1": ".2f", "inputs": ".0f", "CAIM inputs": ".0f"}
     | dict.fromkeys(gc, ".4f"),
     headings={
@@ -115,8 +106,7 @@ page.finding(
 )
 
 # %% [markdown]
-# The table also lets us check three smaller statements: the numbers of bits, the class shares, and
-# the remark that the paper's three discretisers give much the same GC.
+# The table also settles three smaller claims.
 
 # %% tags=["claims", "hide-input"]
 CAIM_INPUTS = {
@@ -166,10 +156,9 @@ page.claim(
 # ## Recovering the rule behind the table
 #
 # The printed definition, [(1)](boolean.py#eq-1) and [(2)](boolean.py#eq-2), counts pairs of inputs
-# that are one or two bits apart. A truth table is full of such pairs. A data set is sparse, and in
-# gene1 hardly any two rows are that close. That calls for another meaning of "neighbour". Let the
-# *distance* between two rows be the number of inputs on which their codes differ. The table above
-# then follows this rule:
+# that are one or two bits apart. But a data set is sparse, and in gene1 hardly any two rows are
+# that close. Let the *distance* between two rows be the number of inputs on which their codes
+# differ. The table above then follows this rule:
 #
 # 1. For each row, take *all* rows at the smallest distance that is **not zero**.
 # 2. Find the share of them that have the other label.
@@ -181,18 +170,15 @@ page.claim(
 # nearest rows, of which one is opposed. The last has only the third, which is opposed. So GC is
 # $(0 + 0 + 1/3 + 1)/4 = 1/3$.
 #
-# On a complete truth table, this rule gives $C_1$. On data, it is the error that we would make by
-# predicting each row's label from a nearest neighbour other than its twins. That is a first hint of
-# why GC should be related to a classifier's accuracy.
+# On a complete truth table, this rule gives $C_1$. On data, it is the error of predicting each
+# row's label from a nearest neighbour other than its twins, which hints at [why GC should follow
+# accuracy](why.py).
 #
-# The authors do not state this rule. We found it by trying readings of their definition against
+# The authors do not state the rule. We found it by trying readings of their definition against
 # their table, so it is fitted to the printed values, and the evidence for it is the number of
-# digits that agree. The next cell computes it the plain way, from the full matrix of distances,
-# beside five rivals. Two take the printed formula literally, and count a distance of 1 or 2 either
-# in bits or in inputs. The other three each change one thing in our rule. They count twins as
-# neighbours, or take one share over all pairs instead of one for each row, or keep only one of each
-# set of identical rows. To try a reading of your own, add it to the dictionary, before the last
-# entry.
+# digits that agree. Here it is beside five rivals. Two take the printed formula literally, in bits
+# or in inputs. The others count twins as neighbours, or take one share over all pairs, or drop
+# repeated rows.
 
 
 # %%
@@ -227,7 +213,7 @@ def readings(codes, y):
     )
     opposed_once, near_once = tally(nearest, weight=np.ones_like(count))
     one, two = pooled(distance == 1), pooled(distance == 2)
-    return {
+    return {  # a reading of your own goes before the last
         # One-hot rows are never one bit apart, and two bits means one input.
         "printed formula, on one-hot bits": one,
         "printed formula, on inputs that differ": one + two,
@@ -267,12 +253,9 @@ page.table(
 
 # %% [markdown]
 # Since we searched for the rule, a loose match would prove little. We ask for all four decimals,
-# and use the best of the other readings as a control, which should fail that test.
-#
-# The printed formula needs the opposite check, since a slip in our own code would also make it miss
-# the table. So we plant a table that does come from the formula. It holds $C_1 + C_2$ for all 256
-# Boolean functions of three bits, as [the chapter on them](boolean.py) computes it, rounded to four
-# decimals. The same comparison should match every one of those values.
+# and the best rival, as a control, should fail that test. The printed formula needs the opposite
+# check, since a slip in our code would also make it miss. So we plant a table that does come from
+# the formula, $C_1 + C_2$ for all 256 Boolean functions of three bits, which it should match.
 
 # %% tags=["claims", "hide-input"]
 TABLE_VALUES = {
@@ -329,8 +312,8 @@ page.claim(
 
 # %% tags=["hide-input"]
 page.finding(
-    "So the formula that the paper prints does not give its table, and the "
-    "recovered rule does.",
+    f"The recovered rule gives all {agreed.size} values. The formula that the "
+    "paper prints gives none of them, although it matches the planted table.",
     holds=agreed.all(axis=None)
     and not matched[literal].any()
     and recovered.all(),
@@ -355,24 +338,14 @@ for name in added:
 # %% [markdown]
 # ## Which range is divided?
 #
-# Matching the equal-width values took a second discovery. The paper says that each input's own
-# range is divided into equal parts. The values above instead let *one range, that of the whole
-# table of inputs,* serve every input. Rounding can matter too, since cancer1 has values exactly on
-# the edges. To follow its printed EW-3, we compute the interval's number as
-# $\lceil (x - \min)/\text{width} \rceil$ in double precision, and put the minimum itself in the
-# first interval.
-#
-# The next table sets the method as described, "by column", beside the one that we used. It also
-# gives intervals of equal frequency (EF), which the paper describes but does not use.
+# The paper says that equal width divides each input's own range. To match its values, we had to let
+# *one range, that of the whole table,* serve every input. And since cancer1 has values exactly on
+# the edges, rounding matters: an interval's number is $\lceil (x - \min)/\text{width} \rceil$ in
+# double precision, with the minimum in the first.
 
 # %% tags=["hide-input"]
 table = gc_under("ew3", "ew3_column", "ew5", "ew5_column", "ef3", "ef5", *added)
-page.table(
-    "variants",
-    table,
-    "GC under the other discretisers.",
-    dict.fromkeys(table, ".4f"),
-)
+page.data("variants", table)
 
 # %% tags=["claims", "hide-input"]
 COLUMN_RANGES = {
@@ -390,12 +363,19 @@ by_column = pd.DataFrame(
 as_printed = matches(by_column, theirs[by_column.columns])
 page.claim(**COLUMN_RANGES, verdict=judge(as_printed.stack()))
 
+# %% tags=["hide-input"]
+page.finding(
+    f"Dividing each input's own range gives only {as_printed.to_numpy().sum()} of "
+    f"the {as_printed.size} printed values.",
+    holds=not as_printed.all(axis=None),
+)
+
 # %% [markdown]
 # ## Does equal width overestimate on unbalanced problems?
 #
-# The paper notices that its last three problems have much higher GC under equal width than under
-# CAIM. It blames their *imbalance*: one of the two classes is far rarer than the other. If
-# imbalance were the cause, the effect should appear on every unbalanced problem.
+# The paper's last three problems have much higher GC under equal width than under CAIM. It blames
+# their *imbalance*: one class is far rarer than the other. If that were the cause, every unbalanced
+# problem should show the effect.
 
 # %%
 unbalanced = ours[ours["minority"] < 0.1]
@@ -418,8 +398,8 @@ if len(excess):
             shown, label, "problem", "discretiser", log=True, mark=1
         ),
         long,
-        "Problems whose minority class is under 10 %. Marks right of the line "
-        "exceed CAIM's value.",
+        "Problems whose minority class is under 10 %. EF is equal frequency, "
+        "and “by column” divides each input's own range.",
     )
 
 # %% tags=["claims", "hide-input"]
@@ -438,19 +418,14 @@ page.claim(**UNBALANCED, verdict=judge(affected))
 
 # %% tags=["hide-input"]
 page.finding(
-    "The effect shows on the unbalanced problems from thyroid1, but not on those "
-    "from glass1. A likelier cause than imbalance is where the cuts fall. The "
-    "telling inputs of thyroid1 are hormone levels that crowd near zero. CAIM "
-    "finds the thresholds that matter among them, while equal width puts nearly "
-    "all rows in its first interval. Equal frequency spreads the rows out, but "
-    "does not know where the thresholds lie either.",
+    "The problems from thyroid1 lie right of the line, but those from glass1 do "
+    "not show the effect. A likelier cause is where the cuts fall. The telling "
+    "inputs of thyroid1 are hormone levels that crowd near zero. CAIM finds the "
+    "thresholds among them, while equal width puts nearly all rows in its first "
+    "interval.",
     holds=set(unbalanced["source"][affected]) == {"thyroid1"}
     and set(unbalanced["source"][~affected]) == {"glass1"},
 )
-
-# %% [markdown]
-# We now have the horizontal axis of both of the paper's figures. For the vertical ones, we have to
-# [train networks](sweep.py).
 
 # %% [markdown]
 # ## References

@@ -7,13 +7,13 @@
 # # How hard is this problem?
 #
 # Suppose that you have a table of examples, each with a class label, and want a neural network to
-# predict the labels of new ones. How well will it do, and how large should it be? (Throughout Part
-# II, a network has one hidden layer, and its *size* is the number of units in that layer.) Theory
-# offers bounds that are hard to use, so most people train many sizes and keep the best.
+# predict the labels of new ones. How well will it do, and how large should it be? (In Part II, a
+# network has one hidden layer, and its *size* is the number of units there.) Theory offers bounds
+# that are hard to use, so most people train many sizes and keep the best.
 #
 # Part II reruns a paper (Gómez, Franco, Jerez and Subirats) that asks whether one number, computed
 # from the data before any training, could answer both questions. That number is the *generalization
-# complexity*, or GC. This chapter explains the idea behind it. You need nothing from Part I.
+# complexity*, or GC. You need nothing from Part I.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -89,21 +89,18 @@ page.figure(
     "grid",
     figure,
     patterns.assign(row=row, column=column),
-    "The colour is the label, and each black line separates a bordering pair. "
-    "The longer the boundary, the higher is GC.",
+    "The colour is the label, and each black line separates a bordering pair.",
     play={"figure": "borders", "patterns": patterns.to_dict("list")},
 )
 
 # %% [markdown]
-# Notice what one wrong label does. Flipping a cell in the middle of one half makes four new
-# bordering pairs, where the whole straight boundary has only six. So GC rises with noise in the
-# labels as well as with a winding boundary, and cannot tell the two apart. That will matter when we
-# ask it for a network's size.
+# Flipping one cell in the middle of a half makes four new bordering pairs, where the whole straight
+# boundary has only six. So GC rises with noise in the labels as well as with a winding boundary,
+# and cannot tell the two apart. That will matter when we ask it for a network's size.
 #
 # ## The same on scattered points
 #
-# Real examples do not sit on a grid, but each still has a nearest neighbour. Here are the same
-# random points under three labellings, from a simple boundary to a tangled one.
+# Real examples do not sit on a grid, but each still has a nearest neighbour.
 
 # %%
 X = stream(seed, "patterns").uniform(-1, 1, (rows, 2))
@@ -135,8 +132,8 @@ page.figure(
         points.assign(pattern=name, opposed=bordering[name], **{"class": y})
         for name, y in patterns.items()
     ),
-    "Black strokes join a point to its nearest neighbour when their labels "
-    "differ. Each title gives the share of points for which that happens.",
+    "Black strokes join nearest neighbours whose labels differ. Each title "
+    "gives the share of such points.",
 )
 line, ring, chessboard = (pairs.mean() for pairs in bordering.values())
 page.finding(
@@ -153,33 +150,65 @@ page.results(
 )
 
 # %% [markdown]
-# That share is GC again. It is near 0 when neighbours agree, and near 1/2 when two equally common
-# labels are dealt at random. With many points to a square, most have their nearest neighbour in the
-# same one, and the chessboard scores far below 1. GC thus depends on how dense the data is, as well
-# as on the pattern.
+# That share is GC again. It is near 1/2 when two equally common labels are dealt at random. With
+# many points to a square, the chessboard scores far below 1, so GC depends on how dense the data is
+# as well as on the pattern.
 #
 # ## The earlier work that the paper extends
 #
-# We take this history from the paper's own account, and have not read the works themselves. Franco
-# and Cannas (2000) found that bordering examples play a large part in how well a network
-# generalises. From that, Franco (2006) and Franco and Anthony (2006) made a measure for functions
-# of bits, and found that networks generalise worse on functions that score higher. Gómez, Franco
-# and Jerez (2009) then fitted a relation between that measure and the best size of network, and
-# used it to choose sizes for new functions, with results near to the best.
+# We take this history from the paper, and have not read the works themselves. Franco and Cannas
+# (2000) found that bordering examples play a large part in how well a network generalises. Franco
+# (2006) and Franco and Anthony (2006) made that into a measure for [functions of bits](boolean.py),
+# and Gómez, Franco and Jerez (2009) used it to choose sizes for such functions, with results near
+# the best.
 #
-# All of this was for inputs that are 0 or 1. The paper's step is to carry it over to real-valued
-# measurements.
+# The paper carries the measure over to real-valued inputs by [cutting them into
+# intervals](discretisation.py). It computes GC for [20 problems](problems.py), [trains
+# networks](sweep.py) of every size on each, and [plots accuracy and best size against
+# GC](results.py). We repeat all that, and then ask [how well GC forecasts accuracy](trust.py), and
+# [whether its link with size is real](ties.py).
+
+# %% [markdown]
+# ## Exercises
 #
-# ## What Part II does
-#
-# We begin with GC on [Boolean functions](boolean.py), where "close" means a bit or two apart. The
-# paper turns real inputs into bits by [cutting them into intervals](discretisation.py). It computes
-# GC for [20 problems](problems.py), [trains networks](sweep.py) of every size on each, and [plots
-# accuracy and best size against GC](results.py).
-#
-# We repeat all of that. Then we ask [how well GC forecasts accuracy](trust.py) on data that it has
-# not seen, and whether its link with size is real, or [an effect of what the paper does when
-# several sizes score the same](ties.py).
+# **1. By hand.** A pattern has a GC of $g$. Each label is now flipped independently with the chance
+# $p$. What GC do you expect? Try the grid's halves and its chessboard, with $p = 0.1$.
+
+# %% tags=["solution"]
+cell = np.divmod(np.arange(36), 6)
+coded = np.column_stack([at > k for at in cell for k in range(5)])
+flips = np.random.default_rng(0).random((300, 36)) < 0.1
+for clean, expected in (cell[1] > 2, 0.24), (sum(cell) % 2 == 1, 0.82):
+    noisy = [gran.generalization_complexity(coded, clean ^ f) for f in flips]
+    assert np.isclose(np.mean(noisy), expected, atol=0.02)
+page.say(
+    "A pair changes between agreeing and opposed when exactly one of its labels "
+    "flips, so we expect g + 2p(1 − p)(1 − 2g). The halves rise to 0.24, but "
+    "the chessboard falls to 0.82: noise pulls every pattern towards 1/2."
+)
+
+# %% [markdown]
+# **2. Change a parameter.** Predict what four times as many `rows` do to the scattered chessboard's
+# GC, and to that of random labels. Then try it.
+
+
+# %% tags=["solution"]
+def chessboard_and_random(count):
+    rng = np.random.default_rng(0)
+    spots = rng.uniform(-1, 1, (count, 2))
+    neighbour = KDTree(spots).query(spots, 2)[1][:, 1]
+    both = np.floor(3 * spots).sum(axis=1) % 2, rng.integers(2, size=count)
+    return np.array([np.mean(one != one[neighbour]) for one in both])
+
+
+ratios = chessboard_and_random(40_000) / chessboard_and_random(10_000)
+assert np.allclose(ratios, [0.5, 1], atol=0.15)
+page.say(
+    "Neighbours come twice as close, so the strip of bordering points along the "
+    "boundary is half as wide, and GC halves. Random labels stay at 1/2. So GC "
+    "at two densities can tell a boundary from noise, although one value "
+    "cannot."
+)
 
 # %% [markdown]
 # ## References
