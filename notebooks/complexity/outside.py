@@ -9,15 +9,11 @@
 # %% [markdown]
 # # Does GC work on other tables?
 #
-# A table's [generalization complexity](question.py) (GC) measures how often neighbouring rows have
-# different labels. The paper (Gómez, Franco, Jerez and Subirats) draws [a line](results.py) through
-# 20 problems, along which a network's accuracy falls as GC rises. Those problems come from only
-# eight data sets, or *sources*. Anyone who computes GC for a table of their own is betting that the
-# line holds elsewhere.
-#
-# This chapter tests that bet. We fit the line on the paper's problems, and use it to forecast the
-# accuracy on tables that it has never seen. Then we ask for something harder, which the paper does
-# not promise: a forecast of how well a network finds the rare classes.
+# The paper (Gómez and others) draws [a line](results.py) along which a network's accuracy falls as
+# [generalization complexity](question.py) (GC) rises. Its 20 problems come from only eight data
+# sets, so anyone who uses GC is betting that the line holds elsewhere. We test that bet on tables
+# that the line has never seen. Then we ask for something that the paper does not promise: a
+# forecast of how well a network finds the rare classes.
 
 # %% tags=["hide-input"]
 from functools import partial
@@ -57,13 +53,10 @@ resamples: Count = 2000  # for each interval
 # %% [markdown]
 # ## The outside tables
 #
-# They are classification tables of the UCI Machine Learning Repository, whose terms are in the
-# book's colophon. Each has a source of its own: none relabels another, and none is one of the
-# paper's under another name. Eight are simulated or follow a rule (`balance`, `car`, `chess`,
-# `grid`, `hayes_roth`, `led`, `monk` and `nursery`). They keep their own classes, however many.
-# Categories that have names are coded one-hot, as in the paper's data, and those that come as
-# numbers stay numbers. The package holds 1,000 rows of each at most, and leaves out classes of
-# under five rows. So that all are treated alike, we sample the paper's larger problems down too.
+# They come from the UCI Machine Learning Repository, and none repeats another or one of the
+# paper's. Eight are simulated or follow a rule (`balance`, `car`, `chess`, `grid`, `hayes_roth`,
+# `led`, `monk` and `nursery`). They keep all their classes of five rows or more, and named
+# categories are coded one-hot. Every table, the paper's too, is sampled down to 1,000 rows at most.
 
 # %%
 found, missing = problems.available()
@@ -94,7 +87,7 @@ shapes = pd.DataFrame(
 page.table(
     "tables",
     shapes[len(papers) :].join(listing()[["title", "credit"]]),
-    "The outside tables, with the names of those who collected or gave them.",
+    "The outside tables, and who collected or gave them.",
     headings={"source": "table", "title": "its name at UCI"}
     | {column: column for column in ("credit", "rows", "inputs", "classes")},
 )
@@ -102,11 +95,10 @@ page.table(
 # %% [markdown]
 # ## Two scores, and a decision for each
 #
-# We forecast how the paper's kind of network scores under cross-validation. One size is enough for
-# that: by default, 12 hidden units with a patience of 50 epochs. Rows with the same inputs are
-# *copies*, and stay in one fold, so that no network is tested on a row that it has learnt. (Rows
-# whose inputs are so coarse that they cannot help repeating, like the seven lamps of `led`, are
-# separate observations and no copies.)
+# We forecast the cross-validated score of the paper's kind of network, at one size. Rows with the
+# same inputs are *copies*, and stay in one fold, so that no network is tested on a row that it has
+# learnt. (Inputs so coarse that they cannot help repeating, like the seven lamps of `led`, make no
+# copies.)
 #
 # When one class is rare, a high accuracy is easily had by ignoring it. So we also take the
 # *balanced accuracy*, the mean over the $K$ classes of the share of each that is got right. Suppose
@@ -119,9 +111,8 @@ page.table(
 # The first is highest if we name the class with the largest $p_k$, and the second if we name the
 # one with the largest $p_k/\pi_k$. Say that a disease has a share of 0.05, and that a patient has
 # it with probability 0.2. For accuracy we call the patient well. For balanced accuracy we compare
-# $0.2/0.05 = 4$ with $0.8/0.95 \approx 0.84$, and call the patient ill. Each score must get its own
-# decision, or we would blame the table for what is the fault of our rule. The shares $\pi_k$ come
-# from the training rows.
+# $0.2/0.05 = 4$ with $0.8/0.95 \approx 0.84$, and call the patient ill. So each score gets its own
+# decision, with the shares taken from the training rows.
 
 
 # %%
@@ -149,9 +140,9 @@ achieved = pd.DataFrame(
 # %% tags=["hide-input"]
 lift = 100 * (achieved["balanced_accuracy"] - achieved["balanced_if_likeliest"])
 page.finding(
-    "The decision matters. With the very same networks, dividing by the shares "
-    f"raises the balanced accuracy by {lift.mean():.1f} points on average over all "
-    f"{len(tables)} problems and tables, and by as much as {lift.max():.0f} on {lift.idxmax()}.",
+    "With the same networks, dividing by the shares raises the balanced "
+    f"accuracy by {lift.mean():.1f} points on average, and by {lift.max():.0f} "
+    f"on {lift.idxmax()}.",
     holds=lift.mean() > 0 and lift.max() > 10,
 )
 
@@ -166,25 +157,22 @@ page.finding(
 # $$ \mathrm{GC} = \frac1n \sum_i d_i, \qquad \mathrm{GC}_\text{class} = \frac1K \sum_k
 # \frac{1}{n_k} \sum_{i \text{ in class } k} d_i . $$
 #
-# For a check, take the eight corners of a cube and give one of them a class of its own. That corner
-# has $d_i = 1$, its three neighbours have $1/3$, and the rest have 0. So GC is $2/8$, which looks
-# easy. By class it is $(1 + 1/7)/2 = 4/7$, which says that the odd corner cannot be found from the
-# others. `generalization_complexity` gives this with `average="class"`. The predictors are these:
+# For a check, give one corner of a cube a class of its own. That corner has $d_i = 1$, its three
+# neighbours have $1/3$, and the rest have 0. So GC is $2/8$, which looks easy. By class it is
+# $(1 + 1/7)/2 = 4/7$, which says that the odd corner cannot be found from the others. The
+# predictors are these:
 #
-# - **GC by the paper's rule**, which looks past a row's *twins*, the rows in all the same
-#   intervals.
-# - **GC with twins kept** as neighbours, which [cannot turn upside down](trust.py). A row's own
-#   copies still do not count, since the network does not get to see them either.
-# - **GC by class**, with twins kept in the same way.
-# - **GC over chance**: GC with twins kept, divided by the chance that two random rows differ in
-#   class. This is another way to allow for a rare class.
-# - **The majority share**, the share of the rows that are in the commonest class.
-# - **N1 and N3**, two usual measures of complexity (Lorena and others, 2019), which do not
-#   discretise. The distance between two rows is the mean difference of their inputs, each scaled to
-#   $[0, 1]$. For N1, join all the rows by the shortest possible tree of lines, and take the share
-#   that are joined to another class. N3 is the share whose nearest neighbour has another class.
+# - **GC by the paper's rule**, and **GC with
+#   [twins](trust.py#twins-where-the-papers-rule-turns-upside-down) kept** as neighbours, though not
+#   a row's own copies.
+# - **GC by class**, and **GC over chance**, which is divided by the chance that two random rows
+#   differ in class. Both keep twins.
+# - **The majority share**, that of the commonest class.
+# - **N1 and N3** (Lorena and others, 2019), which use distances between the scaled inputs, uncut.
+#   N1 joins all the rows by the shortest possible tree, and takes the share that are joined to
+#   another class. N3 is the share whose nearest neighbour has another class.
 # - The cross-validated scores of **1-NN**, the nearest-neighbour classifier, and of **logistic
-#   regression**. Each forecasts either score of the network from the same score of its own.
+#   regression**.
 
 
 # %%
@@ -248,11 +236,10 @@ known, outside = everything[: len(papers)], everything[len(papers) :]
 # %% [markdown]
 # ## Fit on the paper's problems, and predict the rest
 #
-# For each score, each predictor gets one straight line, fitted to the paper's problems alone. Its
-# forecasts are kept between 0 and 1, and we give their errors in percentage points. The intervals
-# come from resampling the outside tables, with the lines held fixed. Two controls show what knowing
-# nothing is worth. One is a *guess* of the mean score of the paper's problems. The other hands GC's
-# forecasts to the wrong tables.
+# For each score, each predictor gets one straight line, fitted to the paper's problems alone. The
+# 95 % intervals come from resampling the outside tables. Two controls show what knowing nothing is
+# worth: one is a *guess* of the paper's mean score, and the other hands GC's forecasts to the wrong
+# tables.
 
 # %%
 suited = {"accuracy": "gc_twins_kept", "balanced_accuracy": "gc_by_class"}
@@ -366,21 +353,20 @@ lines_figure(
     "accuracy",
     ("gc", "gc_twins_kept"),
     "Each line is fitted to the grey points only. The table that it misses most "
-    "is named. GC makes a table above the line look too hard.",
+    "is named.",
 )
 plain, balanced = (one["estimate"] for one in errors.values())
 worst = misses["accuracy"].max()
 r_gc, r_kept = (correlation(x, "accuracy") for x in ("gc", "gc_twins_kept"))
 behind_gc = behind("accuracy", "gc")
 page.finding(
-    f"The paper's line works elsewhere. On the {len(outside)} outside tables, accuracy "
-    f"falls as GC rises, with a correlation of {number(r_gc, 2)}, even though "
-    f"{(outside['classes'] > 2).sum()} of them have more classes than the line has "
-    f"seen. Its forecasts miss by {plain['gc']:.1f} points on average and the guess "
-    f"by {plain['mean']:.1f}, a gain of {points(behind_gc.loc['mean'])}. With twins "
-    f"kept, the correlation is {number(r_kept, 2)} and the mean miss is "
-    f"{plain['gc_twins_kept']:.1f} points. One table can still be far off: the worst "
-    f"miss with twins kept is {worst['gc_twins_kept']:.0f} points.",
+    "The paper's line works elsewhere, even though "
+    f"{(outside['classes'] > 2).sum()} of the {len(outside)} outside tables have "
+    f"more than two classes. It misses their accuracy by {plain['gc']:.1f} "
+    "percentage points on average, where the guess misses by "
+    f"{plain['mean']:.1f}. With twins kept it misses by "
+    f"{plain['gc_twins_kept']:.1f}, but one table can still be as much as "
+    f"{worst['gc_twins_kept']:.0f} points off.",
     holds=r_gc < -0.5
     and behind_gc.loc["mean", "low"] > 0
     and worst["gc_twins_kept"] > 15,
@@ -391,32 +377,29 @@ page.figure(
     "errors",
     charts.interval_chart(ends.reset_index(), label, "predictor", "score"),
     ends,
-    "Errors on the outside tables, with 95 % intervals. Left is better, and the "
-    "last two rows are the controls.",
+    "Errors on the outside tables. The last two rows are the controls.",
 )
 behind_kept = behind("accuracy", "gc_twins_kept")
 page.finding(
-    "Look first at the errors in accuracy. Compared table by table, GC with twins "
-    "kept is clearly better than the majority share and than both controls. These "
-    "tables cannot tell it apart from the paper's rule, from N1 or from logistic "
-    "regression. So GC is a sound predictor, but not the only one.",
+    "For accuracy, GC with twins kept clearly beats the majority share and both "
+    "controls. These tables cannot tell it apart from the paper's rule, N1 or "
+    "logistic regression. So GC is a sound predictor, but not the only one.",
     holds=(behind_kept.loc[["majority", "mean", "shuffled"], "low"] > 0).all()
     and undecided(behind_kept.loc[["gc", "n1", "logistic"]]),
 )
 seconds = np.median([one.seconds for one in trained[len(papers) :]])
 page.say(
-    "A forecast is worth making only if it is cheaper than finding out. On the "
-    f"median table, GC took {1000 * outside['gc_seconds'].median():.0f} ms of "
-    f"processor time, and cross-validating the network {1000 * seconds:.0f} ms."
+    "A forecast must be cheaper than finding out. On the median table, GC took "
+    f"{1000 * outside['gc_seconds'].median():.0f} ms, and cross-validating the "
+    f"network {1000 * seconds:.0f} ms."
 )
 
 # %% [markdown]
 # ## Rare classes and balanced accuracy
 #
-# A rare class adds few rows to a mean over rows, so it hardly moves GC, however hard it is to find.
-# Averaging by class should mend that. We call a class rare if it has under a twentieth of the rows,
-# and look at the tables that have one apart from the rest. We also look at the two-class tables
-# alone, where a predictor can gain nothing by sensing the number of classes.
+# A rare class, by which we mean one with under a twentieth of the rows, hardly moves a mean over
+# rows, however hard it is to find. Averaging by class should mend that. We also look at the
+# two-class tables alone, where a predictor can gain nothing by sensing the number of classes.
 
 # %%
 rare = outside["rarest"] < 0.05
@@ -441,23 +424,18 @@ lines_figure(
     "balanced",
     "balanced_accuracy",
     ("gc_twins_kept", "gc_by_class"),
-    "Balanced accuracy against GC averaged over rows, on the left, and over "
-    "classes, on the right. Each line is again fitted to the grey points only.",
+    "Balanced accuracy against GC averaged over rows (left) and over classes "
+    "(right).",
 )
 r_class = correlation("gc_by_class", "balanced_accuracy")
 at_home = known[list(suited.values())].corrwith(known["balanced_accuracy"])
 page.finding(
-    "On the left, a rare class gives some problems a low GC and yet a poor score, so "
-    "the line comes out too flat. On the right they have a higher GC, and the line is "
-    "steeper. The correlation on the paper's problems goes from "
-    f"{number(at_home['gc_twins_kept'], 2)} to {number(at_home['gc_by_class'], 2)}, "
-    f"and on the outside tables it is {number(r_class, 2)}.",
-    "The guess misses the outside tables' balanced accuracy by "
-    f"{balanced['mean']:.1f} points. Averaged over rows, GC misses it by "
-    f"{balanced['gc_twins_kept']:.1f}, a gain of {points(behind_rows.loc['mean'])}. "
-    f"By class it misses by {balanced['gc_by_class']:.1f}, and gains a further "
-    f"{points(behind_class.loc['gc_twins_kept'])}. Handed to the wrong tables, the "
-    f"same forecasts miss by {balanced['shuffled']:.1f}.",
+    "On the left, a rare class gives some problems a low GC and yet a poor "
+    "score, so the line comes out too flat. Averaging by class moves them to the "
+    f"right, and cuts the miss from {balanced['gc_twins_kept']:.1f} to "
+    f"{balanced['gc_by_class']:.1f}, a gain of "
+    f"{points(behind_class.loc['gc_twins_kept'])}. The guess misses by "
+    f"{balanced['mean']:.1f}.",
     holds=at_home["gc_by_class"] < at_home["gc_twins_kept"] < 0
     and behind_rows.loc["mean", "low"] > 0
     and (behind_class.loc[["gc_twins_kept", "shuffled"], "low"] > 0).all(),
@@ -467,15 +445,13 @@ page.table(
     by_kind.drop(["majority", "n1", "n3", "shuffled"])
     .rename(LABELS)
     .rename_axis("predictor"),
-    "Mean error in the balanced accuracy, in points, by kind of table (and their "
-    "number).",
+    "Mean error in the balanced accuracy, in points, by kind of table.",
     dict.fromkeys(by_kind, ".1f"),
 )
 page.finding(
-    "The mean by class beats the mean over rows in every column. But tables with a "
-    "rare class remain the hardest to forecast, and logistic regression does better "
-    f"still, by {points(behind('balanced_accuracy', 'logistic').loc['gc_by_class'])} "
-    "over all the tables. If you can afford to train that, it is the forecast to use.",
+    "The mean by class beats the mean over rows in every column. But tables "
+    "with a rare class remain the hardest to forecast, and logistic regression "
+    "does better still, so use that if you can afford to train it.",
     holds=by_kind.shape[1] == len(kinds)
     and (by_kind.loc["gc_by_class"] < by_kind.loc["gc_twins_kept"]).all()
     and by_kind.loc["gc_by_class"].idxmax().startswith("a rare")
@@ -488,11 +464,10 @@ page.finding(
 #
 # ## What copies of a row do
 #
-# The paper deals its folds row by row, so a network may be tested on a copy of a row that it was
-# trained on. GC with twins kept has the same weakness, for a row's copy is its twin and usually has
-# its label. Write every row of a table twice, and even random labels have a GC near 0. To see how
-# much this matters, we let the copies back in, on the tables where they are a twentieth of the rows
-# or more.
+# The paper deals its folds row by row, so a network may be tested on a copy of a training row. GC
+# with twins kept has the same weakness: write every row twice, and even random labels have a GC
+# near 0. To see how much this matters, we let the copies back in, where they are a twentieth of the
+# rows or more.
 
 # %%
 repeating = [p for p in tables if len(set(copies[p.name])) <= 0.95 * len(p.y)]
@@ -516,12 +491,10 @@ if repeating:
     page.data("copies", flattery)
     flattered = means_by_source(copied, flattery, resamples=resamples, seed=seed)
     page.finding(
-        f"On those {len(repeating)} tables, copies raise the network's accuracy by "
-        f"{points(flattered.loc['accuracy'])} on average, and by "
-        f"{flattery['accuracy'].max():.0f} at most. They lower GC with twins kept by "
-        f"{points(flattered.loc['gc'])}. So copies flatter both, and keeping them "
-        "from the network alone would leave GC forecasting an easier test than the "
-        "one that is set.",
+        f"On those {len(repeating)} tables, copies raise the network's accuracy "
+        f"by {points(flattered.loc['accuracy'])}, and lower GC by "
+        f"{points(flattered.loc['gc'])}. Since they flatter both, they must be "
+        "kept from both.",
         holds=flattered.loc["accuracy", "estimate"] > 0.5
         and flattered.loc["gc", "low"] > 0,
     )
@@ -547,8 +520,7 @@ page.results(
 
 # %% [markdown]
 # Rare classes and copies teach one rule. To forecast a score, compute GC as that score is computed,
-# with the same weights on the rows and the same rows out of sight. [The next
-# chapter](sweep_outside.py) takes the paper's other conclusions to these tables.
+# with the same weights on the rows and the same rows out of sight.
 
 # %% [markdown]
 # ## References

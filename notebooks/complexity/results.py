@@ -9,25 +9,20 @@
 # %% [markdown]
 # # Accuracy and size against GC
 #
-# [Generalization complexity](question.py) (GC) measures how often neighbouring rows of a table have
-# opposite labels. Does it tell us anything about the networks that we would train on that table?
-# The paper (Gómez, Franco, Jerez and Subirats) answers with two straight lines. As GC rises, a
-# network's accuracy on test rows should fall, and the best number of hidden units should grow.
-#
-# Our copy of the paper lacks its figures, so we can compare only with what its text says of them.
-# This chapter draws both lines from our own trainings, and asks of the first whether it is more
-# than noise.
+# What does a table's [generalization complexity](question.py) (GC) tell us about the networks that
+# we would train on it? The paper (Gómez and others) answers with two straight lines. As GC rises,
+# test accuracy should fall, and the best number of hidden units should grow. Our copy of the paper
+# lacks its figures, so we can compare only with what its text says of them.
 
 # %% tags=["hide-input"]
 from functools import partial
-from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from gran.parameters import Average, Count, Counts, Folds, Names, Positive, Seed
 from gran.report import page, style
-from gran.report.verdicts import under_each, weigh
+from gran.report.verdicts import HOLDS, under_each, weigh
 from gran.studies.paper import literal, problems, summary, sweep
 from gran.studies.paper.problems import GC_COLUMNS
 from gran.studies.seeds import stream
@@ -49,19 +44,10 @@ resamples: Count = 2000  # for each interval, and shuffles for each control
 # %% [markdown]
 # ## Does accuracy fall as GC rises?
 #
-# We take the trainings of [the sweep](sweep.py), which tried every size on [every
-# problem](problems.py), f1 to f20. As in the paper, a problem's best size is the one with the
-# highest accuracy on the test rows, and the smallest if several tie. GC comes in three versions,
-# one for each way of [cutting the inputs into intervals](discretisation.py): by the labels (CAIM),
-# or into three or five equal widths (EW-3 and EW-5). A discretiser [that you
-# add](discretisation.py#adding-a-discretiser) joins them in the figures, but the verdicts stay
-# on the paper's three.
-#
-# The paper does not say whether a training gives up after some epochs without progress, a limit
-# that is called its *patience*. So there are [two
-# readings](sweep.py#when-did-the-papers-trainings-stop) of its method. This run has one patience,
-# and a recorded run had unlimited patience. If the record covers this run's other settings, each
-# figure shows both, and a verdict that differs between them is inconclusive.
+# We take each [problem](problems.py) in [the sweep](sweep.py) at its best size, the one with the
+# highest test accuracy, and its GC under the three [discretisers](discretisation.py). The figures
+# show both [readings of the patience](sweep.py#when-did-the-papers-trainings-stop), and the text
+# quotes this run's.
 
 # %%
 found, missing = problems.available(names)
@@ -130,35 +116,56 @@ def label_points(axes, points, size=7):
         )
 
 
-def against_gc(name, y, label, under, caption, *, also=(), plain=False):
-    """A panel for each discretiser and reading: the problems, and their line."""
-    alt = f"Scatter plots of {label} against GC, each with a fitted line"
-    shape = len(under), len(tables)
-    figure, panels = style.panels(
-        alt, *shape, 0.7 + 2.6 * len(under), sharex=True, sharey=True
-    )
-    cases = list(product(under, reversed(tables)))
-    for axes, (x, reading) in zip(panels, cases, strict=True):
-        points, line = tables[reading], line_of(y, x, reading)
-        ends = points[f"gc_{x}"].agg(["min", "max"])
-        axes.plot(ends, line(ends), color=style.ORANGE)
-        axes.plot(points[f"gc_{x}"], points[y], "o", color=style.INK, ms=3.5)
-        r, off = f"r = {number(line.r, 2)}", f"residual {number(line.residual)}"
-        in_full = f"{style.name(x)}, {reading}\n{r}, {off}"
-        axes.set_title(f"{reading}\n{r}" if plain else in_full)
-        axes.margins(0.1, 0.14)
-    figure.supxlabel("generalization complexity (GC)")
-    figure.supylabel(label)
-    if not plain:
-        figure.draw_without_rendering()  # labels need the final layout
-        for axes, (x, reading) in zip(panels, cases, strict=True):
-            label_points(axes, tables[reading][[f"gc_{x}", y]])
+def rows_of(y, under, also=()):
     rows = table[[*(f"gc_{x}" for x in under), y, *also]]
     if literal.READING in tables:
         rows = rows.join(
             tables[literal.READING][[y, *also]].add_suffix("_literal")
         )
-    page.figure(name, figure, rows, caption)
+    return rows
+
+
+def against_gc(name, y, label, under, caption):
+    """A panel for each reading, with the marks and the line of each discretiser."""
+    alt = f"Scatter plots of {label} against GC, with fitted lines"
+    several = len(under) > 1
+    height = 3.9 + 0.2 * len(under) if several else 3.3
+    figure, panels = style.panels(
+        alt, 1, len(tables), height, sharex=True, sharey=True
+    )
+    inks = style.colours(under)
+    for axes, reading in zip(panels, reversed(tables), strict=True):
+        points = tables[reading]
+        gcs = points[[f"gc_{x}" for x in under]]
+        spans = gcs.min(axis=1), gcs.max(axis=1)
+        axes.hlines(points[y], *spans, style.PALE, linewidth=1, zorder=0)
+        for k, x in enumerate(under):
+            line, ends = (
+                line_of(y, x, reading),
+                gcs[f"gc_{x}"].agg(["min", "max"]),
+            )
+            r = f"r = {number(line.r, 2)}"
+            fit = f"{style.name(x)}: {r}, residual {number(line.residual)}"
+            ink = inks[x] if several else style.ORANGE
+            axes.plot(ends, line(ends), color=ink, linewidth=1.2)
+            look = {"color": inks[x], "mfc": "none" if k else None, "ms": 3.5}
+            look |= {"label": fit, "zorder": 2 if k else 3}
+            axes.plot(gcs[f"gc_{x}"], points[y], style.marker(k), **look)
+        axes.set_title(reading if several else f"{reading}\n{r}")
+        axes.margins(0.1, 0.14)
+        if several:
+            axes.set_xlabel("generalization complexity (GC)")
+            axes.legend(
+                loc="upper center", bbox_to_anchor=(0.5, -0.18), fontsize=9
+            )
+    panels[0].set_ylabel(label)
+    if several:
+        figure.draw_without_rendering()  # labels need the final layout
+        for axes, reading in zip(panels, reversed(tables), strict=True):
+            label_points(axes, tables[reading][["gc_caim", y]])
+    else:
+        figure.supxlabel("generalization complexity (GC)")
+    page.figure(name, figure, rows_of(y, under), caption)
 
 
 page.say(*literal.absence(readings), box="note")
@@ -173,17 +180,15 @@ against_gc(
     "accuracy",
     "test accuracy",
     discretizers,
-    "Test accuracy at the best size, against GC under each discretiser. A "
-    "correlation r of −1 would put every problem on the falling line. The "
-    "residual is the root of the summed squared distances from the line. "
-    f"{literal.NOTE}",
+    "Test accuracy against GC. A grey stroke joins one problem's values under "
+    "the discretisers. The residual is the root of the summed squared distances "
+    f"from the line. {literal.NOTE}",
 )
 line = line_of("accuracy")
 page.finding(
-    f"Accuracy falls steadily as GC rises. Over {len(table)} problems, it "
-    f"correlates with GC under CAIM at {number(line.r, 2)}. The line starts from "
-    f"an accuracy of {number(line.intercept)} at a GC of 0, and loses "
-    f"{number(-10 * line.slope, 2)} percentage points for each 0.1 of GC.",
+    "Accuracy falls steadily as GC rises. Under CAIM the two correlate at "
+    f"{number(line.r, 2)}, and the line loses {number(-10 * line.slope, 2)} "
+    "percentage points for each 0.1 of GC.",
     holds=len(table) > 2
     and all(line_of("accuracy", reading=k).r < -0.8 for k in tables),
 )
@@ -195,22 +200,18 @@ residuals = pd.DataFrame(
 )
 closest = residuals.idxmin().map(style.name)
 page.finding(
-    f"The residuals are {style.each(residuals[this_run])}, so the line fits best "
-    f"under {closest[this_run]}.",
+    f"The line fits best under {closest[this_run]}.",
     holds=len(table) > 2 and closest.nunique() == 1,
 )
 
 # %% [markdown]
 # ### Is the line more than noise?
 #
-# The paper's twenty points look like much evidence, but six of them are one table of glass, and
-# heartc1 is part of heart1. Problems from one data set, or *source*, are not independent evidence.
-# So each number below comes with a 95 % interval, which we get by drawing whole sources at random,
-# with replacement, and fitting the lines again. With so few sources the intervals are rough, and if
-# anything too narrow. Fewer than three sources give none.
-#
-# A criterion also has to be able to fail. As a control we shuffle the GC values among the problems,
-# which breaks any real link, and see what luck alone can reach.
+# Six of the paper's twenty problems are one table of glass, and heartc1 is part of heart1. Problems
+# from one data set, or *source*, are not independent evidence. So our 95 % intervals come from the
+# *bootstrap* (Efron, 1979): we draw whole sources at random, with replacement, and fit the lines
+# again. With so few sources they are, if anything, too narrow. As a control, we shuffle GC among
+# the problems and see what luck alone can reach.
 
 
 # %% tags=["claims", "hide-input"]
@@ -246,14 +247,21 @@ def falls_along_a_line(table):
 on_a_line = under_each({k: falls_along_a_line(t) for k, t in tables.items()})
 page.claim(**ACCURACY_LINE, verdict=on_a_line)
 
+# %% tags=["hide-input"]
+page.finding(
+    "Under every discretiser, the whole interval of the correlation lies below "
+    "−0.8, which shuffled values do not reach. The line is no accident.",
+    holds=on_a_line.verdict == HOLDS,
+)
+
 # %% [markdown]
-# The paper also finds that the three discretisers' lines fit about equally well. Its problems are
-# too few to show that, so we return to it [when we have more](sweep_outside.py).
+# Whether the three discretisers fit equally well has to wait [until we have more
+# problems](sweep_outside.py).
 #
 # ## Does the best size grow with GC?
 #
-# The paper's second figure puts each problem's best number of hidden units against its GC. If the
-# points followed their line closely, we could read a network's size off it and skip the sweep.
+# If the best sizes followed a line as closely, we could read a network's size off it and skip the
+# sweep.
 
 # %% tags=["hide-input"]
 against_gc(
@@ -261,26 +269,24 @@ against_gc(
     "size",
     "best hidden size",
     discretizers,
-    "The best size against GC. Compare the scatter about these lines with "
-    "that about the lines above.",
+    "The best size against GC, drawn in the same way.",
 )
 line = line_of("size")
 page.finding(
-    "Here the points scatter widely. Under CAIM, GC and the best size correlate "
-    f"at only {number(line.r, 2)}. The line misses a problem's best size by "
+    "The points scatter widely. Under CAIM, the best size correlates with GC at "
+    f"only {number(line.r, 2)}, or {number(line_of('size', reading=first).r, 2)} "
+    f"with {first}. The line misses a problem's best size by "
     f"{number(line.residual / np.sqrt(len(table)), 2)} units, as a root mean "
-    "square, and a flat line that ignores GC does almost as well, at "
-    f"{number(table['size'].std(ddof=0), 2)}.",
+    "square, which is hardly better than a flat line would do.",
     holds=table["size"].nunique() > 1
     and all(abs(line_of("size", reading=k).r) < 0.55 for k in tables),
 )
 
 # %% [markdown]
-# To see where scatter about these lines can come from, we look at the curves whose highest points
-# they plot. If accuracy hardly depends on size, a curve is flat but for noise, and its highest
-# point can fall anywhere. It also helps to know the *majority rate*, which is the accuracy of
-# always naming the commoner class. A network that does no better than that has learnt nothing,
-# however high its accuracy.
+# Each best size is the highest point of a curve. If accuracy hardly depends on size, that curve is
+# flat but for noise, and its highest point can fall anywhere. The figure below also gives the
+# *majority rate*, the accuracy of always naming the commoner class. A network that does no better
+# has learnt nothing.
 
 # %%
 curves = {
@@ -312,15 +318,13 @@ page.figure(
     "curves",
     figure,
     pd.concat(curves, names=["reading"]),
-    "How accuracy varies with size, on one scale for all problems; the dot is "
-    "the best size. Each title gives this run's median accuracy, which is the "
-    "panel's zero, and in brackets the majority rate. A need for more units "
-    "would show as a curve that climbs steadily.",
+    "Accuracy by size, with a dot at the best. Each title gives the median "
+    "accuracy, which is the panel's zero, and in brackets the majority rate.",
 )
 page.finding(
-    "Size makes little difference to most problems. From its worst size to its "
-    f"best, the median one moves by only {number(swing.median(), 2)} percentage "
-    "points.",
+    "A need for more units would show as a steady climb. But from its worst "
+    "size to its best, the median problem moves by only "
+    f"{number(swing.median(), 2)} percentage points.",
     holds=len(protocol.hidden) > 1 and swing.median() < 4,
 )
 unlearnt = {}
@@ -328,26 +332,22 @@ for reading, rows in readings.items():
     top = summary.by_size(rows, "accuracy", "mean", "mean").max(axis=1)
     unlearnt[reading] = top.index[top < majority[top.index] + 0.005]
 page.finding(
-    f"With {this_run}, the networks learn next to nothing on "
-    f"{listed(unlearnt[this_run])}, where no size's mean accuracy beats the majority "
-    f"rate by half a percentage point. With {first}, that happens on "
+    f"With {this_run}, the networks hardly beat the majority rate on "
+    f"{listed(unlearnt[this_run])}. With {first}, that happens on "
     f"{listed(unlearnt[first]) if len(unlearnt[first]) else 'no problem'}.",
     holds=len(unlearnt[first]) < len(unlearnt[this_run]),
 )
 
 # %% [markdown]
-# Later chapters ask [whether the slope of these lines means anything](ties.py), and [what a size
-# read off them is worth](size_rule.py).
+# Later chapters ask [whether the second line's slope means anything](ties.py), and [what a size
+# read off it is worth](size_rule.py).
 #
 # ## Choosing the size without the test rows
 #
 # The paper picks the best of 29 sizes by their test accuracy, and then reports that accuracy. The
-# best of many noisy scores is partly lucky, so this flatters the networks. Could it have made the
-# first line?
-#
-# To find out, we also pick sizes by the validation rows. The strictest way is called *nested*. It
-# lets each fold of the cross-validation choose its own size, so that the choice has never seen that
-# fold's test rows, and it takes plain means.
+# best of many noisy scores is partly lucky. Could that have made the first line? To find out, we
+# let each fold of the cross-validation choose its own size on validation rows, and take the mean
+# test accuracy, which is called *nested*.
 
 # %%
 outcomes = {
@@ -375,25 +375,13 @@ against_gc(
     "accuracy_nested",
     "test accuracy",
     ["caim", *added],
-    "Accuracy against GC, when each network's size is chosen without seeing its "
-    "test rows. GC is under CAIM, unless a title names another discretiser.",
-    plain=not added,
+    "Nested accuracy against GC under CAIM.",
 )
-against_gc(
-    "size-by-validation",
-    "size_by_validation",
-    "size by validation",
-    ["caim", *added],
-    "The best size again, now chosen on validation folds.",
-    also=["accuracy_by_validation", "accuracy_nested"],
+also = ["accuracy_by_validation", "accuracy_nested"]
+page.data(
+    "size-by-validation", rows_of("size_by_validation", ["caim", *added], also)
 )
-page.table(
-    "choices",
-    pd.DataFrame(lines).T.rename_axis(["outcome", "reading"]),
-    "The line of each outcome on GC, which is under CAIM unless a row names "
-    "another discretiser. A result that is not due to choosing on test rows "
-    "keeps its correlation r under the other ways.",
-)
+page.data("choices", pd.DataFrame(lines).T.rename_axis(["outcome", "reading"]))
 nested = line_of("accuracy_nested")
 page.finding(
     "The paper's way does flatter the networks, but by only "
@@ -404,17 +392,6 @@ page.finding(
     and len(table) > 2
     and len(protocol.hidden) > 1
     and all(line_of("accuracy_nested", reading=k).r < -0.8 for k in tables),
-)
-validated, tested = (
-    line_of(y, reading=first).r for y in ("size_by_validation", "size")
-)
-page.finding(
-    f"With {first}, sizes chosen on validation folds follow GC more closely than "
-    f"those chosen on test folds, at {number(validated, 2)} against "
-    f"{number(tested, 2)}. But those folds have ties too, which again go to the "
-    "smallest size, so that is no independent check of the second line. The "
-    "chapter on ties tries it against shuffled sizes.",
-    holds=len(table) > 2 and validated > abs(tested),
 )
 page.results(
     partial(number, digits=2),
@@ -433,12 +410,10 @@ page.results(
 )
 
 # %% [markdown]
-# Each line now gets a closer look. We first ask whether the line for accuracy can [forecast a
-# problem that it has not seen](trust.py).
-
-# %% [markdown]
 # ## References
 #
+# - Efron, B. (1979). *Bootstrap Methods: Another Look at the Jackknife*. The Annals of Statistics
+#   7(1), 1–26.
 # - Gómez, I., Franco, L., Jerez, J. M. and Subirats, J. L. *Extension of the Generalization
 #   Complexity Measure to Real Valued Input Data Sets*. Universidad de Málaga. We call it *the
 #   paper*.

@@ -9,16 +9,12 @@
 # %% [markdown]
 # # The sweep: training networks of every size
 #
-# The paper (Gómez, Franco, Jerez and Subirats) wants to relate a problem's [generalization
-# complexity](question.py) (GC) to two things: how well a network can do on it, and which size of
-# network does best. The only way to learn those is to try. So for each of [its 20
-# problems](problems.py), it trains networks with 2 to 30 hidden units, on ten divisions of the
-# rows, and from five random starts. That makes $20 \times 29 \times 10 \times 5 = 29{,}000$
-# trainings, which we call the *sweep*.
-#
-# The authors used a cluster of 80 cores. By default this chapter runs the same trainings, and the
-# next ones draw on them. It also examines three choices that could change the results: how the five
-# starts are combined, when a training stops, and where it begins.
+# How well can a network do on a problem, and which size does best? The only way to learn is to try.
+# So for each of [its 20 problems](problems.py), the paper (Gómez and others) trains networks with 2
+# to 30 hidden units, on ten divisions of the rows, and from five random starts. That makes
+# $20 \times 29 \times 10 \times 5 = 29{,}000$ trainings, which we call the *sweep*. We repeat it,
+# and examine three choices that could change its results: how the starts are combined, when a
+# training stops, and where it begins.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -72,9 +68,8 @@ beside: bool = False  # run it beside all 20; `names` runs it beside those
 # %% [markdown]
 # ## Choosing what to sweep
 #
-# On a first reading, you can go straight on to [one
-# training](#one-training-by-scaled-conjugate-gradient). The cells in between load the paper's
-# problems or, in a rerun, a classification table of your own:
+# On a first reading, go straight on to [one training](#one-training-by-scaled-conjugate-gradient).
+# The cells in between load the paper's problems or, in a rerun, a classification table of your own:
 #
 # ```sh
 # gran run sweep -p file data.csv -p target y                          # the table alone
@@ -82,10 +77,7 @@ beside: bool = False  # run it beside all 20; `names` runs it beside those
 # gran run sweep -p file data.csv -p target y -p beside true           # beside all 20
 # ```
 #
-# Text inputs are coded one-hot. Each of the paper's problems sets one class against the rest, but
-# your table keeps all its classes. More than two make a harder task, so compare with care. A class
-# needs three rows, so that one is left to train on when the others test and validate. A very long
-# table is sampled down.
+# Your table keeps all its classes, so with more than two it is a harder task than the paper's.
 
 # %% tags=["hide-input"]
 # papermill's -p hands over lists and `false` as text, and a column's number as a number.
@@ -167,12 +159,11 @@ if file:
 # %% [markdown]
 # ## One training, by scaled conjugate gradient
 #
-# The network has one hidden layer of tanh units. Training lowers a *loss* $E(w)$, which measures
-# how badly the weights $w$ predict the training labels. Ours is the *cross-entropy*: minus the mean
-# logarithm of the probability that the network gives to the right class. The paper uses the scaled
-# conjugate gradient method of Møller (1993). Each of its steps, called an *epoch*, picks a
-# direction $p$ that mixes the steepest way down with the previous direction. Along $p$ it takes the
-# loss for a parabola, whose curvature is
+# The network has one hidden layer of tanh units. Training lowers a *loss* $E(w)$ of its weights
+# $w$. Ours is the *cross-entropy*: minus the mean logarithm of the probability that the network
+# gives to the right class. The paper uses the scaled conjugate gradient method of Møller (1993).
+# Each of its steps, called an *epoch*, picks a direction $p$ that mixes the steepest way down with
+# the previous direction. Along $p$ it takes the loss for a parabola, whose curvature is
 #
 # $$ \delta = p^\top \nabla^2 E(w)\, p + \lambda \|p\|^2 , $$
 #
@@ -181,20 +172,17 @@ if file:
 # $$ w \leftarrow w - \frac{p^\top \nabla E(w)}{\delta}\, p . $$
 #
 # The damping λ grows when the parabola has predicted badly, which shortens the steps. Møller
-# estimates the curvature from a difference of two gradients. We compute it exactly, which is
-# cheaper and safe in single precision.
+# estimates the curvature from two gradients, and we compute it exactly.
 #
 # ## Cross-validation, early stopping and patience
 #
 # A network must be judged on rows that it has not learnt from. So the rows are dealt into parts,
-# called *folds*, each with the same mix of classes; the paper has ten. One fold is kept for the
-# *test*, a random other one is for *validation*, and the rest train. Each fold takes its turn as
-# the test.
+# called *folds*, each with the same mix of classes. Each fold in turn is the *test*, a random other
+# one is for *validation*, and the rest train.
 #
-# The validation fold guards against learning the noise. We watch the loss on it during training,
-# and keep the weights at which that loss was least. A training may also give up, once the
-# validation loss has been worse than its best for a number of epochs in a row. That number is
-# called the *patience*. Here is one such training, with eight hidden units.
+# To guard against learning the noise, we keep the weights at which the validation loss was least. A
+# training may also give up once that loss has been worse than its best for a number of epochs in a
+# row, called the *patience*.
 
 # %%
 X, y = found[0].X, found[0].y
@@ -215,9 +203,7 @@ print(f"epochs: {network.n_iter_}, test accuracy: {accuracy:.3f}")
 # ## All the trainings
 #
 # The sweep repeats that for every problem, size and test fold, and for several *seeds*, each of
-# which gives other starting weights and another validation fold. Every training has random numbers
-# of its own. So the results do not depend on how many cores share the work, and a run that is
-# killed picks up where it stopped.
+# which gives other starting weights and another validation fold.
 
 # %%
 protocol = sweep.Protocol(
@@ -240,19 +226,18 @@ page.say(
 )
 stops = trainings.groupby("stop")["epochs"].agg(["size", "mean", "max"])
 stops.columns = ["trainings", "mean epochs", "most epochs"]
-page.table("stops", stops.rename_axis("stopped by"), "Why the trainings ended.")
+page.data("stops", stops.rename_axis("stopped by"))
 
 # %% [markdown]
 # ## The mode of five numbers
 #
-# Each problem and size now has a test accuracy for every fold and seed, and these must become one.
-# The paper combines its five seeds by their *mode*, the commonest value, and then the folds by
-# their median. The size with the highest result is the problem's *best size*, and if several tie,
-# it is the smallest of them.
+# The paper combines the five seeds' test accuracies by their *mode*, the commonest value, and then
+# the folds by their median. The size with the highest result is the problem's *best size*, and ties
+# go to the smallest.
 #
-# The mode is an unusual choice, because five accuracies often have no value in common. MATLAB,
-# which the authors used, then returns the smallest, and by default so do we. The mode of 0.80,
-# 0.82, 0.84, 0.86 and 0.88 is thus 0.80. How much would change if we took their mean?
+# Five accuracies often have no value in common. MATLAB, which the authors used, then returns the
+# smallest, and so do we: the mode of 0.80, 0.82, 0.84, 0.86 and 0.88 is 0.80. How much would change
+# if we took their mean?
 
 # %%
 by_mean = summary.best(trainings, "mean", over_folds)
@@ -274,30 +259,24 @@ page.table(
     "The whole sweep, summarised in two ways.",
 )
 page.finding(
-    f"Taking the mean in place of the {over_seeds} moves a problem's best "
-    f"accuracy by only {number(change, 2)} percentage points on average, but it "
-    f"changes the best size on {moved.sum()} of the {len(found)} problems. So "
-    "the best size is a fragile quantity, which a mere change of summary can "
-    "overturn. We shall have to keep that in mind.",
+    f"The mean moves a problem's best accuracy by only {number(change, 2)} "
+    "percentage points on average, but it changes the best size on "
+    f"{moved.sum()} of the {len(found)} problems. So the best size is a fragile "
+    "quantity.",
     holds=change < 2 and moved.mean() > 0.5 and len(found) > 1,
 )
 
 # %% [markdown]
 # ## When did the paper's trainings stop?
 #
-# The paper gives a limit of 5,000 epochs, and says that the weights with the least validation loss
-# are kept. It names no patience. Read to the letter, every training runs until its gradient
-# vanishes or the epochs run out. But MATLAB has a patience of 6 unless it is told otherwise. The
-# authors may have done either, so there are two *readings* of their method, and the following
-# chapters judge the paper under both. Where their text names no reading, it quotes the trainings
-# of this run.
+# The paper gives a limit of 5,000 epochs, and names no patience. Read to the letter, every training
+# runs until its gradient vanishes or the epochs run out. But MATLAB has a patience of 6 unless it
+# is told otherwise. So there are two *readings* of the method. The following chapters judge the
+# paper under both, and call a verdict inconclusive if they disagree.
 #
-# With unlimited patience, the whole sweep takes over an hour on two cores, which is too long for
-# every build of this book. We ran it once, and the package keeps the result, which we call the
-# *record*. A training with unlimited patience passes through every point at which a shorter one
-# would have stopped. So the record also notes what patiences of 6, 30 and 200 would have kept, and
-# can show us what haste costs. It holds the paper's problems only. To sweep a table of yours with
-# unlimited patience, set `patience` to None.
+# With unlimited patience the sweep takes over an hour on two cores, so we ran it once, and the
+# package keeps that *record*. Such a training passes every point at which a shorter one would have
+# stopped, so the record also shows what haste costs.
 
 # %%
 if papers:
@@ -332,8 +311,7 @@ if papers:
     page.data("sweep_literal", unhurried, prefixed=False)
     about = LITERAL.about()
     page.say(
-        f"The record holds {len(unhurried):,} trainings, made under "
-        f"{about['machine']} with "
+        f"The record was made under {about['machine']} with "
         f"{listed(map(' '.join, about['versions'].items()))}."
     )
     table = by_patience.assign(final=100 * by_patience["final"])
@@ -351,35 +329,29 @@ if papers:
         value_name="lost", ignore_index=False
     )
     label = {"lost": "points of test accuracy lost by stopping early"}
+    named = long.rename({p.name: f"{p.name}, {p.source}" for p in papers})
     page.figure(
         "haste",
         charts.dot_chart(
-            long.reset_index(), label, "problem", "patience", mark=0
+            named.reset_index(), label, "problem", "patience", mark=0
         ),
         long,
-        "The recorded mean accuracy with unlimited patience, less that with each "
-        "patience. A mark right of the line means that stopping early did harm.",
+        "Mean accuracy with unlimited patience, less that with each shorter one.",
     )
-    same = by_patience.loc[6, "final"]
     hurt = [p.source for p in papers if lost.loc[p.name, 6] > 2]
     page.finding(
-        "A patience of 6 ends with the same weights as unlimited patience in "
-        f"{percent(same)} of the trainings, and loses only "
-        f"{number(lost[6].mean(), 2)} points of accuracy on average. The loss is "
-        f"uneven, though. It is over two points on {len(hurt)} problems, which "
-        "come from glass1 and thyroid1.",
+        f"A patience of 6 loses only {number(lost[6].mean(), 2)} points of "
+        "accuracy on average. The loss is uneven, though. It is over two points "
+        f"on {len(hurt)} problems, which come from glass1 and thyroid1.",
         holds=0 < lost[6].mean() < 1 and set(hurt) == {"glass1", "thyroid1"},
     )
 
 # %% [markdown]
 # ### Can the record be trusted?
 #
-# A record is only worth having if today's code would make it again. So we retrain a fixed sample of
-# it: each of the paper's problems in this run, with one size, one seed and the first few test
-# folds. On the machine that made the record the two should be identical. Another processor rounds
-# differently, and thousands of epochs amplify the difference, so there the long trainings will
-# agree only on average. If most of the short ones differ too, the trainer has changed, and it is
-# time to run `make literal`. (A sample that the record does not hold gives no table.)
+# We retrain a sample of the record, to see whether today's code would make it again. Another
+# processor rounds differently, so its long trainings will agree only on average. If most of the
+# short ones differ too, the trainer has changed.
 
 # %%
 checked = replace(LITERAL.protocol, sizes=(sample_size,), seeds=1)
@@ -397,31 +369,25 @@ if papers and len(agreement):
         "mean epochs, now",
         "mean epochs, recorded",
     ]
-    page.table(
-        "agreement",
-        table.rename(patiences),
-        "The sample, trained in this run, against its record.",
-    )
+    page.data("agreement", table.rename(patiences))
     short, long = agreement.loc[6], agreement.loc[np.inf]
     page.finding(
         "At a patience of 6, where rounding has little time to grow, "
         f"{percent(short['same'])} of the trainings repeat their records "
-        f"exactly, and with unlimited patience {percent(long['same'])} do. So "
-        "the record does come from the method that this run uses.",
+        "exactly, so the record does come from this trainer. With unlimited "
+        f"patience {percent(long['same'])} do, and the accuracies differ by "
+        f"{number(long['points_apart'], 2)} points on average.",
         holds=short["same"] > 0.5,
     )
 
 # %% [markdown]
 # ## Where the weights start
 #
-# The paper does not state its loss, its scaling or its starting weights. We use the cross-entropy,
-# inputs scaled to $[-1, 1]$, and the start of Nguyen and Widrow, which spreads the units' steep
-# regions over that range. With $h$ units and $n$ inputs, it gives each unit's weights the length
-# $0.7\,h^{1/n}$.
-#
-# MATLAB starts twice as wide, because it takes tanh to be steep over $[-2, 2]$. To see whether that
-# matters, we double the start and change nothing else: first for the sample above, if there is one,
-# and then, with this run's patience, on all the folds.
+# The paper does not state its loss, its scaling or its starting weights. We scale the inputs to
+# $[-1, 1]$, and use the start of Nguyen and Widrow (1990), which spreads the units' steep regions
+# over that range. With $h$ units and $n$ inputs, it gives each unit's weights the length
+# $0.7\,h^{1/n}$. MATLAB starts twice as wide, so we try that too, at one size. (To use it
+# throughout, add `start_width=1.4` to a chapter's `Protocol`.)
 
 
 # %%
@@ -449,50 +415,27 @@ starts = pd.DataFrame(gains).T
 
 # %% tags=["hide-input"]
 table = starts.set_axis(["points gained", "standard error"], axis=1)
-page.table(
-    "starts",
-    table.rename_axis("trainings"),
-    "What MATLAB's wider start adds to the test accuracy.",
-    dict.fromkeys(table, ".2f"),
-)
+page.data("starts", table.rename_axis("trainings"))
 largest, span = starts["mean"].abs().max(), 100 * np.ptp(best["accuracy"])
 page.finding(
-    "So the start matters little. It moves the mean accuracy by "
-    f"{number(largest, 2)} points at most, while the problems' best accuracies "
-    f"span {number(span, 2)}.",
+    f"The wider start moves the mean accuracy by {number(largest, 2)} points at "
+    f"most, while the problems' best accuracies span {number(span, 2)}, so it "
+    "matters little.",
     holds=largest < span / 10,
 )
 
 # %% [markdown]
-# The book keeps the narrower start, under both readings of the stopping rule. To try the other
-# throughout, add `start_width=1.4` to a chapter's `Protocol`.
-#
-# Every problem now has an accuracy and a best size, and [the next chapter](results.py) plots them
-# against GC.
-
-# %% [markdown]
 # ## What the sweep says of your table
 #
-# This section has results only if `file` is given. It measures the table's GC under [the paper's
-# discretisers](discretisation.py). Your columns have units of their own, so equal width divides
-# each one's own range, and text columns need no cuts. A discretiser [that you
-# add](discretisation.py#adding-a-discretiser) is measured too. The paper's rule looks past a
-# row's *twins*, the rows with the same code, which [can make an easy table look hard](trust.py). So
-# we also give GC with twins kept, which for such a table is much lower. Even that can be far above
-# the networks' error, because cuts along one input at a time can miss a boundary that is slanted or
-# needs two inputs.
-#
-# The paper picks the best size on the test folds, which tends to flatter it. To judge whether the
-# networks learn anything, we take the *nested* accuracy, for which each fold picks its size on
-# validation rows. It should beat the *majority rate*, the accuracy of always naming the commonest
-# class, by more than luck could: by two standard errors of a share of that many rows. A size is
-# *sufficient* if the larger ones gain a point of mean accuracy on it at most. If only the largest
-# size is sufficient, then still larger networks are worth a try.
+# This section has results only if `file` is given. It measures your table's [generalization
+# complexity](question.py) (GC) by the paper's rule and [with twins
+# kept](trust.py#twins-where-the-papers-rule-turns-upside-down), and its accuracy at each size.
 
 
 # %%
 added = {**problems.ADDED}  # add yours here, as "its name": YourDiscretizer()
 discretizers = problems.PAPER | added
+# Your columns have units of their own, so equal width divides each one's range.
 by_column = {name: problems.VARIANTS[f"{name}_column"] for name in ("ew3", "ew5")}
 if file:
     own_gc = {}
@@ -535,7 +478,9 @@ if file:
         f"{number(mine['keep_caim'], 2)} with twins kept. The paper's Table 1 "
         f"runs from {number(printed.min(), 2)} to {number(printed.max(), 2)}, "
         f"and {percent((printed < mine['gc_caim']).mean())} of its problems "
-        "score lower than your table."
+        "score lower than your table. Even with twins kept, GC can be far above "
+        "the networks' error, because cuts along one input at a time can miss a "
+        "boundary that is slanted or needs two inputs."
     )
 
     size = int(mine["size"])
@@ -567,7 +512,13 @@ if file:
         f"{percent(mine['accuracy_nested'], 1)}, and the majority rate is "
         f"{percent(mine['majority'], 1)}. The difference is "
         f"{number(100 * gain, 2)} points, where luck could give "
-        f"{number(100 * noise, 2)}."
+        f"{number(100 * noise, 2)}.",
+        "A size is sufficient if the larger ones gain a point of mean accuracy "
+        "on it at most. If only the largest is, still larger networks are worth "
+        "a try. For the nested accuracy, each fold picks its size on validation "
+        "rows, so the test rows cannot flatter it. It should beat the majority "
+        "rate, that of always naming the commonest class, by more than luck, "
+        "which we take as two standard errors.",
     )
 
 if file and papers:
@@ -613,3 +564,6 @@ page.results(
 #   paper*.
 # - Møller, M. F. (1993). *A Scaled Conjugate Gradient Algorithm for Fast Supervised Learning*.
 #   Neural Networks 6(4), 525–533.
+# - Nguyen, D. and Widrow, B. (1990). *Improving the Learning Speed of 2-Layer Neural Networks by
+#   Choosing Initial Values of the Adaptive Weights*. International Joint Conference on Neural
+#   Networks 3, 21–26.

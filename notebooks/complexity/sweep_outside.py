@@ -9,16 +9,11 @@
 # %% [markdown]
 # # The sweep on the outside tables: does the discretiser matter?
 #
-# The paper (Gómez, Franco, Jerez and Subirats) draws three conclusions. Accuracy falls as
-# [generalization complexity](question.py) (GC) rises, the way of cutting the inputs into intervals
-# hardly matters, and harder problems want larger networks. The first is an effect so strong that 20
-# problems from eight data sets can show it. The other two turn on small differences, and for those
-# eight data sets are too few, however often we train on them.
-#
-# The cure is more data sets. This chapter runs [the paper's whole sweep](sweep.py) on [the outside
-# tables](outside.py), and asks how much the discretiser matters. Two later chapters use the same
-# evidence to ask [whether harder problems need larger networks](ties.py), and [whether GC can
-# choose one](size_rule.py).
+# That accuracy falls as [generalization complexity](question.py) (GC) rises is an effect so strong
+# that eight data sets can show it. The paper (Gómez and others) also concludes that the discretiser
+# hardly matters, and that [harder problems want larger networks](ties.py). Those turn on small
+# differences, and need more data sets. So we run [its whole sweep](sweep.py) on [the outside
+# tables](outside.py).
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -55,16 +50,13 @@ sample_folds: Count = 3  # and their number of test folds
 # %% [markdown]
 # ## More problems, and a second record
 #
-# Each of the paper's problems sets one class against the rest. So we do the same with each outside
-# table, and take its commonest class. A table with more than two classes is also swept as it comes,
-# because that is how people use it, and because telling many classes apart may really call for more
-# units. The two problems of one table count as one *source* in every interval.
+# Like the paper, we set one class against the rest, and take each table's commonest. A table with
+# more than two classes is also swept as it comes, since telling many classes apart may really call
+# for more units. The two problems of one table count as one *source* in every interval.
 #
-# The protocol is the paper's: 29 sizes, ten folds and five seeds. That takes too long for every
-# build, so it too is a record. It notes each training at a
-# [*patience*](sweep.py#when-did-the-papers-trainings-stop) of 6 and of 200. The second stands in
-# for unlimited patience, with which it nearly always agrees on the paper's problems. If you ask for
-# settings that the record does not hold, the next cell trains them.
+# This sweep too was recorded beforehand. A [patience](sweep.py#when-did-the-papers-trainings-stop)
+# of 200 stands in for an unlimited one, with which it nearly always agrees on the paper's problems.
+# [As before](sweep.py#can-the-record-be-trusted), we retrain a sample to check the record.
 
 # %%
 papers, missing = problems.available(names)
@@ -87,11 +79,6 @@ added = {**problems.ADDED}  # add yours here, as "its name": YourDiscretizer()
 gc = outside.complexities(papers, others, problems.PAPER | added)
 tables = {k: gc.join(summary.best(one)) for k, one in readings.items()}
 
-# %% [markdown]
-# As with [the first record](sweep.py#can-the-record-be-trusted), we retrain a sample, to see that
-# today's code would make it again. Unless this run's processor is like the record's, rounding makes
-# many of the long trainings drift apart, and they can agree only on average.
-
 # %%
 checked = replace(OUTSIDE.protocol, sizes=(sample_size,), seeds=1)
 agreement = OUTSIDE.agreement(sweep.run(others, checked, sample_folds))
@@ -102,20 +89,17 @@ longest = record[record["patience"] == OUTSIDE.protocol.patience]
 page.data("sweep_outside", longest[["problem", *sweep.COLUMNS]], prefixed=False)
 page.say(*literal.absence(readings), box="note")
 page.say(
-    f"The outside record holds {len(longest):,} trainings on "
-    f"{longest['problem'].nunique()} problems. With the paper's, this run has "
-    f"{len(gc)} problems from {gc['family'].nunique()} sources."
+    f"With the paper's, we now have {len(gc)} problems from "
+    f"{gc['family'].nunique()} sources."
 )
 if len(agreement):
     page.data("agreement", agreement)
     short, long = agreement.loc[6], agreement.loc[200]
     page.finding(
-        f"Of the {short['trainings']:.0f} trainings in the sample, "
-        f"{percent(short['same'])} repeat their records exactly at a patience of "
-        f"6, and {percent(long['same'])} at 200. At 200, their accuracies differ from "
-        f"the records by {long['points_apart']:.1f} points on average, and they take "
-        f"{long['epochs']:.0f} epochs against {long['recorded_epochs']:.0f}. So the "
-        "record does come from the method that this run uses.",
+        "The record passes the check. Of the sample's trainings, "
+        f"{percent(short['same'])} repeat exactly when stopped early, and at "
+        "full length their accuracies differ from it by "
+        f"{long['points_apart']:.1f} points on average.",
         holds=short["same"] > 0.5
         and long["points_apart"] < 2
         and np.isclose(long["epochs"], long["recorded_epochs"], rtol=0.2),
@@ -124,10 +108,8 @@ if len(agreement):
 # %% [markdown]
 # ## The paper's two figures, with all the problems
 #
-# We can now draw [both of the paper's lines](results.py) through nearly four times as many points.
-# GC follows the paper's rule. Its equal widths divide one range for a whole table, which makes
-# sense only where all the inputs share a scale, as in its own problems. On the outside tables they
-# divide each input's own range.
+# Here are [both of the paper's lines](results.py) again. On the outside tables, whose inputs share
+# no scale, equal width divides each input's own range.
 
 # %%
 table = tables[first]
@@ -165,8 +147,7 @@ page.figure(
     "lines",
     figure,
     table[["source", "group", *GC_COLUMNS, "accuracy", "size"]],
-    f"The paper's Figures 1 and 2 for all the problems, with {first}. The grey "
-    f"lines are fitted to all the points. {outside.NOTE}",
+    f"All the problems, with {first}. {outside.NOTE}",
 )
 page.finding(
     "On the left, the new points follow the line of the old ones, if more "
@@ -176,8 +157,8 @@ page.finding(
 )
 
 # %% [markdown]
-# A cloud of best sizes would be no surprise if size never mattered. So before we ask whether GC
-# predicts a need for units, we should see whether any problem has one.
+# A cloud of best sizes would be no surprise if size never mattered. Does any problem need more
+# units?
 
 # %% tags=["hide-input"]
 alt = "Mean test accuracy by hidden units, for each group of problems"
@@ -192,16 +173,14 @@ page.figure(
     "climbs",
     figure,
     climbs,
-    "Test accuracy at each size, less that at the largest size, as a mean over "
-    "each group's problems.",
+    "Each group's mean test accuracy, less that of the largest network.",
 )
 lost = -climbs.iloc[:, 0].reindex([PAPERS, TWO, MORE])
 page.finding(
     f"The smallest network loses {number(lost[MORE], 2)} points where there are "
-    f"more than two classes, but {number(lost[TWO], 2)} on the outside tables' "
-    f"two-class problems and {number(lost[PAPERS], 2)} on the paper's. So the "
-    "paper's problems gave a rule for sizes almost nothing to find, and the new "
-    "ones give it something.",
+    f"more than two classes, but only {number(lost[PAPERS], 2)} on the paper's "
+    "problems. So those gave a rule for sizes almost nothing to find, and the "
+    "new ones give it something.",
     holds=lost[MORE] > 3 and lost[PAPERS] < 1,
 )
 
@@ -215,11 +194,10 @@ page.finding(
 #
 # $$ \frac{\text{the largest of the three residuals}}{\text{the smallest}} \le 1.25 . $$
 #
-# Two things could distort that ratio on the outside tables, so we also compute it without each.
-# The paper's rule for GC [misjudges narrow tables](trust.py#twins-where-the-papers-rule-turns-upside-down),
-# which could spoil all three lines alike and hide a difference; keeping twins mends that. And the
-# paper's folds let a row be tested after its copy was trained on, which flatters the accuracy on
-# tables that have many copies.
+# Two things could distort that ratio, so we also compute it without each. Skipping
+# [twins](trust.py#twins-where-the-papers-rule-turns-upside-down) could spoil all three lines alike
+# and hide a difference, and [copies of a row](outside.py#what-copies-of-a-row-do) flatter the
+# accuracy.
 
 # %%
 interval = partial(by_source, resamples=resamples, seed=seed)
@@ -260,9 +238,8 @@ if len(ratios):
         "ratios",
         charts.interval_chart(ratios, label, "problems", "rule", mark=1.25),
         ratios,
-        "How much worse the worst discretiser's line fits than the best one's, "
-        "with 95 % intervals from resampling sources. A bar wholly left of the "
-        "dashed line is a small difference.",
+        "The ratio, with 95 % intervals. A bar wholly left of the dashed line "
+        "is a small difference.",
     )
 columns = {style.name(x): x for x in gc.filter(regex="^gc_")}
 columns |= {
@@ -281,20 +258,18 @@ misses = pd.DataFrame(
 page.table(
     "misses",
     misses.rename_axis("problems"),
-    "How far accuracy lies from each discretiser's line, in percentage points, "
-    "as a root mean square.",
+    "Root mean square distance of accuracy from each line, in percentage points.",
     dict.fromkeys(misses, ".1f"),
 )
 if ALL in parts:
     skipped, kept = misses.loc[ALL].iloc[:3], misses.loc[ALL].iloc[-3:]
     page.finding(
-        "Over all the problems and by the paper's rule, the three lines miss by "
-        f"{skipped.min():.1f} to {skipped.max():.1f} points. CAIM is the only one of "
-        "the three that sees the labels, and yet its line is not the closest. "
-        "Leaving out the copies changes the ratio little.",
-        "Keeping twins changes the order, which the ratio cannot show. CAIM's line "
-        f"is then the closest, at {kept.iloc[0]:.1f} points against {kept.iloc[1]:.1f} "
-        f"and {kept.iloc[2]:.1f}. So the authors' preference for CAIM may be sound, "
+        "By the paper's rule the three lines fit much alike, with or without "
+        "the copies. CAIM alone sees the labels, and yet its line is not the "
+        "closest.",
+        "Keeping twins changes the order, and CAIM's line is then the closest, "
+        f"at {kept.iloc[0]:.1f} points against {kept.iloc[1]:.1f} and "
+        f"{kept.iloc[2]:.1f}. So the authors' preference for CAIM may be sound, "
         "although their own rule hides it here.",
         holds=skipped.max() < 1.25 * skipped.min()
         and kept.argmin() == 0 < skipped.argmin()
@@ -302,10 +277,10 @@ if ALL in parts:
     )
 
 # %% [markdown]
-# The verdict rests on the paper's rule and all the problems, under both readings of the patience.
-# Its control is a discretiser that does make a great difference, because its GC is shuffled among
-# the problems. We also test the paper's two remarks that CAIM's line fits a little better than the
-# others, for accuracy and for size.
+# The verdict rests on the paper's rule and all the problems. After seeing a result, we tightened it
+# to ask that the ratio's whole interval be small. Its control is a GC that is shuffled among the
+# problems, which should make a great difference. We also test the paper's two remarks that CAIM's
+# line fits best.
 
 # %% tags=["claims", "hide-input"]
 SMALL_DIFFERENCES = {
@@ -377,9 +352,10 @@ page.claim(**CAIM_SIZE, verdict=judged(partial(caim_fits_best, y="size")))
 # %% tags=["hide-input"]
 high = max(case["high"] for case in small.cases if case["of"] == "claim")
 page.finding(
-    "So the paper is probably right, but even this much evidence leaves room for "
-    "a difference a little beyond our limit. By its rule, the poorest of the three "
-    f"lines misses by at most {percent(high - 1)} more than the best.",
+    f"The poorest line misses by {percent(small.value - 1)} more than the best, "
+    f"and the interval allows up to {percent(high - 1)}. So the paper is "
+    "probably right, but a difference a little beyond our limit remains "
+    "possible.",
     holds=small.verdict == INCONCLUSIVE and small.value < 1.25 < high < 1.5,
 )
 page.results(
@@ -395,10 +371,6 @@ page.results(
     problems=(len(gc), "Number of problems"),
     sources=(gc["family"].nunique(), "Number of sources"),
 )
-
-# %% [markdown]
-# Accuracy follows GC on other tables, with other numbers of classes and under each discretiser.
-# [The next chapter](why.py) explains why.
 
 # %% [markdown]
 # ## References

@@ -9,14 +9,10 @@
 # %% [markdown]
 # # Can GC forecast accuracy?
 #
-# In the paper (Gómez, Franco, Jerez and Subirats), [twenty points on a line](results.py) suggest
-# that a table's [generalization complexity](question.py) (GC) predicts a network's accuracy on it.
-# A line that is drawn through points has not yet predicted anything, though. And a simpler number
-# might do as well: if 95 % of the rows are in one class, we can forecast an accuracy of 95 %
-# without GC.
-#
-# This chapter makes the line predict, sets it against such rivals, and then looks for tables on
-# which GC goes wrong.
+# In the paper (Gómez and others), [twenty points on a line](results.py) suggest that a table's
+# [generalization complexity](question.py) (GC) predicts a network's accuracy. But a line drawn
+# through points has not yet predicted anything, and a simpler number might do as well: if 95 % of
+# the rows are in one class, we can forecast an accuracy of 95 % without GC.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -52,11 +48,9 @@ resamples: Count = 2000  # for each interval
 # %% [markdown]
 # ## Is GC better than simpler guesses?
 #
-# The accuracies come from [the sweep](sweep.py), under [both
-# readings](sweep.py#when-did-the-papers-trainings-stop) of a training's *patience*, if the record
-# covers this run's settings. GC is computed after [cutting each input into
-# intervals](discretisation.py), by CAIM, into three or five equal widths (EW-3 and EW-5), or by a
-# discretiser [that you add](discretisation.py#adding-a-discretiser).
+# The accuracies come from [the sweep](sweep.py), and GC from the paper's three
+# [discretisers](discretisation.py). The exhibits show both [readings of the
+# patience](sweep.py#when-did-the-papers-trainings-stop), and the text quotes this run's.
 
 # %%
 found, missing = problems.available(names)
@@ -77,20 +71,15 @@ discretizers = problems.PAPER | added
 table = problems.complexities(found, discretizers)
 
 # %% [markdown]
-# Several of the paper's problems come from the same data set, or *source*. A useful predictor must
-# work on a source that its line was not fitted to. So we leave out each source in turn, fit the
-# line on the others, and see by how many percentage points it misses.
+# We leave out each data set, or *source*, in turn, fit the line on the others, and see by how many
+# percentage points it misses. Three rivals get the same treatment: the share of the rarer class,
+# and the cross-validated errors of the nearest-neighbour classifier (1-NN) and of logistic
+# regression. To see what knowing nothing is worth, we also forecast the other sources' mean
+# accuracy, and shuffle GC among the problems.
 #
-# Three plain rivals get the same treatment. One is the share of the rarer class. The others are the
-# cross-validated errors of the nearest-neighbour classifier (1-NN) and of logistic regression.
-# Those two do train a model, which GC does not, but on tables of this size that takes a moment. To
-# see what knowing nothing is worth, we also forecast the mean accuracy of the other sources, and
-# use GC values that are shuffled among the problems.
-#
-# We try two variants of GC as well. The paper's rule ignores a row's *twins*, the rows that fall in
-# all the same intervals, and one variant keeps them as neighbours. The other answers a suspicion.
-# CAIM places its cuts with all the labels in sight, test rows included, which might flatter it. So
-# this variant fits the cuts on each fold's training rows alone.
+# We try two variants of GC as well. One keeps a row's *twins*, the rows in all the same intervals,
+# which the paper's rule ignores. The other cuts by CAIM on training rows alone, since seeing the
+# test labels might flatter it.
 
 
 # %%
@@ -164,7 +153,6 @@ def in_words(predictor):
     return style.name(predictor.removeprefix("gc_"))
 
 
-first, *_ = readings  # the record, if there is one
 *_, this_run = readings
 error = errors[this_run]
 page.say(*literal.absence(readings), box="note")
@@ -172,9 +160,8 @@ page.data("misses", pd.concat(misses, names=["reading", "problem"]))
 page.table(
     "predictors",
     errors.rename(in_words).rename_axis("predictor"),
-    "How far each predictor misses the accuracy of a source that was left out, "
-    "on average, in percentage points. A discretiser's name alone stands for GC "
-    f"by the paper's rule. {literal.NOTE}",
+    "Mean miss on a source that was left out, in percentage points. A "
+    f"discretiser's name stands for GC under it. {literal.NOTE}",
     dict.fromkeys(errors, ".1f"),
 )
 intervals = pd.concat(edges, names=["reading", "predictor"])
@@ -187,9 +174,8 @@ page.figure(
     "intervals",
     chart,
     intervals,
-    "The same errors beside that of GC under CAIM, with 95 % intervals from "
-    "resampling sources. A bar wholly left of the line is a better predictor, "
-    "and one wholly right of it a worse.",
+    "The same misses, less that of GC under CAIM, with 95 % intervals. Left is "
+    "better.",
 )
 if errors.max(axis=None) > 100:
     page.say(
@@ -199,25 +185,24 @@ if errors.max(axis=None) > 100:
     )
 logistic = "logistic regression's error"
 page.finding(
-    f"GC under CAIM misses by {number(error['gc_caim'], 2)} points, where knowing "
-    f"nothing misses by {number(error['the mean accuracy'], 2)}. Logistic regression "
-    f"comes nearest, at {number(error[logistic], 2)}. But with {first}, no rival's "
-    "bar lies wholly left of the line, so these few sources do not establish a lead.",
-    holds=error.idxmin() == logistic and (edges[first]["high"] >= 0).all(),
+    f"GC under CAIM misses by {number(error['gc_caim'], 2)} points, where "
+    f"knowing nothing misses by {number(error['the mean accuracy'], 2)} and the "
+    f"minority share by {number(error['minority share'], 2)}. Logistic "
+    f"regression comes nearest, at {number(error[logistic], 2)}. But no bar lies "
+    "wholly left of the line, so these few sources do not establish its lead.",
+    holds=error.idxmin() == logistic and (intervals["high"] >= 0).all(),
 )
 page.finding(
-    "CAIM is not flattered by seeing all the labels. Cutting on training rows "
-    f"alone moves GC by only {number(leak, 2)} on average, and the forecasts are "
-    "about as good.",
+    "Cutting on training rows alone forecasts about as well, so CAIM is not "
+    "flattered by seeing all the labels.",
     holds=leak < 0.02
     and abs(error["CAIM cut on training rows"] - error["gc_caim"]) < 0.5,
 )
 
 # %% [markdown]
-# The paper offers GC as an estimate that needs no training. It does not say that GC beats a trained
-# classifier, so its claim is tested against the guesses that need none either. We settled on this
-# after seeing the results. Our first criterion also asked GC to beat the two trained rivals, so we
-# give its verdict too.
+# The paper offers GC as an estimate that needs no training, so we test it against the guesses that
+# need none either. We settled on this after seeing the results. Our first criterion also asked GC
+# to beat the two trained rivals, and we give its verdict too.
 
 
 # %% tags=["claims", "hide-input"]
@@ -263,10 +248,6 @@ at_first = under_each({k: beats_every_rival(one) for k, one in misses.items()})
 page.claim(**PREDICTS_ACCURACY, verdict=predicts, first_verdict=at_first)
 
 # %% [markdown]
-# That is a verdict on the paper's own few sources. [The next chapter](outside.py) takes the line to
-# many others.
-
-# %% [markdown]
 # ## Twins: where the paper's rule turns upside down
 #
 # [The paper's rule](problems.py#recovering-the-rule-behind-the-table) skips a row's twins, and
@@ -275,9 +256,8 @@ page.claim(**PREDICTS_ACCURACY, verdict=predicts, first_verdict=at_first)
 # class. The nearest row that differs is always of the other class, and GC is 1: the worst possible
 # score for the easiest possible problem.
 #
-# With `twins="keep"`, a row's twins count as its nearest neighbours, and that table scores 0. We
-# try both rules on made-up clusters, and on a well-known easy table, the two petal measurements of
-# the iris flowers.
+# With `twins="keep"`, twins count as nearest neighbours, and that table scores 0. We try both rules
+# on made-up clusters, and on the petal measurements of the iris flowers, a well-known easy table.
 
 
 # %%
@@ -329,23 +309,23 @@ page.figure(
     "inversion",
     figure,
     widths,
-    "Classes that any classifier separates, so GC ought to be near 0. On the "
-    f"left the paper's rule scores {both_rules(X, y)['skip']:.2g}. On the right "
-    "it can fall only as noise inputs give each row neighbours of its own class.",
+    "Classes that any classifier separates. On the left the paper's rule scores "
+    f"{both_rules(X, y)['skip']:.2g}. On the right it falls only as noise inputs "
+    "give each row neighbours of its own class.",
 )
 gap = (table["gc_caim"] - table["keep_caim"]).abs().max()
 page.finding(
     f"The iris petals score {number(petals['skip'], 2)} by the paper's rule, and "
-    f"only {number(petals['keep'], 2)} with twins kept. The problems above have "
-    f"{table['inputs'].min()} inputs or more, which softens the fault: on them "
-    f"the two rules differ by {number(gap, 2)} at most.",
+    f"only {number(petals['keep'], 2)} with twins kept. The paper's problems "
+    f"have {table['inputs'].min()} inputs or more, so on them the two rules "
+    f"differ by {number(gap, 2)} at most.",
     holds=petals["skip"] - petals["keep"] > 2 * gap,
 )
 page.finding(
-    "Keeping twins has a price, for it raises the forecast's error under CAIM "
-    f"from {number(error['gc_caim'], 2)} to {number(error['keep_caim'], 2)} "
-    "points. For an unknown table we would rather pay it than risk an answer "
-    "that is upside down.",
+    "Keeping twins raises the forecast's miss there from "
+    f"{number(error['gc_caim'], 2)} to {number(error['keep_caim'], 2)} points. "
+    "For an unknown table we would rather pay that than risk an answer that is "
+    "upside down.",
     holds=error["keep_caim"] > error["gc_caim"],
 )
 quoted = {
@@ -361,8 +341,7 @@ for key, x in quoted.items():
 
 # %% [markdown]
 # Since the paper's rule can turn upside down, [`gran complexity`](../your_data/your_complexity.py)
-# reports both rules for a table of yours, and makes its forecast with twins kept. Both go with us
-# to [the outside tables](outside.py).
+# makes its forecast with twins kept.
 
 # %% [markdown]
 # ## References
