@@ -9,19 +9,14 @@
 # %% [markdown]
 # # Can GC choose a network's size?
 #
-# Trying every size of network is slow, so a rule that names a good one in advance would be welcome.
-# The paper (Gómez, Franco, Jerez and Subirats) closes with a plan for one. Compute the new
-# problem's [generalization complexity](question.py) (GC), which measures how often neighbouring
-# rows have opposite labels, and read the number of hidden units off [the line that relates the
-# two](results.py#does-the-best-size-grow-with-gc).
+# Trying every size of network is slow. The paper (Gómez and others) closes with a plan to avoid it:
+# compute a new problem's [generalization complexity](question.py) (GC), and read the number of
+# hidden units off [a line](results.py#does-the-best-size-grow-with-gc). We carry that plan out, in
+# two contests with ways of choosing that ignore GC.
 #
-# This chapter carries that plan out. A rule is only of use if it beats not having one, so we hold
-# two contests between GC and ways of choosing that ignore it.
-#
-# The authors went on themselves (Gómez, Cannas, Osenda, Jerez and Franco, 2014). By its abstract,
-# that later work defines GC for continuous inputs, models the hidden layer's size on it with
-# trigonometric functions, and applies the model to real data. We have not tried that method, and
-# nothing here is a verdict on it.
+# The authors later built another model of size, on a GC for continuous inputs (Gómez, Cannas,
+# Osenda, Jerez and Franco, 2014). We have read only its abstract, and nothing here is a verdict on
+# it.
 
 # %% tags=["hide-input"]
 from functools import partial
@@ -41,7 +36,7 @@ from gran.parameters import (
     SampleSize,
     Seed,
 )
-from gran.report import charts, page
+from gran.report import charts, page, style
 from gran.report.verdicts import (
     INCONCLUSIVE,
     Verdict,
@@ -80,26 +75,16 @@ outside_tables: list[str] | None = None  # such as ["iris"] or []; None is all
 # %% [markdown]
 # ## A first contest: accuracy
 #
-# We have [the paper's problems](sweep.py) and those of [the outside tables](sweep_outside.py), and
-# leave out one data set, or *source*, at a time. On the others we find each problem's best size by
-# its accuracy on validation rows, and fit the line $\text{size} = \alpha + \beta\,\mathrm{GC}$. The
-# problems that were left out get the size on that line, and we look up its test accuracy in the
-# sweep. GC is computed on intervals cut by [CAIM](discretisation.py). Figures show the first of the
-# two [readings of the patience](sweep.py#when-did-the-papers-trainings-stop), and verdicts check
-# both.
+# We take the sweeps of [the paper's problems](sweep.py) and of [the outside
+# tables](sweep_outside.py), and leave out one data set, or *source*, at a time. On the others we
+# fit a line to the best sizes by validation, against GC under [CAIM](discretisation.py). The
+# problems that were left out get the size on that line, and we look up its test accuracy. Exhibits
+# show one [reading of the patience](sweep.py#when-did-the-papers-trainings-stop), and verdicts
+# check both.
 #
-# The line has these rivals:
-#
-# - the *full search*, which trains every size and picks by validation rows;
-# - a *constant size*, the one that does best on the other sources;
-# - four rules of thumb that use only the number of inputs;
-# - a line on GC [with twins kept](trust.py#twins-where-the-papers-rule-turns-upside-down), which
-#   also counts rows that fall in all the same intervals as neighbours;
-# - a *random size*, as a control.
-#
-# Every size is clipped to the range of the sweep. To enter a rule of your own, add it to
-# `proposals`. A discretiser [that you add](discretisation.py#adding-a-discretiser) gets a line
-# of its own in both contests.
+# The *full search* trains every size and picks by validation rows. The other rivals are the
+# *constant size* that does best on the other sources, four rules of thumb, a line on GC [with twins
+# kept](trust.py#twins-where-the-papers-rule-turns-upside-down), and a random size as a control.
 
 # %%
 papers, missing = problems.available(names)
@@ -151,7 +136,7 @@ def compare(trainings, table):
     def best_elsewhere(family):
         return validation[table["family"] != family].mean().idxmax()
 
-    proposals = {
+    proposals = {  # add a rule of your own here
         **lines_on_gc(table, "best"),
         "constant size": table["family"].map(best_elsewhere),
         "(inputs + 1) / 2": (n + 1) / 2,
@@ -207,9 +192,8 @@ shown.columns = ["mean size", "points lost", "most lost on a problem", "work (%)
 page.table(
     "rules",
     shown,
-    "Percentage points of accuracy lost to the full search, over all the "
-    "problems; a negative loss is a gain. Work is epochs × weights as a share of "
-    "the search's. It stands in for training time, which varies from run to run.",
+    f"Percentage points of accuracy lost to the full search, with {first}. Work "
+    "is epochs × weights, as a share of the search's.",
     dict.fromkeys(shown.columns[1:3], ".2f"),
 )
 ends = pd.concat(losses, names=["problems", "rule"]).drop("full search", level=1)
@@ -218,7 +202,7 @@ page.figure(
     "losses",
     charts.interval_chart(ends.reset_index(), label, "rule", "problems", mark=0),
     pd.concat(rules, names=["problems", None]),
-    f"Means with 95 % intervals, resampling sources. Left is better. {outside.NOTE}",
+    f"The mean losses, with 95 % intervals. {outside.NOTE}",
 )
 points, work = means["lost"], means.loc["line on GC", "work"]
 page.finding(
@@ -235,28 +219,26 @@ page.finding(
 # %% [markdown]
 # ## A second contest: the size that is enough
 #
-# Accuracy alone can make a weak contest. With early stopping, a network that is too large tends to
-# do about as well as one that is just right, and then almost any size will pass. The point of a
-# rule for sizes is to be large enough and no larger.
+# With early stopping, a network that is too large does about as well as one that is just right, so
+# accuracy makes a weak contest. The point of a rule is to name a size that is large enough and no
+# larger.
 #
-# So we call a size *sufficient* if the larger sizes, on average, gain no more than a small
-# tolerance of test accuracy over it, and we look for the smallest such size. The tolerance, in
-# percentage points, is our choice. So `tolerances` may list several, of which the figures use the
-# first. A rule is scored by how many *doublings* it is off: proposing 16 units, or 1, where 4
-# suffice is a miss of two doublings. Every rule is fitted on the other sources.
+# We call a size *sufficient* if the larger sizes, on average, gain no more than a small tolerance
+# of test accuracy over it, and we look for the smallest such size. The tolerance is our choice, so
+# we try several, of which the exhibits use the first. A rule is scored by how many *doublings* it
+# is off: proposing 16 units, or 1, where 4 suffice is a miss of two. Every rule is fitted on the
+# other sources.
 #
 # - *The paper's line* is that of its Figure 2, fitted to the best sizes.
-# - The *line on GC* is our attempt to do better with the same idea. It is fitted to the logarithm
-#   of the sufficient sizes by validation, so it aims at the size that the contest asks for.
+# - The *line on GC* is our attempt to do better. It is fitted to the logarithm of the sufficient
+#   sizes by validation.
 # - A *constant size* is the mean of those logarithms.
 # - A *line on the classes* uses the logarithm of their number, in place of GC.
 #
-# We run this contest on the real problems, and on [made-up
-# ones](ties.py#would-we-see-a-real-effect) whose need we know. In those, one class lies behind
-# several flat *walls*, and each wall takes one hidden unit. We first use a series with more and
-# more walls, and then add a series in which only the noise in the labels grows. There, one more
-# rule is told the true number of walls. If that rule did not beat a constant, the contest would be
-# unable to reward knowledge.
+# We also run the contest on [made-up problems](ties.py#would-we-see-a-real-effect), where one class
+# lies behind several *walls* that take one unit each, and then add others in which only the noise
+# grows. There, one more rule is told the true number of walls. If it did not beat a constant, the
+# contest could not reward knowledge.
 
 
 # %%
@@ -315,29 +297,40 @@ means = pd.DataFrame({arena: one.mean() for arena, one in off.items()})
 page.table(
     "doublings",
     means.rename_axis("rule"),
-    "Mean doublings between the size proposed and the sufficient one.",
+    "Mean doublings between the size proposed and the sufficient one, with "
+    f"{first} on the real problems.",
     dict.fromkeys(means, ".2f"),
 )
 ends = pd.concat(edges, names=["problems", "rule"]).drop("constant size", level=1)
-near = ends.drop(["the paper's line", "random size"], level="rule")
-label = "doublings nearer than a constant size"
+near = ends.drop(["the paper's line", "random size"], level="rule").reset_index()
+views = {  # each has its own scale, or the real problems would be a sliver
+    "real problems": near[near["problems"].isin(parts)],
+    "made-up problems": near[~near["problems"].isin(parts)],
+}
+alt = "Each rule's lead over a constant size, on real and on made-up problems"
+figure, panels = style.panels(alt, 2, 1, 1.6 + 0.28 * len(near))
+for axes, (title, some) in zip(panels, views.items(), strict=True):
+    bars = some.melt(["rule", "problems"], ["estimate", "low", "high"])
+    charts.dots(axes, bars, "value", "rule", "problems")
+    axes.axvline(0, color=style.GREY, linestyle="--", linewidth=1)
+    axes.set(title=title, xlabel="doublings nearer than a constant size")
+    axes.legend(loc="upper right")
 page.figure(
     "edges",
-    charts.interval_chart(near.reset_index(), label, "problems", "rule", mark=0),
+    figure,
     ends,
     "The closer rules against one size for all, with 95 % intervals. A bar "
-    "wholly right of the line beats the constant, and one wholly left loses.",
+    "wholly right of the line beats the constant. The two scales differ.",
 )
-shown = means.map("{:.2f}".format)
-real, walls, mixed = shown[ALL], shown["walls"], shown["walls and noise"]
+real = means[ALL].map("{:.2f}".format)
 needy = enough > min(protocol.hidden)
 smallest = ~needy[parts[PAPERS].index]
 page.finding(
     f"The smallest network is sufficient for {smallest.sum()} of the paper's "
-    f"{len(smallest)} problems, so on those no rule has much to gain. Among all "
-    f"{len(needy)}, there are {needy.sum()} that need more. Even so, the line on "
-    f"GC is off by {real['line on GC']} doublings, and the constant by "
-    f"{real['constant size']}.",
+    f"{len(smallest)} problems, so there no rule has much to gain. But "
+    f"{needy.sum()} of all {len(needy)} need more, and still GC's bar straddles "
+    f"zero. The line on GC is off by {real['line on GC']} doublings, and the "
+    f"constant by {real['constant size']}.",
     holds=smallest.mean() > 0.7
     and needy.mean() > 0.25
     and edges[ALL].loc["line on GC", "low"] <= 0,
@@ -355,22 +348,19 @@ if "line on the classes" in edges[ALL].index:
     )
 papers_line = "the paper's line"
 page.finding(
-    f"The paper's own line is off by {real[papers_line]} doublings, nearly as far "
-    f"as a random size, at {real['random size']}. It is fitted to best sizes, "
-    "which are mostly lucky draws from a flat curve, and so it asks for several "
-    "times the units that most problems need.",
+    "The paper's own line, which only the table shows, is nearly as far off as "
+    "a random size. It is fitted to best sizes, which are mostly lucky draws "
+    "from a flat curve, and so it asks for several times the units that most "
+    "problems need.",
     holds=np.isclose(*means.loc[[papers_line, "random size"], ALL], rtol=0.25),
 )
 by_gc = ends["estimate"].xs("line on GC", level="rule")
 by_need = ends.xs("line on the true need", level="rule")
 page.finding(
-    "The made-up problems show what GC can and cannot see. With more and more "
-    f"walls, a constant is off by {walls['constant size']} doublings, a line on "
-    f"the true need by only {walls['line on the true need']}, and the line on GC "
-    f"by {walls['line on GC']}. So there GC seems to help. But once the noisy problems "
-    f"join them, GC loses its lead: it is off by {mixed['line on GC']}, against "
-    f"{mixed['constant size']} for the constant. The true need keeps its lead, at "
-    f"{mixed['line on the true need']}.",
+    "The made-up problems show what GC can and cannot see. While only the walls "
+    "grow, it seems to help. But noise raises GC too, without calling for "
+    "units, so once the noisy problems join them GC loses its lead. The true "
+    "need keeps its own.",
     holds=(by_need["low"] > 0).all()
     and by_gc["walls"] > 0.1 > by_gc["walls and noise"],
 )
@@ -399,9 +389,9 @@ page.results(
 # %% [markdown]
 # ### A stronger constant
 #
-# Means and least squares minimise a squared miss, whereas the contest scores an absolute one. Its
-# best constant is the *median*, and its best line that of least absolute deviations. In case the
-# fit has hidden a lead or made one, we hold the contest on the real problems again with those.
+# The contest scores an absolute miss, for which the best constant is the *median*, and the best
+# line that of least absolute deviations. In case least squares has hidden a lead or made one, we
+# try those too.
 
 
 # %%
@@ -451,12 +441,10 @@ page.finding(
 # %% [markdown]
 # ## The answer
 #
-# GC is of use for sizes if it does better than giving every problem the same one. The paper claims
-# this only in principle, so the main verdict gives GC its best chance, with our line. The paper's
-# own line gets a verdict apart. A tolerance at which no rule has anything to gain is left out.
-#
-# The control runs the same contest after the sizes have been shuffled. The positive control is the
-# rule that is told the true need on the made-up problems.
+# The paper claims a use for GC only in principle, so the main verdict gives GC its best chance,
+# with our line, at each tolerance that leaves a rule something to gain. We moved that verdict to
+# the second contest after seeing results. The control shuffles the sizes, and the positive control
+# is the rule that is told the true need. The paper's own line is judged separately.
 
 
 # %% tags=["claims", "hide-input"]
@@ -598,9 +586,10 @@ highs = [
 ]
 most = max(highs + [edge.loc["GC", "high"] for edge in by_medians])
 page.finding(
-    "So GC under CAIM does not show itself better than a constant. Under either "
-    f"fit, the intervals leave room for a gain of {number(most, 2)} doublings at most, which is "
-    f"{percent(2**most - 1)} of a network's size.",
+    "So a line on GC comes no nearer to the sufficient size than a constant "
+    "does, as far as we can measure. The intervals leave room for a gain of "
+    f"{number(most, 2)} doublings at most, which is {percent(2**most - 1)} of a "
+    "network's size.",
     holds=selects.verdict == INCONCLUSIVE and 0 < most < 0.5,
 )
 page.results(
@@ -609,9 +598,9 @@ page.results(
 )
 
 # %% [markdown]
-# Because of this chapter's result at its default settings, the command [`gran
-# complexity`](../your_data/your_complexity.py) reads no size from GC. It trains a few sizes on your
-# table, which on a small table takes only seconds.
+# Because of this chapter's result at its default settings, [`gran
+# complexity`](../your_data/your_complexity.py) reads no size from GC, and trains a few sizes
+# instead.
 
 # %% [markdown]
 # ## References

@@ -9,11 +9,10 @@
 # %% [markdown]
 # # Do harder problems need larger networks?
 #
-# [Figure 2](results.py#does-the-best-size-grow-with-gc) of the paper (Gómez, Franco, Jerez and
-# Subirats) shows the best number of hidden units rising with a problem's [generalization
-# complexity](question.py) (GC), a measure of how often neighbouring rows have opposite labels. The
-# authors conclude that more complex problems do better with larger networks. This chapter asks
-# whether the same figure would appear if the size of a network made no difference at all.
+# [Figure 2](results.py#does-the-best-size-grow-with-gc) of the paper (Gómez and others) shows the
+# best number of hidden units rising with [generalization complexity](question.py) (GC). The authors
+# conclude that more complex problems do better with larger networks. Would the same figure appear
+# if size made no difference at all?
 #
 # The suspicion comes from one sentence of the method. When several sizes tie for the highest
 # accuracy, the smallest counts as the best. That is a sensible way to choose a network, but it may
@@ -55,7 +54,7 @@ from gran.studies.paper import (
 from gran.studies.paper.outside import ALL, MORE, PAPERS, TWO
 from gran.studies.paper.problems import GC_COLUMNS
 from gran.studies.seeds import stream
-from gran.text import listed, number, percent
+from gran.text import number, percent
 
 # %% tags=["parameters"]
 names: Names | None = None  # the paper's problems, such as ["f1"]; None is all 20
@@ -111,12 +110,10 @@ def size_by_chance(sizes, tied):
 # %% [markdown]
 # ## The ties in the sweep
 #
-# That is a possibility, and we have yet to see whether it happens. We take the sweeps of [the
-# paper's problems](sweep.py) and of [the outside tables](sweep_outside.py). Figures show the first
-# of the two [readings of the patience](sweep.py#when-did-the-papers-trainings-stop), with GC under
-# [CAIM](discretisation.py), and the verdict checks the others. For each problem we count the sizes
-# that tie for the top, and set the best size, by the paper's rule, beside the one that the formula
-# expects. Their difference is the problem's *excess*.
+# To see whether that happens, we take the sweeps of [the paper's problems](sweep.py) and of [the
+# outside tables](sweep_outside.py). Figures show one [reading of the
+# patience](sweep.py#when-did-the-papers-trainings-stop), and the verdict checks both. A problem's
+# *excess* is its best size less the one that the formula expects from its ties.
 
 
 # %%
@@ -188,9 +185,7 @@ page.figure(
     "ties",
     figure,
     pd.concat(tables, names=["reading"]).loc[:, "gc_caim":],
-    "Above, how many sizes share the top accuracy. Below, the best sizes and "
-    "their line in black. The orange squares are what the formula gives for that "
-    f"many ties, knowing nothing of which sizes did well. {outside.NOTE}",
+    f"Tied sizes (above) and best sizes (below), with {first}. {outside.NOTE}",
 )
 table = parts[ALL]
 tied = table["tied"] > 1
@@ -199,33 +194,29 @@ seen, by_chance = (
     for column in ("best", "by chance")
 )
 page.finding(
-    f"Ties are common: they decide the best size on {tied.sum()} of the "
-    f"{len(table)} problems, and the easiest have the most. Over all the "
-    f"problems, the black line rises by {number(seen / 10, 2)} hidden units for "
-    "each 0.1 of GC. The orange line, which knows only the ties, rises by "
-    f"{number(by_chance / 10, 2)}.",
+    f"Ties decide the best size on {tied.sum()} of the {len(table)} problems, "
+    "and the easiest have the most. Over all the problems, the black line rises "
+    f"by {number(seen / 10, 2)} hidden units for each 0.1 of GC. The orange "
+    f"line, which knows only the ties, rises by {number(by_chance / 10, 2)}.",
     holds=tied.mean() > 1 / 3 and 0 < seen / 2 < by_chance,
 )
 
 # %% [markdown]
 # ## A permutation test
 #
-# The formula gives the size to expect, but not how far luck can stray from it. For that we shuffle
-# the sizes within each problem, many times over. A shuffle keeps every accuracy and every tie, and
-# destroys whatever the size had to do with them. If size is irrelevant, the real sweep is just one
-# more shuffle, so it exceeds 97.5 % of the others only 2.5 % of the time. That holds exactly,
-# however few the problems are.
+# To see how far luck can stray from the formula, we shuffle the sizes within each problem, many
+# times over. A shuffle keeps every accuracy and every tie, and destroys whatever the size had to do
+# with them. If size is irrelevant, the real sweep is just one more shuffle, so it exceeds 97.5 % of
+# the others only 2.5 % of the time, however few the problems are.
 #
-# We try this on the correlation $r$ of the best size with GC, and name the best size in several
-# ways, which a real effect should survive.
+# A real correlation $r$ of the best size with GC should survive other ways of naming that size:
 #
-# - Ties can go to the smallest size, as in the paper, or to the largest, or to their mean.
-# - Each of the random starts, or *seeds*, can name its own best size by one of those three rules.
-#   We then average the seeds' answers, which has more ties and less noise.
-# - The paper's rule can be applied to the validation rows, instead of the test rows.
-# - Ties can be avoided. A plain mean over all of a size's trainings takes many more values than
-#   [the paper's way of combining them](sweep.py#the-mode-of-five-numbers). And the *loss*, the
-#   cross-entropy on the test rows, varies smoothly and never ties.
+# - Ties can go to the smallest size, to the largest, or to their mean.
+# - Each random start, or *seed*, can name its own best size by those three rules, and we average
+#   the answers.
+# - The paper's rule can be applied to the validation rows.
+# - We can avoid ties, by a plain mean accuracy in place of [the
+#   mode](sweep.py#the-mode-of-five-numbers), or by the test *loss*, the cross-entropy.
 #
 # One of nine ways may stand out by luck, so we also test their mean.
 
@@ -311,8 +302,8 @@ page.figure(
     "ways",
     figure,
     tests,
-    "The first row is the paper's way. A black dot on its orange bar is one that "
-    "irrelevant sizes could give, and a real rise would lie to the right of it.",
+    "The first row is the paper's way. A real rise would put the dot to the "
+    "right of its bar.",
 )
 papers_way = "ties to the smallest"
 smallest, largest, loss = (
@@ -320,12 +311,12 @@ smallest, largest, loss = (
     for way in (papers_way, "ties to the largest", "least mean loss")
 )
 page.finding(
-    "See how the orange bars move with the rule for ties, and take the dots with "
-    f"them. Over all the problems, the paper's way gives r = "
+    "The orange bars move with the rule for ties, and take the dots with them. "
+    "Over all the problems, the paper's way gives r = "
     f"{number(smallest['trained'], 2)}, and shuffled sizes give "
     f"{number(smallest['shuffled'], 2)} on average. Send the ties to the largest "
-    f"size, and the line falls instead, with r = {number(largest['trained'], 2)}. "
-    f"The loss, which never ties, gives {number(loss['trained'], 2)}.",
+    "size, and the line falls instead, with r = "
+    f"{number(largest['trained'], 2)}.",
     holds=largest["trained"] < 0 < smallest["trained"] < smallest["high"],
 )
 nine = tests.xs("mean of the nine", level="way")
@@ -334,17 +325,13 @@ if {PAPERS, TWO, MORE} <= parts.keys():
     p = tests["p"].loc[first].loc[PAPERS]
     validated, by_loss = p["validation, to the smallest"], p["least mean loss"]
     page.finding(
-        "The paper's problems alone do speak for a real effect. The mean of the "
-        f"nine leads its shuffles by {number(lead.loc[PAPERS, first], 2)}, and only "
-        f"{percent(p['mean of the nine'], 1)} of them reach it. For the validation rows "
-        f"that share is {percent(validated, 1)}, and for the loss {percent(by_loss, 1)}.",
-        "But a real effect would come again on new tables of the same kind. On the "
-        "outside problems with two classes, the lead is "
-        + listed(f"{number(lead.loc[TWO, k], 1)} with {k}" for k in readings)
-        + ", which is no more than shuffles give. With more classes the dots even lie "
-        "to the left, with a mean lead of "
-        f"{number(lead.loc[MORE, first], 2)}. Size does matter there, but the problems "
-        "of higher GC do not favour the larger networks.",
+        "The paper's problems alone do speak for a real effect. Only "
+        f"{percent(p['mean of the nine'], 1)} of the shuffles reach their mean of "
+        "the nine, and the validation rows and the loss agree.",
+        "But a real effect would come again on new tables. On the outside problems "
+        "with two classes, the lead is no more than shuffles give. With more "
+        "classes the dots even lie to the left: size does matter there, but a "
+        "higher GC does not favour larger networks.",
         holds=max(p["mean of the nine"], validated, by_loss) < 0.05
         and (nine["p"].xs(TWO, level="problems") > 0.05).all()
         and nine["p"][first, MORE] > 0.95,
@@ -361,11 +348,9 @@ page.results(
 # %% [markdown]
 # ## The paper's outlier
 #
-# The authors point out one problem of low GC whose best network is very large, and treat it as an
-# exception. They do not name it, and our copy of the paper lacks the figure. If sizes are
-# irrelevant, such a point is no exception: any easy problem with a lone winner can land anywhere.
-# We take the third of its problems with the lowest GC, and work out the chance that at least one of
-# them has a best size as large as the paper's.
+# The authors treat one problem of low GC and a very large best network as an exception. But if size
+# is irrelevant, any easy problem with a lone winner can land anywhere. How often would that happen
+# among the easiest third of their problems?
 
 # %%
 outlier = 22  # hidden units, as the paper reports
@@ -376,15 +361,11 @@ smaller = [
     for tied in easy["tied"]
 ]
 chance = 1 - np.prod(smaller)
-ours = {k: table.loc[easy.index, "best"].max() for k, table in tables.items()}
 
 # %% tags=["hide-input"]
 page.finding(
-    f"If size made no difference, an easy problem with {outlier} units or more "
-    f"would turn up in {percent(chance)} of sweeps, so the paper's outlier is no "
-    "surprise. The largest in our own sweep has "
-    + listed(f"{size} units with {k}" for k, size in ours.items())
-    + ".",
+    f"An easy problem with {outlier} units or more would turn up in "
+    f"{percent(chance)} of sweeps, so the paper's outlier is no surprise.",
     holds=chance > 0.25,
 )
 
@@ -406,11 +387,10 @@ page.finding(
 # In a first series $k$ grows. In a second it stays at 2, while more and more labels are flipped at
 # random: those problems get harder, but need no more units.
 #
-# These problems get a smaller sweep than the paper's: nine sizes, five folds, two seeds and a
-# patience of 30. Our test asks whether the excess rises with GC, as it ought to along the first
-# series. The slope's 95 % interval must allow for two kinds of luck. The shuffles measure the luck
-# of training, and resampling the sources measures the luck of which tables we happen to have. On
-# each side we take whichever reaches further.
+# We give these problems a smaller sweep, and test whether the excess rises with GC, as it ought to
+# along the first series. The slope's 95 % interval must allow for two kinds of luck. Shuffles
+# measure the luck of training, and resampling the data sets measures the luck of which tables we
+# have. On each side we take whichever reaches further.
 
 
 # %%
@@ -463,9 +443,8 @@ page.figure(
     "known",
     figure,
     made_up.loc[:, "gc_caim":],
-    "The paper's way of choosing, on problems whose need is known. Training "
-    "finds the walls more easily with units to spare, so the best size may lie "
-    "well above the dashed line.",
+    "Problems whose need is known. Training finds the walls more easily with "
+    "units to spare, so the best size may lie well above the dashed line.",
 )
 
 
@@ -476,34 +455,31 @@ def with_interval(row):
 walls, noise = slopes["more walls"] / 10, slopes["more noise"] / 10
 least, most = series["more walls"]["gc_caim"].agg(["min", "max"])
 page.finding(
-    "The test finds a need for units where there is one. With each further wall, "
-    f"the excess grows by {with_interval(on_walls)} units. Along that series GC "
-    f"runs only from {number(least, 2)} to {number(most, 2)}, so the excess "
-    f"rises steeply with it, by {with_interval(walls)} units for each 0.1.",
+    "The test finds a need for units where there is one. As walls are added, "
+    f"the excess rises by {with_interval(walls)} units for each 0.1 of GC, which "
+    f"itself runs only from {number(least, 2)} to {number(most, 2)}.",
     holds=on_walls["low"] > 0 and walls["low"] > 0 and most - least < 0.15,
 )
 page.finding(
-    "But the excess also tends upwards where only the noise grows, by "
-    f"{with_interval(noise)} units for each 0.1, although no more units are needed "
-    "there. So even a clear rise with GC would not prove such a need.",
+    "But it also tends upwards where only the noise grows, by "
+    f"{with_interval(noise)}. So even a clear rise with GC would not prove that "
+    "more units are needed.",
     holds=noise["estimate"] > 0,
 )
 
 # %% [markdown]
-# GC counts neighbours with opposite labels, and cannot tell whether a winding boundary or a wrong
-# label put them there. Only the first calls for more units. But the noisier the accuracies, the
-# more the winner is a lottery, and a lottery's average winner is a network of middling size.
+# GC cannot tell a winding boundary from wrong labels, and only the first calls for more units. But
+# the noisier the accuracies, the more the winner is a lottery, and a lottery's average winner is a
+# network of middling size.
 #
 # ## The verdict
 #
-# We now hold the real problems to the same test, under CAIM and with three or five intervals of
-# equal width (EW-3 and EW-5). A discretiser [that you add](discretisation.py#adding-a-discretiser)
-# joins the figure, and the verdict stays on the paper's three.
+# We now hold the real problems to the same test, under each [discretiser](discretisation.py). (At
+# first we asked only that the best size rise with GC, and changed that after seeing results.)
 #
-# Real problems are less tidy than ours, so we also ask how large an effect the test could see in
-# them. We treat one shuffle as the real sweep, add a slope of our own to its best sizes, and count
-# how often the test finds it. That share is the test's *power*. With no slope added, it is the rate
-# of false alarms.
+# To learn how large an effect the test could see, we treat one shuffle as the real sweep, add a
+# slope of our own, and count how often the test finds it. That share is the test's *power*, and
+# with no slope it is the rate of false alarms.
 
 
 # %%
@@ -547,24 +523,22 @@ page.figure(
         found.reset_index(), label, "problems", "discretiser", mark=0
     ),
     found,
-    "How much faster the best size rises with GC than ties would make it, with "
-    "95 % intervals. The paper's claim needs bars wholly right of the line.",
+    "How much faster the best size rises with GC than ties would make it. The "
+    "paper's claim needs bars wholly right of the line.",
 )
 table = 100 * pd.DataFrame(powers).T.rename_axis("problems")
 table.columns = ["no slope", "1 unit", "2 units", "4 units"]
 page.table(
     "power",
     table,
-    "How often, in per cent, the test finds a slope that was planted, in hidden "
-    "units for each 0.1 of GC under CAIM.",
+    "How often (%) the test finds a planted slope, in units for each 0.1 of GC.",
     dict.fromkeys(table, ".0f"),
 )
 if PAPERS in powers:
     page.finding(
-        "The paper's problems alone could hide a rise of two units for each 0.1 "
-        f"of GC, which the test finds there in only {percent(powers[PAPERS][2])} "
-        "of attempts. With all the problems it would find that rise in "
-        f"{percent(powers[ALL][2])}, and it finds none.",
+        "The paper's problems alone could easily hide a rise of two units for "
+        "each 0.1 of GC. With all the problems the test would find that rise in "
+        f"{percent(powers[ALL][2])} of attempts, and it finds none.",
         holds=powers[PAPERS][2] < 0.5
         and powers[ALL][2] > 0.9
         and (found.loc[ALL, "low"] < 0).all(),
@@ -621,11 +595,10 @@ page.claim(**LARGER_NETWORKS, verdict=larger, first_verdict=rises)
 most = max(case["high"] for case in larger.cases if case["of"] == "claim")
 caim = found.loc[ALL, "gc_caim"]
 page.finding(
-    "So the best size does tend to rise with GC, as in the paper's Figure 2, and "
-    "ties are enough to explain that. The verdict stays open only because no test "
-    "can show that a further effect is exactly zero. Under any discretiser and "
-    f"either patience, the evidence allows at most {number(most, 2)} more hidden "
-    "units for each 0.1 of GC.",
+    "So the best size does tend to rise with GC, and ties are enough to explain "
+    "that. The verdict stays open because no test can show that a further "
+    f"effect is exactly zero. The evidence allows at most {number(most, 2)} more "
+    "hidden units for each 0.1 of GC.",
     holds=all(slope["estimate"] > 0 for slope in plain.values())
     and larger.verdict == INCONCLUSIVE
     and most < 2,
@@ -643,8 +616,45 @@ for name in added:
     page.results(**{f"excess_slope_{name}": (slope, label)})
 
 # %% [markdown]
-# The authors' own figure, which we have not seen, may be steeper than ours. Whether
-# GC can help to pick a network is [the next question](size_rule.py).
+# The authors' own figure, which we have not seen, may be steeper than ours.
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** Size is irrelevant, and five sizes tie at a GC of 0.05, while one wins alone at
+# 0.25. How steep is the line of best sizes? What if the sweep had run to 60 units, with as many
+# ties?
+
+# %% tags=["solution"]
+for limit, expected in (30, 5), (60, 10):
+    five, lone = (size_by_chance(range(2, limit + 1), t) for t in (5, 1))
+    assert np.isclose((lone - five) / 2, expected)
+page.say(
+    "The best sizes average 6 and 16 units, a rise of 5 for each 0.1 of GC. "
+    "With 59 sizes they average 11 and 31, and the slope doubles. A real need "
+    "for units would not depend on where the search stops."
+)
+
+# %% [markdown]
+# **2. Add a cell.** Let every size get each of 70 test rows right with the chance 0.99,
+# independently. Simulate the mean best size among 2 to 30. Repeat with the chance 0.8, and then
+# both with 7,000 rows.
+
+
+# %% tags=["solution"]
+def mean_best_size(tested, right):
+    counts = np.random.default_rng(0).binomial(tested, right, (4000, 29))
+    return 2 + counts.argmax(axis=1).mean()  # argmax takes the first of a tie
+
+
+simulated = [mean_best_size(n, a) for n in (70, 7000) for a in (0.99, 0.8)]
+assert np.allclose(simulated, [3, 14, 15, 16], atol=1)
+page.say(
+    "With 70 rows, half of the sizes score perfectly on the easy problem, so "
+    "its best size averages 3 units, against about 14 on the hard one. With "
+    "7,000 rows ties are rare, and both get 15 or 16. The line comes from small "
+    "test folds."
+)
 
 # %% [markdown]
 # ## References

@@ -8,11 +8,10 @@
 # %% [markdown]
 # # Why GC predicts accuracy
 #
-# The paper (Gómez, Franco, Jerez and Subirats) finds that a network's accuracy [falls along a
-# line](results.py) as a table's [generalization complexity](question.py) (GC) rises. It does not
-# say why the line should have the slope that it has, or when it should fail. Both follow from a
-# theorem of Cover and Hart (1967), which has nothing to do with networks. We derive it, turn it
-# into a forecast that needs no fitting, and then break its assumptions one by one.
+# The paper (Gómez and others) finds that a network's accuracy [falls along a line](results.py) as
+# [generalization complexity](question.py) (GC) rises. It does not say why the line has its slope,
+# or when it should fail. Both follow from a theorem of Cover and Hart (1967), which has nothing to
+# do with networks.
 
 # %% tags=["hide-input"]
 from functools import partial
@@ -44,9 +43,8 @@ seed: Seed = 0  # seeds the made-up tables, the shuffles and the intervals
 # random. The chance of a wrong guess is the share of those neighbours that have another label. Its
 # mean over the rows is GC, so GC is the *leave-one-out error of the nearest-neighbour classifier*.
 # For this we must keep a row's [twins](trust.py#twins-where-the-papers-rule-turns-upside-down), the
-# rows that fall in all the same intervals, since no neighbour is nearer. The paper's rule skips
-# them. On this page, GC keeps twins and cuts the inputs by [CAIM](discretisation.py), unless we say
-# otherwise.
+# rows in all the same intervals, since no neighbour is nearer. The paper's rule skips them. On this
+# page GC keeps them, and cuts the inputs by [CAIM](discretisation.py).
 #
 # ## The Cover–Hart bound
 #
@@ -83,7 +81,7 @@ seed: Seed = 0  # seeds the made-up tables, the shuffles and the intervals
 # $$ R \le E \le R\,(2 - cR), \qquad 1 - E \le 1 - R \le 1 - \frac{1 - \sqrt{1 - cE}}{c},
 #    \qquad c = \frac{K}{K-1} . $$
 #
-# SymPy checks each step, and `proved` would stop the book at a false one.
+# SymPy checks each step.
 
 # %%
 q = sp.Matrix(sp.symbols("q1:4"))  # three kinds of row, with these shares:
@@ -109,10 +107,9 @@ proved(least.diff(E).subs(E, 0), sp.Rational(1, 2))
 # %% [markdown]
 # ## Problems whose Bayes error is known
 #
-# We make up three kinds of problem with one input. Two are the cases above, in which some labels
-# are dealt at random, either everywhere or in one region. In the third, each class is a normal
-# bell, a distance $d$ from the next, so that $R = 2\Phi(-d/2)/c$, where $\Phi$ is the normal
-# distribution function. Many rows and fine intervals meet the theorem's assumptions.
+# We make up three kinds of problem, with one input and many rows. Two are the cases above, with
+# random labels everywhere or in one region. In the third, each class is a normal bell, a distance
+# $d$ from the next, so that $R = 2\Phi(-d/2)/c$, where $\Phi$ is the normal distribution function.
 
 
 # %%
@@ -174,7 +171,7 @@ page.figure(
     "known",
     figure,
     known,
-    "Each mark has a measured GC, and an accuracy that comes from a formula.",
+    "GC is measured, and the accuracy comes from a formula.",
 )
 everywhere, bells, region = (known[known["kind"] == kind] for kind in kinds)
 off_edge = 100 * max(
@@ -182,10 +179,9 @@ off_edge = 100 * max(
     abs(region["best"] - region["low"]).max(),
 )
 page.finding(
-    "Noise that is spread evenly follows the upper edge, and noise in one region "
-    f"follows the lower, both to within {number(off_edge, 2)} percentage points. "
-    "The bells lie between, because their labels are nearly certain in some "
-    "places and doubtful in others.",
+    "Noise that is spread evenly follows the upper edge, and noise in one "
+    "region follows the lower. The bells lie between, because their labels are "
+    "nearly certain in some places and doubtful in others.",
     holds=off_edge < 2
     and bells["best"].between(bells["low"], bells["high"]).all(),
 )
@@ -193,12 +189,9 @@ page.finding(
 # %% [markdown]
 # ## The band over real tables
 #
-# Nobody knows a real table's Bayes error, so we put a network's accuracy in its place. We take it
-# from the recorded sweeps of [the paper's problems](sweep.py) and of [the outside
-# tables](outside.py), which [were trained in much the same way](sweep_outside.py). It is the
-# [nested](results.py#choosing-the-size-without-the-test-rows) accuracy, for which no size is chosen
-# on test rows. Our copy of the paper lacks its Figure 1, so of its points only the GC is published,
-# and the heights are ours.
+# Nobody knows a real table's Bayes error, so we put a network's [nested
+# accuracy](results.py#choosing-the-size-without-the-test-rows) in its place, from the recorded
+# sweeps of [the paper's problems](sweep.py) and [the outside tables](sweep_outside.py).
 
 # %%
 inside, missing = problems.available()
@@ -296,37 +289,34 @@ page.figure(
     "band",
     figure,
     table,
-    "The first panel is the paper's Figure 1 under CAIM, with the band laid over "
-    "it. In the last, whose scales are wider, each problem has a bar for its own "
-    "number of classes. Red marks lie over two points outside the band. "
-    f"{outside.NOTE}",
+    "The first panel is our Figure 1 under CAIM. In the last, whose scales are "
+    "wider, each problem has a bar for its own number of classes. Red marks lie "
+    f"over two points outside the band. {outside.NOTE}",
 )
 held, near = (table["outside"] == 0).sum(), (abs(table["outside"]) <= 2).sum()
 page.finding(
     "The points follow the band, although nothing in it was fitted to them. It "
-    f"holds {held} of the {len(table)} problems, and {near} lie in it or within "
-    f"two points of it. With GC shuffled among the problems, only {near_by_luck:.0f} "
-    "would. Over the two-class problems, a fitted line has the slope "
-    f"{number(slope['estimate'], 2)} (95 % interval {number(slope['low'], 2)} to "
-    f"{number(slope['high'], 2)}), as the wedge leads us to expect.",
+    f"holds {held} of the {len(table)} problems, and {near} to within two "
+    f"points, where a shuffled GC would manage {near_by_luck:.0f}. A line "
+    "through the two-class problems has the slope "
+    f"{number(slope['estimate'], 2)}, between those of the edges.",
     holds=near > 2 * near_by_luck and -1 < slope["low"] < slope["high"] < -0.5,
 )
 moved = paper["published_gc"] - paper["gc"]
 page.finding(
-    "The theorem does not cover the paper's own rule. But on its problems, skipping "
-    f"twins raises GC by a median of only {number(moved.median(), 1)}, so the first "
-    f"two panels look much alike. The greatest rise, {number(moved.max(), 2)} on "
-    f"{moved.idxmax()}, is enough to carry a point across the band.",
+    "The theorem does not cover the paper's own rule. Skipping twins raises GC "
+    f"by a median of only {number(moved.median(), 1)} on its problems, so the "
+    f"first two panels look much alike, but on {moved.idxmax()} it carries a "
+    "point right across the band.",
     holds=0 < moved.median() < 0.03 and moved.max() > 0.1,
 )
 
 # %% [markdown]
 # ## A forecast with nothing fitted
 #
-# The simplest use of the band is to forecast its middle. We set that against a line on GC, which is
-# fitted to the accuracies of all the other sources in the group, and against a constant, which is
-# their mean. We also try the lower edge, $1 - \mathrm{GC}$. The control takes the middle of the
-# band after shuffling GC among the problems.
+# The simplest use of the band is to forecast its middle. We set that against its lower edge, and
+# against a line on GC and a constant, both fitted to the other data sets. The control shuffles GC
+# among the problems.
 
 
 # %%
@@ -376,18 +366,17 @@ shown = pd.DataFrame(shown, index=scores["outside"].index)
 page.table(
     "forecasts",
     shown.rename_axis("forecast"),
-    "The mean error of each forecast, in percentage points, and its excess over "
-    "the first row's, with a 95 % interval from resampling whole sources.",
+    "Mean errors in percentage points, and their excess over the first row's, "
+    "with 95 % intervals.",
     dict.fromkeys(shown.filter(like="error"), ".1f"),
 )
 ours, line = "the middle of the band", "a fitted line"
-error, lead = scores["outside"]["error"], scores["outside"].loc[line]
+error = scores["outside"]["error"]
 guesses = rows.query("forecast in ['a constant', 'the middle, GC shuffled']")
 page.finding(
-    f"On the outside problems, the middle of the band misses by {error[ours]:.1f} "
-    f"points, the fitted line by {error[line]:.1f}, and a constant by "
-    f"{error['a constant']:.1f}. Fitting thus gains nothing that we can see: at most "
-    f"{max(0, -lead['low']):.1f} points, by the interval. The paper's problems agree. "
+    "On the outside problems, the middle of the band misses by "
+    f"{error[ours]:.1f} points and the fitted line by {error[line]:.1f}, so "
+    "fitting gains nothing that we can see. The paper's problems agree. "
     "Shuffling ruins the forecast, so its skill does come from GC.",
     holds=(rows["estimate"][:, line] > 0).all() and (guesses["low"] > 0).all(),
 )
@@ -423,9 +412,9 @@ page.results(
 #    low, and the band too high.
 # 4. **The network is as good as can be.** If it is not, it may fall below the band.
 #
-# We break the first three on two normal bells, whose best accuracy stays at 0.95 throughout. Each
-# input is cut once, in the middle. If one input tells the bells apart, that leaves the same $q$ on
-# either side of the cut, so the problem starts on the upper edge.
+# We break the first three on two normal bells, whose best accuracy stays at 0.95. Each input is cut
+# once, in the middle. If one input tells the bells apart, that leaves the same $q$ on either side
+# of the cut, so the problem starts on the upper edge.
 
 
 # %%
@@ -478,17 +467,16 @@ page.figure(
     "broken",
     figure,
     broken,
-    "The band as GC gives it, when the truth is the black line. Tables have 1,000 "
-    "rows before copying, except in the third panel.",
+    "The band as GC gives it. Tables have 1,000 rows before copying, except in "
+    "the third panel.",
 )
 top, bottom = broken["high"], broken["low"]
 page.finding(
-    "A boundary that slants across the cuts takes the top of the band down to "
-    f"{top['telling', 6]:.2f}, and 40 idle inputs take it to {top['idle', 40]:.2f}. "
-    "More rows undo the harm of idle inputs, but slowly, since each such input "
-    "doubles the number of cells to fill. Copies push the other way, and when every "
-    f"row has one, the band promises at least {bottom['copied', 1]:.2f}. The faults "
-    "can therefore cancel, and lying in the band does not prove a table free of them.",
+    "A boundary that slants across the cuts drags the band below the truth, and "
+    "so do idle inputs. More rows undo their harm only slowly, since each idle "
+    "input doubles the number of cells to fill. Copies push the other way. The "
+    "faults can therefore cancel, and lying in the band does not prove a table "
+    "free of them.",
     holds=max(top["telling", 6], top["idle", 40], top["rows", 100]) < 0.94
     and top["rows", 10_000] > top["rows", 100]
     and bottom["copied", 1] > 0.96,
@@ -497,11 +485,10 @@ page.finding(
 # %% [markdown]
 # ### The real tables above the band
 #
-# Which of these faults do the real tables have? We examine each problem that lies over two points
-# outside. To test the intervals, we find their *ceiling*: the accuracy of giving each set of twins
-# its commonest label. No classifier of the intervals can do better on those rows. To test for idle
-# inputs, we pick inputs on one half of the rows, and see how far that lowers GC on the other half.
-# The control picks as many at random.
+# To test whether a real table's intervals lose something, we find their *ceiling*: the accuracy of
+# giving each set of twins its commonest label, which no classifier of the intervals can beat. To
+# test for idle inputs, we pick inputs on one half of the rows, and see how far that lowers GC on
+# the other half. The control picks as many at random.
 
 
 # %%
@@ -566,7 +553,7 @@ page.table(
     "above",
     named(above),
     "Problems above the band. The last two columns give the change in GC, in "
-    "points, when only some inputs are kept.",
+    "points.",
     {"outside": ".1f", "twins": ".0%", "picked": "+.1f", "at_random": "+.1f"},
     headings={
         "problem": "problem",
@@ -583,17 +570,15 @@ idle = above[
     (above["picked"] < -6) & (above["at_random"] > 0) & (above["twins"] < 0.2)
 ]
 page.finding(
-    f"On {listed(cut['source'].unique())}, the network beats the ceiling, which shows "
-    "that cutting threw information away. The class in balance, for instance, says "
+    f"On {listed(cut['source'].unique())}, the network beats the ceiling, so "
+    "cutting threw information away. The class in balance, for instance, says "
     "which of two products of inputs is larger, and a cut or two in each input "
     "cannot follow that.",
     holds="balance" in set(cut["source"]),
 )
 page.finding(
-    f"On {listed(idle['source'].unique())}, few rows have a twin, and inputs that "
-    "tell little decide who is nearest. Dropping them lowers GC by "
-    f"{-idle['picked'].max():.0f} points or more, while dropping inputs at random "
-    "raises it.",
+    f"On {listed(idle['source'].unique())}, idle inputs decide who is nearest: "
+    "dropping them lowers GC, while dropping inputs at random raises it.",
     holds=not idle.empty,
 )
 rest = above.drop([*cut.index, *idle.index], errors="ignore")
@@ -602,11 +587,9 @@ rest["noise"] = 100 * np.sqrt(
 )
 car, ward = (rest[rest["source"] == name] for name in ("car", "postoperative"))
 page.finding(
-    "That leaves two tables. In car, no row has a twin and few inputs can be spared, "
-    "so a neighbour always differs in something that may change the class. And "
-    f"postoperative has only {ward['rows'].max()} rows, so that its accuracy has a "
-    f"standard error of {ward['noise'].max():.0f} points, which is more than its "
-    "distance from the band.",
+    "In car no row has a twin, so a neighbour always differs in something that "
+    "may change the class. And postoperative has so few rows that its distance "
+    "from the band is within one standard error.",
     holds=set(rest["source"]) == {"car", "postoperative"}
     and (car["twins"] == 0).all()
     and (ward["noise"] > ward["outside"]).all(),
@@ -615,11 +598,10 @@ page.finding(
 # %% [markdown]
 # ### The real tables below the band
 #
-# The lower edge is an accuracy that the nearest neighbour really reaches. So below it, either the
-# network is the worse classifier, or GC had an unfair advantage. It might have three. It profits
-# from copies. It draws on all the other rows, where a network is fitted to eight folds in ten. And
-# CAIM places its cuts with every label in sight. We take each away in turn, and see how far GC
-# rises.
+# The nearest neighbour really reaches the lower edge. So below it, either the network is the worse
+# classifier, or GC had an unfair advantage. It profits from copies, it draws on all the other rows
+# where a network gets eight folds in ten, and CAIM cuts with every label in sight. We take each
+# advantage away in turn.
 
 
 # %%
@@ -655,7 +637,7 @@ page.table(
     "below",
     named(below).assign(points_below=lambda rows: -rows["outside"]),
     "Problems below the band. The last three columns give the change in GC, in "
-    "points, which is also how far the lower edge drops.",
+    "points.",
     dict.fromkeys(["no_copies", "fewer_rows", "blind_cuts"], "+.1f")
     | {"points_below": ".1f"},
     headings={
@@ -670,16 +652,16 @@ page.table(
 advantage = below[["no_copies", "fewer_rows", "blind_cuts"]].sum(axis=1)
 explained = advantage > -below["outside"]
 page.finding(
-    "On libras, the three advantages add up to more than the gap. On automobile they "
-    "do not. It has few rows for its many inputs, and the network seems to be the "
-    "worse classifier there.",
+    "On libras, the three advantages add up to more than the gap. On "
+    "automobile, which has few rows for its many inputs, the network seems to "
+    "be the worse classifier.",
     holds=set(below["source"][explained]) == {"libras"}
     and set(below["source"][~explained]) == {"automobile"},
 )
 fallen = (small_outside < -2).sum()
 page.finding(
-    "A network that falls short does show in this way. With only two hidden units, "
-    f"{fallen} problems lie over two points below the band, in place of {len(below)}.",
+    f"Weak networks do show in this way: with only two hidden units, {fallen} "
+    "problems lie over two points below the band.",
     holds=fallen > 2 * len(below),
 )
 page.results(
@@ -688,17 +670,51 @@ page.results(
 )
 
 # %% [markdown]
-# Copies may do more harm than this table can show. The sweeps' folds part copies of a row, as the
-# paper's do, so a network may be tested on a row that it was trained on. Copies can then flatter GC
-# and the network together, and a point may sit in the band with both too hopeful for new rows.
+# In the sweeps, [copies](outside.py#what-copies-of-a-row-do) can also flatter GC and the network
+# together, so a point may sit in the band with both too hopeful for new rows.
 #
 # ## What it means
 #
 # GC predicts a network's accuracy because it is itself a classifier's error, and one that cannot be
-# far from the best when neighbours are near. Where they are, the line in the paper's Figure 1 is a
-# fact about tables, and any classifier that comes near the best should follow it, although we have
-# tried only networks. The theorem says nothing of how large a network must be to come near the best,
-# so it lends no support to the paper's second line, [that of size](ties.py).
+# far from the best when neighbours are near. Any good classifier should then follow the paper's
+# first line, although we have tried only networks. The theorem says nothing of how large a network
+# must be, so it lends no support to [the second line](ties.py).
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** One label in ten is flipped, so one neighbour errs with the chance 0.18. How often
+# does a vote of three neighbours err?
+
+# %% tags=["solution"]
+flipped = np.random.default_rng(0).random((4, 200_000)) < 0.1
+vote = flipped[1:].sum(axis=0) >= 2
+assert np.isclose(np.mean(vote != flipped[0]), 0.1224, atol=0.005)
+page.say(
+    "The vote names the unlikely label with the chance 3 × 0.1² × 0.9 + 0.1³ = "
+    "0.028, so it errs with 0.9 × 0.028 + 0.1 × 0.972 = 0.122. GC's excess over "
+    "the Bayes error of 0.1 is the neighbour's own noise, which voting averages "
+    "away."
+)
+
+# %% [markdown]
+# **2. Change a cell.** In `trials`, give the copied tables 40 idle inputs, so that a row's only
+# twin is its copy. By what factor does copying a share $s$ of the rows lower GC?
+
+
+# %% tags=["solution"]
+def gc_with_copies(share):
+    values, labels = two_bells(np.random.default_rng(0), 2000, 1, 40, share)
+    return gc_of(values > 0, labels)
+
+
+assert np.isclose(gc_with_copies(0.5) / gc_with_copies(0), 1 / 3, atol=0.05)
+page.say(
+    "A row and its copy both score 0, and the other rows score much as before. "
+    "Those are a share (1 − s)/(1 + s) of the longer table, which is the "
+    "factor. Copying half of the rows thus cuts GC to a third, without adding "
+    "any information."
+)
 
 # %% [markdown]
 # ## References
