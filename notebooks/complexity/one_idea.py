@@ -11,14 +11,8 @@
 # The thesis (Akhoundi, 2014) asks how precise each input must be, and answers with the [mean
 # squared slopes](../granularity/derivation.py#eq-3-6) $a_i$. The paper (Gómez, Franco, Jerez and
 # Subirats) asks how hard a problem is, and answers with the [generalization
-# complexity](question.py), GC. Both measure how much the output moves when an input does. Are they
-# the same number?
-#
-# On a full truth table, GC has [two terms](boolean.py). The first, $C_1$, looks at nearest
-# neighbours. It is the one that the paper carries over to data, and the one that we mean by GC on
-# this page. We prove that it equals the mean of the $a_i$, and use that to carry the thesis's
-# allocation over to bits. Then we walk from truth tables to real tables, to see where the two part
-# company.
+# complexity](question.py), GC, by which we mean here its [nearest-neighbour term](boolean.py)
+# $C_1$. Both measure how much the output moves when an input does. Are they the same number?
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -38,7 +32,7 @@ from gran.studies import tasks
 from gran.studies.paper import outside, problems
 from gran.studies.seeds import stream
 from gran.studies.symbolic import agree, proved
-from gran.text import listed, percent
+from gran.text import percent
 
 # %% tags=["parameters"]
 bits: Bits = 9  # inputs of each made-up function
@@ -54,31 +48,27 @@ seed: Seed = 0  # seeds functions, flips, halves and starts
 # ## $C_1$ is the mean of the $a_i$
 #
 # A Boolean function $f$ of $N$ bits has no slopes, since it exists only on the corners $c$ of a
-# cube. So we fill the cube in, with the polynomial that agrees with $f$ on the corners and is
-# linear in each input. This is the *multilinear extension*,
+# cube. So we fill the cube in with the *multilinear extension*, the polynomial that agrees with $f$
+# on the corners and is linear in each input:
 #
 # $$ g(x) = \sum_c f(c) \prod_{i=1}^N \bigl(c_i x_i + (1 - c_i)(1 - x_i)\bigr) . $$
 #
-# Because $g$ is straight along each edge, and an edge has length 1, its slope at a corner is the
-# difference between the edge's ends. That is ±1 if flipping the bit changes $f$, and 0 if not.
-# Writing $c^{(i)}$ for $c$ with bit $i$ flipped, and taking the corners as the thesis's rows,
+# Because $g$ is straight along each edge, its slope at a corner is the difference between the
+# edge's ends: ±1 if flipping the bit changes $f$, and 0 if not. Writing $c^{(i)}$ for $c$ with bit
+# $i$ flipped, and averaging over the corners,
 #
 # $$ a_i = \frac1{2^N} \sum_c \bigl|f(c) - f(c^{(i)})\bigr| . $$
 #
-# So $a_i$ is the share of the edges along input $i$ that join opposite outputs. [The paper's
-# $C_1$](boolean.py#eq-2) is that share among all edges, and each input has equally many. Hence
+# So $a_i$ is the share of the edges along input $i$ that join opposite outputs, known as the
+# *influence* of bit $i$ (O'Donnell, 2014, chapter 2). [The paper's $C_1$](boolean.py#eq-2) is that
+# share among all edges, and each input has equally many. Hence
 #
 # $$ C_1 = \frac1N \sum_{i=1}^N a_i . $$
 #
-# The quantity is well known under a third name: $a_i$ is the *influence* of bit $i$, and $N C_1$ is
-# the *total influence* (O'Donnell, 2014, chapter 2).
-#
-# To check it by hand, take "$x_1$ and ($x_2$ or $x_3$)", whose extension is
-# $x_1(x_2 + x_3 - x_2x_3)$. The slope along $x_1$ is 1 on three quarters of the corners. The slope
-# along $x_2$ is $x_1(1 - x_3)$, which is 1 on a quarter, and $x_3$ is alike. So
-# $a = (3/4, 1/4, 1/4)$, whose mean is 5/12, and 5 of the cube's 12 edges do join opposite outputs.
-# SymPy checks the identity for all functions of up to four bits at once, with the outputs as
-# symbols.
+# For example, "$x_1$ and ($x_2$ or $x_3$)" has the extension $x_1(x_2 + x_3 - x_2x_3)$. The slope
+# along $x_1$ is 1 on three quarters of the corners, and each other slope on a quarter. The mean of
+# $a = (3/4, 1/4, 1/4)$ is 5/12, and 5 of the cube's 12 edges do join opposite outputs. SymPy checks
+# the identity for all functions of up to four bits.
 
 
 # %%
@@ -100,8 +90,7 @@ for N in range(1, 5):
             proved(slope.xreplace(there) ** 2, (f[k] - f[across]) ** 2)
 
 # %% [markdown]
-# The package has both sides, in code that shares nothing: `gran.sensitivity` differentiates
-# numerically, and `gran.boolean_complexity` counts pairs.
+# The package agrees, although its code for the two sides shares nothing.
 
 
 # %%
@@ -124,15 +113,15 @@ agree(
 # %% [markdown]
 # ## Sharing out bit flips
 #
-# A bit cannot be slightly wrong, but it can flip. Let bit $i$ flip with the probability $p_i$,
-# independently of the rest. If flips are rare they come singly, and one of bit $i$ changes the
-# output with the probability $a_i$. So to first order
+# The identity carries the thesis's allocation over to bits. Let bit $i$ flip independently with the
+# probability $p_i$. Rare flips come singly, and one of bit $i$ changes the output with the
+# probability $a_i$, so to first order
 #
 # $$ \Pr(\text{wrong output}) \approx \sum_i a_i\,p_i . $$
 #
-# This is [the thesis's objective](../granularity/derivation.py#eq-3-7), with the bit's mean squared
-# error $p_i$ for $\sigma_i^2$. Copying σ\* would thus give $p_i \propto 1/a_i$. But the thesis's
-# budget is an entropy, and a flip's entropy is not $\ln\sigma$. The budget becomes
+# This is [the thesis's objective](../granularity/derivation.py#eq-3-7) with $p_i$ for the error
+# variance $\sigma_i^2$, so copying its optimum σ\* would give $p_i \propto 1/a_i$. But its budget
+# is an entropy, which for flips becomes
 #
 # $$ \sum_i h(p_i) = \varepsilon, \qquad h(p) = -p\ln p - (1 - p)\ln(1 - p) . $$
 #
@@ -142,12 +131,9 @@ agree(
 # $$ p_i^* = \frac1{1 + e^{a_i/\lambda}} , $$
 #
 # where λ is set to meet the budget. The objective is linear and $h$ is concave, so this minimum is
-# the global one. In our example $a_1 = 3a_2$, so if the weak bits flip at odds of 1 to 9, the
-# strong one may flip at only 1 to $9^3 = 729$.
-#
-# An unused input would get an infinite σ\*, and swallow the thesis's whole budget. An unused bit
-# gets $p^* = 1/2$: it becomes a coin, takes $\ln 2$ of the budget, and can take no more. (A smaller
-# budget goes to it entirely, and the output is never wrong.)
+# global. In our example $a_1 = 3a_2$, so if the weak bits flip at odds of 1 to 9, the strong one
+# may flip at only 1 to $9^3 = 729$. An unused input would swallow the thesis's whole budget, but an
+# unused bit becomes a coin and takes at most $\ln 2$.
 
 # %%
 p, a, lam = sp.symbols("p a lambda", positive=True)
@@ -196,9 +182,8 @@ def searched(harm, budget, start):
 
 
 # %% [markdown]
-# We try the rule on three functions of six bits, and judge it by the exact error. Its rivals have
-# the same entropy: equal probabilities as a control, the copied σ\*, and an optimiser that is given
-# the exact error.
+# On three functions of six bits, we compare the rule with equal probabilities, the copied σ\*, and
+# an optimiser that is given the exact error. All spend the same entropy.
 
 # %%
 X = all_inputs(6)
@@ -251,19 +236,18 @@ page.figure(
     "the switch, one bit chooses between a parity of two and an AND of three.",
 )
 at_one = relative.loc[("weighted vote", 0.01)]
-over = relative["first_order"].groupby("level").max() - 1
 shortfall = 1 - relative["optimiser"].min()
 page.finding(
     "On the left, the optimiser's rings sit on the rule's line. At a budget of "
     f"1 % a bit, equal shares make {at_one['equal']:.1f} times as many errors as "
     f"p*, and the copied σ* makes {at_one['copied']:.1f} times as many. Parity "
     "gains nothing, since all its bits matter alike.",
-    "First order fails once flips come together, because two can cancel or spoil "
-    f"the same output. It overstates the error by up to {percent(over[0.01])} at "
-    f"1 % a bit, and by up to {percent(over[0.1])} at 10 %. The allocation "
-    "outlasts the forecast: the optimiser never removes more than "
-    f"{percent(shortfall)} of the rule's errors.",
-    holds=at_one["equal"] > at_one["copied"] > 1 and shortfall < 0.15,
+    "On the right, first order fails once flips come together, because two can "
+    "cancel or spoil the same output. Yet the allocation stays good: the optimiser "
+    f"never removes more than {percent(shortfall)} of the rule's errors.",
+    holds=at_one["equal"] > at_one["copied"] > 1
+    and shortfall < 0.15
+    and relative["first_order"].max() > 1.5,
 )
 page.results(
     flip_gain=(at_one["equal"], "Errors of equal flips over those of p*")
@@ -272,21 +256,20 @@ page.results(
 # %% [markdown]
 # ## Step and doubt
 #
-# A real table has no multilinear extension. In its place we fit [the paper's network](sweep.py),
-# and let $g$ be its probability of class 1. If $g$ is right, and labels are drawn independently,
-# two neighbouring rows with the probabilities $g$ and $g'$ differ in label with the chance
+# A real table has no multilinear extension, so we fit [the paper's network](sweep.py) and let $g$
+# be its probability of class 1. If $g$ is right and labels are drawn independently, neighbouring
+# rows with the probabilities $g$ and $g'$ differ in label with the chance
 #
 # $$ g(1 - g') + g'(1 - g) = \underbrace{(g - g')^2}_{\text{step}} + \underbrace{g(1 - g) + g'(1 - g')}_{\text{doubt}} . $$
 #
-# GC is the mean of this over neighbours, so it has two parts. The *step* is the thesis's idea,
-# measured from row to row. The *doubt* has no counterpart in the thesis, and is zero on a truth
-# table. Now make each label of that table wrong with the probability η, so that $g$ is η or
-# $1 - \eta$. Then
+# GC is the mean of this over neighbours. The *step* is the thesis's idea, measured from row to row.
+# The *doubt* has no counterpart in the thesis, and is zero on a truth table. If each label of that
+# table is wrong with the probability η, then $g$ is η or $1 - \eta$, and
 #
 # $$ \mathrm{GC} = (1 - 2\eta)^2\,C_1 + 2\eta(1 - \eta) . $$
 #
-# The first term is the new mean of the $a_i$. So noise flattens the slopes, while it drives GC
-# towards 1/2.
+# The first term is the new mean of the $a_i$, or the *slope* for short. So noise flattens the
+# slope, while it drives GC towards 1/2.
 
 # %%
 g, g2, eta, c1 = sp.symbols("g g2 eta C1")
@@ -299,9 +282,9 @@ proved(
 )
 
 # %% [markdown]
-# One procedure measures all this, on made-up and real tables alike. It fits the network and
-# [CAIM's intervals](discretisation.py) on one sample of rows, and measures on a second. Rows in all
-# the same intervals count as neighbours. *Slope* is short for the mean of the $a_i$.
+# We fit the network and [CAIM's intervals](discretisation.py) on one sample of rows, and measure
+# GC, slope, step and doubt on a second, which for a full truth table is the same. Rows in all the
+# same intervals count as neighbours.
 
 
 # %%
@@ -351,11 +334,10 @@ def measured(first, second, name):
 # ## From a truth table to a real one
 #
 # We draw functions that are the sign of a sum of waves, from slow to fast, and spoil their truth
-# tables in five ways. We drop half of the rows. We make labels wrong, at a rate that each table
-# draws for itself. We draw continuous inputs with the bits' mean and variance. We add up to 30
-# unused inputs. And we multiply each input by a factor between 0.1 and 10, as a change of units
-# would. Each change is tried alone, and on top of those before it. We score the link by the rank
-# correlation with GC over the tables, with a 95 % interval in brackets.
+# tables in five ways. We drop half of the rows, make labels wrong at a rate that varies between
+# tables, make the inputs continuous, add up to 30 unused ones, or change their units by factors
+# from 0.1 to 10. Each change is tried alone, and on top of those before it. We score each measure
+# by its *link* to GC, the rank correlation over the tables, with a 95 % interval.
 
 # %%
 if bits > 12:
@@ -442,13 +424,15 @@ edges = {
 
 
 # %% tags=["hide-input"]
-def quoted(link):
-    low, estimate, high = (f"{link[k]:.2f}" for k in ("low", "estimate", "high"))
-    return f"{estimate} ({low} to {high})".replace("-", "−")
-
-
 def two_places(value):
-    return f"{value:.2f}".replace("-", "−")
+    return f"{value:z.2f}".replace("-", "−")
+
+
+def quoted(link):
+    low, estimate, high = (
+        two_places(link[k]) for k in ("low", "estimate", "high")
+    )
+    return f"{estimate} ({low} to {high})"
 
 
 LOOKS = {
@@ -487,17 +471,14 @@ flat = (full["slope"] < full["gc"] / 10).sum()
 step_ratio = (full["step"] / full["gc"]).median()
 by_doubt = full["slope"].corr(full["step + doubt"] - full["step"], "spearman")
 page.finding(
-    "Something breaks before we have spoilt anything. The network agrees with the "
-    "extension on the corners, but it is flat there, and climbs between them, "
-    "where the thesis's formula does not look. So its slope is under a tenth of "
-    f"C₁ for {flat} of the {functions} functions, although its step is "
-    f"{percent(step_ratio)} of C₁ in the median.",
-    "These tables are our positive control, since the link is known to hold on "
-    "them. (Both samples are then the whole table.) The procedure sees it: the "
-    f"step correlates with GC at {quoted(control.loc['step'])}. The slope reaches "
-    f"{quoted(control.loc['slope'])}, but for another reason. It is large where "
-    "the network is still unsure of the corners, as it is on the harder functions, "
-    f"and it follows the doubt more closely, at {two_places(by_doubt)}.",
+    "Something breaks before we have spoilt anything. The network is flat on the "
+    "corners and climbs between them, where the thesis's formula does not look. "
+    f"So its slope is under a tenth of C₁ for {flat} of the {functions} functions.",
+    "Full tables are our positive control, and the step passes it, with a "
+    f"correlation of {quoted(control.loc['step'])}. The slope reaches "
+    f"{quoted(control.loc['slope'])}, but only because it is large where the "
+    "network is unsure, as it is on the harder functions. It follows the doubt "
+    f"more closely, at {two_places(by_doubt)}.",
     holds=flat > functions / 4
     and step_ratio > 0.8
     and by_doubt > control.loc["slope", "estimate"]
@@ -525,21 +506,16 @@ step_link = alone.xs("step", level="measure")["estimate"]
 sum_link = alone.xs("step + doubt", level="measure")["estimate"]
 doubts = [doubt_share(trials["alone", change]) for change in CHANGES]
 page.finding(
-    "Follow the step's orange squares down the left panel. Missing rows weaken the "
-    f"link, to {two_places(step_link['missing rows'])}. Each of the next three changes "
-    "wipes it out or turns it round: it is "
-    f"{two_places(step_link['noisy labels'])} with noisy labels, "
-    f"{two_places(step_link['continuous'])} with continuous inputs and "
-    f"{two_places(step_link['more inputs'])} with more inputs. The slope's black "
-    "dots fare no better. Units cannot touch the step, and cost the slope little, "
-    "for the slopes differ by powers of ten already.",
-    "All but the units bring in doubt. Its median share of the sum is "
-    f"{listed(map(percent, doubts))}, from the missing rows down. A network that "
-    "cannot learn a function treats it as noise, and goes flat just where GC is "
-    "highest. With the doubt added, no single change brings the correlation below "
-    f"{two_places(sum_link.min())}. On the right, the link is gone once the labels "
-    "are noisy, and nothing brings it back. How far it falls depends on how hard "
-    "our functions are, so trust the pattern more than the digits.",
+    "Follow the step's orange squares down the left panel. Missing rows weaken "
+    "the link, and each of the next three changes wipes it out or turns it round. "
+    "The slope fares no better. Units cannot touch the step, and cost the slope "
+    "little, for the slopes differ by powers of ten already.",
+    "The other changes all bring in doubt. A network that cannot learn a function "
+    "treats it as noise, and goes flat just where GC is highest. With the doubt "
+    "added, no single change brings the correlation below "
+    f"{two_places(sum_link.min())}. On the right, the slope's link is gone for "
+    "good once the labels are noisy. The digits depend on how hard our functions "
+    "are, so trust only the pattern.",
     holds=slope_link["units"] > slope_link["full table"] - 0.25
     and 0 < step_link["missing rows"] < step_link["full table"]
     and alone.loc[CHANGES[1:], "estimate"].drop("step + doubt", level=1).max()
@@ -552,10 +528,9 @@ page.finding(
 # %% [markdown]
 # ## Real tables
 #
-# Last come [the paper's problems](problems.py), and [the outside tables](outside.py) that the paper
-# never saw. An outside table of many classes becomes its commonest class against the rest. We draw
-# two halves from each table, use them both ways round, and average. The intervals resample whole
-# sources. To test the part that noise plays, we also repeat one of the fits with more wrong labels.
+# Last come [the paper's problems](problems.py) and [tables that it never saw](outside.py), setting
+# the commonest class against the rest. We draw two halves from each table, use them both ways
+# round, and average. Some tables share a source, so the intervals resample whole sources.
 
 # %%
 papers, missing = problems.available()
@@ -625,9 +600,8 @@ page.finding(
     f"slope's correlation with GC is {quoted(on_tables.loc['slope'])}, so any link "
     "is weak. Units and the number of inputs are not what hides it: with each "
     "input scaled to its range, and the sum in place of the mean, it is "
-    f"{quoted(on_tables.loc['unit-free'])}. The step reaches "
-    f"{quoted(on_tables.loc['step'])}. In the middle panel it keeps up with GC on "
-    "easy problems, and falls far short on hard ones.",
+    f"{quoted(on_tables.loc['unit-free'])}. The step, in the middle panel, keeps "
+    "up with GC on easy problems and falls far short on hard ones.",
     f"The rest is doubt, which makes up {percent(doubt_share(real))} of the sum in "
     "the median problem. With it the marks gather along the diagonal, and the "
     f"correlation is {quoted(on_tables.loc['step + doubt'])}. A model that knew "
@@ -660,13 +634,42 @@ page.results(
 # %% [markdown]
 # ## What it means
 #
-# The two studies share one idea, and where labels are certain and every neighbour is at hand they
-# share one number. But the $a_i$ describe a model, and say how much it responds to its inputs. GC
-# describes the labels, and also counts whatever the inputs leave unexplained, which is [why it
-# predicts accuracy](why.py). A table of coin tosses has a high GC, and its best model has no slope
-# at all. Step and doubt together can match GC only because a good model knows how often it is
-# wrong, which its slopes do not tell. So neither number can stand in for the other: a hard problem
-# need not call for precise inputs, and an easy one may.
+# Where labels are certain and every neighbour is at hand, the two studies share one number. But the
+# $a_i$ describe a model, while GC describes the labels, and also counts whatever the inputs leave
+# unexplained. That is [why it predicts accuracy](why.py). Step and doubt together match it only
+# because a good model knows how often it is wrong, which its slopes do not tell. A table of coin
+# tosses has a high GC, and its best model has no slope at all. So a hard problem need not call for
+# precise inputs, and an easy one may.
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** Find the $a_i$ and $C_1$ for the majority of three bits. What happens to the slope
+# and to GC if a tenth of the labels are wrong?
+
+# %% tags=["solution"]
+majority = (all_inputs(3).sum(axis=1) > 1).astype(int)
+assert np.allclose(influences(majority), 1 / 2)
+assert np.allclose(influences(0.1 + 0.8 * majority), 0.32)
+page.say(
+    "A bit decides when the other two differ, so every a is 1/2, and so is C₁. "
+    "Noise lowers the slope to 0.32 and adds a doubt of 0.18. GC stays at 1/2, "
+    "and cannot tell this function from coin tosses."
+)
+
+# %% [markdown]
+# **2. Change a cell.** Let `influences` average over uniform points inside the cube. Does the
+# identity survive for the parity of three bits?
+
+# %% tags=["solution"]
+interior = np.random.default_rng(0).random((20_000, 3))
+parity = all_inputs(3).sum(axis=1) % 2
+inner_a = gran.sensitivity(lambda X: extension(parity, X), interior)
+assert np.allclose(inner_a, 1 / 9, atol=0.01)
+page.say(
+    "No. The slope along x₁ is (1 − 2x₂)(1 − 2x₃), whose mean square is 1 on "
+    "the corners but 1/9 inside. The a depend on where the rows lie."
+)
 
 # %% [markdown]
 # ## References

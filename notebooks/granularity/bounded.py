@@ -9,13 +9,10 @@
 # %% [markdown]
 # # Bounds and correlated errors
 #
-# The thesis (Akhoundi, 2014) gives input $i$ an error of standard deviation $\sigma_i$. With $a_i$
-# the mean squared slope along that input, [it minimises](derivation.py) the output variance
-# $I = \sum_i a_i\sigma_i^2$ on the budget $\sum_i \ln\sigma_i = \varepsilon$. In doing so it makes
-# two assumptions: that a σ may take any size, and that the errors are independent.
-#
-# What happens without them? This chapter lifts each in turn, and ends by relating $a_i$ to the
-# better-known measures of sensitivity analysis.
+# The thesis (Akhoundi, 2014) [minimises](derivation.py) the output variance
+# $I = \sum_i a_i\sigma_i^2$ on the budget $\sum_i \ln\sigma_i = \varepsilon$, where $\sigma_i$ is
+# the size of input $i$'s error and $a_i$ the mean squared slope along it. It assumes that a σ may
+# take any size, and that the errors are independent. What happens otherwise?
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -52,20 +49,18 @@ seed: Seed = 0  # seeds splits, starts and samples
 # %% [markdown]
 # ## Bounds: water-filling
 #
-# An input that the model barely uses gets a huge σ from [(3.31)](derivation.py#eq-3-31), perhaps
-# far larger than its whole range. The logarithm of that σ then pays for tiny σ on all the others,
-# and the budget is met only on paper. So let us give each input a lower and an upper bound,
-# $l_i \le \sigma_i \le u_i$.
+# An input that the model barely uses gets a huge σ from [(3.31)](derivation.py#eq-3-31). Its
+# logarithm then pays for tiny σ on all the others, and the budget is met only on paper. So we
+# require $l_i \le \sigma_i \le u_i$.
 #
-# We solve this with Lagrange multipliers, in the variables $s_i = \ln\sigma_i$. The objective
-# $\sum_i a_i e^{2s_i}$ is then convex and the constraints are linear, so a point that meets the
-# conditions on the multipliers is the global minimum. Take a multiplier $2\lambda$ for the budget.
-# Take $\mu_i \ge 0$ for the upper bound and $\nu_i \ge 0$ for the lower, each of which is zero
-# unless its bound is reached. The terms of the Lagrangian that involve input $i$ are then
+# In $s_i = \ln\sigma_i$ the objective is convex and the constraints are linear, so a point that
+# meets the conditions on the Lagrange multipliers is the global minimum. Take the multiplier
+# $2\lambda$ for the budget, and $\mu_i, \nu_i \ge 0$ for the upper and lower bounds, each zero
+# unless its bound is reached. The terms of the Lagrangian that involve input $i$ are
 #
 # $$ \begin{aligned} L_i = {} & a_i e^{2s_i} - 2\lambda s_i \\ & + \mu_i\,(s_i - \ln u_i) + \nu_i\,(\ln l_i - s_i) , \end{aligned} $$
 #
-# and setting their derivative in $s_i$ to zero gives
+# and their derivative in $s_i$ vanishes when
 #
 # $$ 2\,(a_i\sigma_i^2 - \lambda) + \mu_i - \nu_i = 0 . $$
 
@@ -83,21 +78,19 @@ proved(stationary.subs({mu: 0, nu: 0, s: sp.log(sp.sqrt(lam / a))}), 0)
 proved(lagrangian.diff(s), stationary)
 
 # %% [markdown]
-# Between its bounds an input has $\mu_i = \nu_i = 0$, so $a_i\sigma_i^2 = \lambda$, just as in the
-# thesis's [(3.20)](derivation.py#eq-3-20). On its upper bound, $\mu_i \ge 0$ requires
-# $a_i u_i^2 \le \lambda$, which says that the input would like more than it may have. The lower
-# bound is the mirror image. So we take the unbounded value and clip it to the bounds:
+# Between its bounds an input has $\mu_i = \nu_i = 0$, so $a_i\sigma_i^2 = \lambda$, as in
+# [(3.20)](derivation.py#eq-3-20). On its upper bound, $\mu_i \ge 0$ requires
+# $a_i u_i^2 \le \lambda$: the input would like more than it may have. The lower bound is the mirror
+# image, so
 #
 # $$ \sigma_i^* = \operatorname{clip}\bigl(\sqrt{\lambda/a_i},\; l_i,\; u_i\bigr). $$
 #
-# Picture λ as a water level. It rises until the budget is spent, and an input that is full takes no
-# more. Between two levels at which an input meets a bound, the budget is linear in $\ln\lambda$, so
-# `allocate` can find the level exactly.
+# Picture λ as a water level, which rises until the budget is spent, while an input that is full
+# takes no more.
 #
-# For a case to check by hand, take $a = (16,\, 1,\, 10^{-8})$ and $\varepsilon = -5$, and let no σ
-# exceed 1. The idle third input stops at 1, whose logarithm is zero. That leaves
-# $\sigma_1\sigma_2 = e^{-5}$ for the others, with $\sigma_2 = 4\sigma_1$, so they get 0.041 and
-# 0.164. SciPy's optimiser should agree.
+# For example, take $a = (16,\, 1,\, 10^{-8})$ and $\varepsilon = -5$, with no σ above 1. The idle
+# third input stops at 1, whose logarithm is zero. That leaves $\sigma_1\sigma_2 = e^{-5}$ with
+# $\sigma_2 = 4\sigma_1$, so the others get 0.041 and 0.164.
 
 # %%
 a = np.array([16, 1, 1e-8])
@@ -133,15 +126,15 @@ page.table(
 # ## Correlated errors
 #
 # If the output is $x_1 + x_2$, an error that raises one input and lowers the other by as much does
-# no harm at all. So errors that are suitably correlated should beat independent ones.
+# no harm. So suitably correlated errors should beat independent ones.
 #
 # Let the $n$ errors have the covariance matrix $\Sigma$, and let $A$ be the mean of
-# $\nabla g\,\nabla g^\top$ over the rows, whose diagonal holds the $a_i$. At one row the output
+# $\nabla g\,\nabla g^\top$ for the model $g$, with the $a_i$ on its diagonal. At one row the output
 # variance is $\nabla g^\top \Sigma\, \nabla g = \operatorname{tr}(\nabla g\,\nabla g^\top \Sigma)$,
-# so its mean over the rows is $\operatorname{tr}(A\Sigma)$. The budget, which is an entropy,
-# becomes $\tfrac12\ln\det\Sigma = \varepsilon$. The trace is the sum of the eigenvalues of
-# $A\Sigma$, and the budget fixes their product at $e^{2\varepsilon}\det A$. As in the thesis's
-# problem, a sum with a fixed product is least when all its terms are equal, here to some λ. So
+# so its mean over the rows is $\operatorname{tr}(A\Sigma)$. That trace is the sum of the
+# eigenvalues of $A\Sigma$. The budget, an entropy, becomes $\tfrac12\ln\det\Sigma = \varepsilon$,
+# which fixes their product at $e^{2\varepsilon}\det A$. A sum with a fixed product is least when
+# all its terms equal some λ, so
 #
 # $$ \Sigma^* = \lambda A^{-1}, \qquad \lambda = \bigl(e^{2\varepsilon}\det A\bigr)^{1/n} , $$
 #
@@ -164,8 +157,7 @@ proved([lagrangian.diff(entry).subs(there) for entry in (p, q, r)], [0, 0, 0])
 proved(A.det() / (a1 * a2), 1 - rho**2)
 
 # %% [markdown]
-# To see the shapes, we take a model whose slopes are about 2 and 1, and draw the outline of the
-# errors under three allocations of one budget.
+# To see the shapes, take a model whose slopes are about 2 and 1.
 
 # %%
 # The slopes of some model at 500 rows.
@@ -203,7 +195,7 @@ for k, (name, shape) in enumerate(shapes.items()):
     axes.add_patch(outline)
 axes.autoscale_view()
 axes.set(xlabel="error in x1", ylabel="error in x2", aspect="equal")
-figure.legend(loc="outside right center")
+axes.legend(loc="center left", bbox_to_anchor=(1.05, 0.5))
 page.figure(
     "ellipses",
     figure,
@@ -216,11 +208,10 @@ page.figure(
 )
 
 # %% [markdown]
-# What would that gain for one-layer perceptrons? By default we take those of [the six real data
-# sets](../../book/granularity/real.md). A network with fewer hidden units than inputs ignores some
-# directions altogether. Its $A$ is then singular, and bounds are needed again. We keep both kinds
-# of error between 0.01 % and 100 % of the inputs' standard deviations, on a budget that makes their
-# geometric mean 1 %.
+# What would this gain for one-layer perceptrons on [real data
+# sets](../../book/granularity/real.md)? A network with fewer hidden units than inputs ignores some
+# directions altogether, so its $A$ is singular and bounds are needed again. We keep the errors
+# between 0.01 % and 100 % of the inputs' standard deviations, with a geometric mean of 1 %.
 
 
 # %%
@@ -263,10 +254,9 @@ page.figure(
     "little about the data.",
 )
 page.finding(
-    "What correlation is worth depends on the data set. Leaving out the singular "
-    "cases, it lowers the median network's output variance by a further factor of "
-    f"{number(medians.max())} where it helps most. Where it helps least, the factor "
-    f"is only {number(medians.min())}.",
+    "What correlation is worth depends on the data set. Singular cases aside, it "
+    "divides the median network's variance by anything from "
+    f"{number(medians.min(), 2)} to {number(medians.max(), 2)}.",
     holds=medians.max() > 2 and medians.min() < 1.5,
 )
 page.results(
@@ -277,25 +267,21 @@ page.results(
 
 # %% [markdown]
 # These gains are scored with the slopes that produced them, so they cannot fall below 1, and [other
-# rows may give less](gains.py). Sensor errors can seldom be correlated at will. The gain is within
-# reach where the noise is ours to design, as when inputs are rotated before they are rounded.
+# rows may give less](gains.py). They are within reach only where the noise is ours to design, as
+# when inputs are rotated before they are rounded.
 #
 # ## Sensitivity analysis and Sobol indices
 #
-# The thesis presents its method as a sensitivity analysis, so how does it relate to the usual ones?
-# There, $a_i$ is known as the derivative-based global sensitivity measure, DGSM. The better-known
-# measure is an input's *total Sobol index* $T_i$. Let $V$ be the variance of the output as the
-# inputs run over their whole ranges, which is far larger than the variance $I$ that their small
-# errors cause. $T_i$ is the share of $V$ that involves this input, and $a_i$ puts a bound on it. If
-# the inputs are independent, and this one is uniform over a length $L$, then (Sobol and Kucherenko,
-# 2009)
+# In sensitivity analysis, $a_i$ is known as the derivative-based global sensitivity measure, DGSM.
+# Better known is the *total Sobol index* $T_i$. Let $V$ be the output's variance as the inputs run
+# over their whole ranges; $T_i$ is the share of $V$ that involves input $i$. If the inputs are
+# independent, which real ones seldom are, and this one is uniform over a length $L$, then (Sobol
+# and Kucherenko, 2009)
 #
 # $$ T_i \le \frac{L^2 a_i}{\pi^2 V}. $$
 #
-# The inputs of real data are seldom independent, and then the bound says nothing. Ishigami's
-# function, $\sin x_1\,(1 + x_3^4/10) + 7\sin^2 x_2$ on $[-\pi, \pi]^3$, has exact values for all of
-# these. We integrate them, and compare with our package and with SALib, a library for sensitivity
-# analysis.
+# The function $\sin x_1\,(1 + x_3^4/10) + 7\sin^2 x_2$ on $[-\pi, \pi]^3$ (Ishigami and Homma,
+# 1990) has exact values, against which we check our package and the library SALib.
 
 # %%
 x = sp.symbols("x1:4")
@@ -357,20 +343,55 @@ table = pd.DataFrame(
 page.table(
     "sobol",
     table,
-    "Exact values beside numerical ones. Compare the order of the inputs by $a$ "
-    "with their order by $T$.",
+    "Exact values beside numerical ones.",
 )
 
 # %% [markdown]
-# Here every bound exceeds 1, and so says nothing; it bites only when $a_i$ is small.
-# The two measures rank these inputs differently, because they answer different questions. Sobol's
-# index asks what an input does over its whole range. $a_i$ asks what a *small error* in it does,
-# which is the question for a tolerance.
+# Here every bound exceeds 1, and so says nothing. The two measures rank the inputs differently,
+# because Sobol's index asks what an input does over its whole range, and $a_i$ what a *small error*
+# in it does. That is the question for a tolerance.
+#
+# This ends our experiments on the two studies, and [the verdicts](../../book/verdicts.md) collect
+# what became of their claims.
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** In the water-filling example, let no σ fall below 0.05. Find σ\*. Do the first two
+# inputs still cause equal shares of the variance?
+
+# %% tags=["solution"]
+floored = gran.allocate([16, 1, 1e-8], -5, lower=0.05, upper=1).sigma
+assert np.allclose(floored, [0.05, np.exp(-5) / 0.05, 1])
+page.say(
+    "The first input is held at 0.05, so the second falls to e⁻⁵/0.05 = 0.135. "
+    "They cause 0.040 and 0.018: an input on its lower bound stands above the "
+    "water level."
+)
+
+# %% [markdown]
+# **2. Change a cell.** The slopes behind the ellipses scatter by 0.35. Predict the factor
+# $\sqrt{1 - \rho^2}$ for a scatter of 1, and try it. What happens as the scatter vanishes?
+
+# %% tags=["solution"]
+scattered = np.random.default_rng(0).normal([2, 1], 1, (100_000, 2))
+joint = gran.allocate_covariance(scattered, 0)
+apart = gran.allocate(mean_squares(scattered), 0).variance
+factor = np.mean(np.sum(scattered @ joint * scattered, axis=1)) / apart
+assert np.isclose(factor, np.sqrt(0.6), atol=0.01)
+page.say(
+    "With a scatter t, ρ² = 4/((4 + t²)(1 + t²)), so the factor rises from 0.37 "
+    "to 0.77. Without scatter the model is a plane and the factor is 0, since "
+    "one direction is harmless at every row."
+)
 
 # %% [markdown]
 # ## References
 #
 # - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
 #   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Ishigami, T. and Homma, T. (1990). *An Importance Quantification Technique in Uncertainty
+#   Analysis for Computer Models*. First International Symposium on Uncertainty Modeling and
+#   Analysis, 398–403.
 # - Sobol, I. M. and Kucherenko, S. (2009). *Derivative Based Global Sensitivity Measures and Their
 #   Link with Global Sensitivity Indices*. Mathematics and Computers in Simulation 79(10), 3009–3017.

@@ -8,15 +8,11 @@
 # %% [markdown]
 # # Coverage: do the intervals contain the truth?
 #
-# The thesis (Akhoundi, 2014) gives each input of a network a random error of standard deviation
-# $\sigma_i$. The output is then a random variable too, which it calls a *granule*, and [its
-# formula](derivation.py) makes that granule as narrow as the budget
-# $\varepsilon = \sum_i \ln\sigma_i$ allows.
-#
-# It is tempting to read such a granule as an error bar on the prediction. Is that right? How often
-# an interval contains the true target is called its *coverage*, and the thesis leaves it as the
-# first of two open questions (its section 5.2). This chapter measures the coverage, and shows how
-# to choose ε so that it is what we want.
+# [The thesis's formula](derivation.py) (Akhoundi, 2014) gives each input an error of standard
+# deviation $\sigma_i$, so that the output's spread, or *granule*, is as narrow as the budget
+# $\varepsilon = \sum_i \ln\sigma_i$ allows. Is that granule an error bar on the prediction? How
+# often an interval contains the true target is its *coverage*, and the thesis leaves it as an open
+# question (its section 5.2).
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -55,23 +51,18 @@ seed: Seed = 0  # seeds splits and starts
 # %% [markdown]
 # ## Coverage against width
 #
-# There is no reason to expect any particular coverage. An output granule describes what *noise in
-# the inputs* would do, while a prediction misses because *the network* is imperfect, and nothing
-# ties the two together. So we measure.
-#
-# By default we take the thesis's six real data sets. On each, a perceptron $g$ with one hidden layer
-# trains on 60 % of the rows. At any other row $x$, the first-order variance
-# [(3.3)](derivation.py#eq-3-3) gives its output the standard deviation
+# A granule describes what *noise in the inputs* would do, while a prediction misses because *the
+# network* is imperfect, and nothing ties the two together. So we measure. A one-layer perceptron
+# $g$ trains on 60 % of the rows of each [data set](../../book/granularity/real.md). At any other
+# row $x$, [(3.3)](derivation.py#eq-3-3) gives its output the standard deviation
 #
 # $$ s(x) = \Bigl(\sum_i (\partial g/\partial x_i)^2\, \sigma_i^2\Bigr)^{1/2} . $$
 #
 # We form the interval $g(x) \pm z\,s(x)$, where $z$ is the normal quantile for the coverage that we
 # want: 1.645 for 90 %. Any interval covers well if it is wide enough, so we also record its
-# *specificity*, which is 1 less its width over the range of the targets.
-#
-# We do this for many budgets, and for four ways of sharing each: optimally, equally, in proportion
-# to each input's standard deviation in the data, and at random. The random way multiplies those
-# standard deviations by log-normal factors.
+# *specificity*, which is 1 less its width over the range of the targets. We share each budget
+# optimally, equally, in proportion to the inputs' standard deviations, and at random around that
+# proportion.
 
 # %%
 experiments, missing = settings.experiments(datasets, effort)
@@ -137,42 +128,55 @@ def coverage_against(x, log=""):
     )
 
 
+def lead_of_optimal(along):
+    """Its coverage less the others' at equal `along`, in the mean, by data set."""
+    leads = []
+    for _, rows in scanned.groupby("dataset"):
+        best = rows.query("allocation == 'optimal'")
+        rest = rows.drop(best.index)
+        level = np.interp(rest[along], best[along], best["coverage"])
+        leads.append(np.mean(level - rest["coverage"]))
+    return np.array(leads)
+
+
 page.figure(
     "budget",
     coverage_against(("epsilon", "budget ε")),
     means,
-    "Mean coverage over the splits. Narrower granules tend to cover less, and at "
-    "a given ε the optimal ones have the least mean variance by design.",
+    "Mean coverage over the splits. The grey line is the aim.",
+)
+page.finding(
+    "The budget can produce almost any coverage. At a given ε the optimal "
+    "granules cover least, since they are the narrowest.",
+    holds=(lead_of_optimal("epsilon") < 0).all(),
 )
 width = "the interval's width, over the range of the targets"
-page.figure(
-    "specificity",
-    coverage_against(("vagueness", width), log="x"),
-    means,
-    "The same curves against the width; up and to the left is better. Where the "
-    "four coincide, the allocation changes how much ε a width costs, but not what "
-    "that width covers.",
+figure = coverage_against(("vagueness", width), log="x")
+for axes in figure.axes:
+    axes.set_xlim(0.7 * scanned["vagueness"].min(), 1.4)
+page.figure("specificity", figure, means, "The same curves against the width.")
+page.finding(
+    "Now the four curves nearly coincide. The allocation changes the ε that goes "
+    "with a width, but hardly what that width covers.",
+    holds=abs(lead_of_optimal("vagueness")).max() < 0.05,
 )
 
 # %% [markdown]
 # ## Choosing ε by conformal prediction
 #
-# Multiplying all $n$ of the σ by a constant $c$ multiplies $s(x)$ by $c$, adds $n \ln c$ to ε, and
-# keeps the allocation optimal. So one number is left to choose. We *calibrate* it on rows that the
-# network has not seen, by the method of split-conformal prediction (Lei and others, 2018).
+# Multiplying all $n$ of the σ by $c$ multiplies $s(x)$ by $c$, adds $n \ln c$ to ε, and keeps the
+# allocation optimal. We *calibrate* this one number by split-conformal prediction (Lei and others,
+# 2018).
 #
-# Give each of $m$ such rows the score $|y - g(x)|/s(x)$, which says how many standard deviations
+# Give each of $m$ unseen rows the score $|y - g(x)|/s(x)$, which says how many standard deviations
 # the prediction missed by. For a wanted coverage $p$, let $q$ be the $k$-th smallest score, where
 #
 # $$ k = \lceil (m+1)\,p \rceil . $$
 #
 # A new row is no different from these, so its score is equally likely to take any of the $m + 1$
-# places among them. It is therefore at most $q$ with the probability $k/(m+1)$, which is at least
-# $p$. Taking $c = q/z$ gives intervals with that coverage.
-#
-# For example, with five rows and $p = 0.8$, $k$ is 5, so $q$ is the largest score. A sixth row is
-# covered unless its score is the largest of all six, that is, five times in six. We can confirm
-# this by trying every order of six scores.
+# places among them. It is therefore at most $q$ with the probability $k/(m+1) \ge p$, and $c = q/z$
+# gives that coverage. With five rows and $p = 0.8$, for example, $q$ is the largest score, and a
+# sixth row is covered unless its score is the largest of all six, that is, five times in six.
 
 # %%
 orders = list(permutations(range(6)))
@@ -183,9 +187,8 @@ assert Fraction(int(covered), len(orders)) == Fraction(5, 6)  # k = ⌈6 × 0.8�
 
 # %% [markdown]
 # In the package this is `GranularModel.calibrate`. Half of the unseen rows calibrate it and half
-# test it. The plain baseline is one width for every row, calibrated in the same way. Either is sure to
-# reach $p$ only on average over many splits, so with few splits or few calibration rows its coverage
-# can still be well off the aim.
+# test it. The baseline is one width for every row, calibrated in the same way. Either is sure to
+# reach $p$ only on average over many splits.
 
 
 # %%
@@ -258,9 +261,7 @@ page.results(
 # %% [markdown]
 # ## Are granules better than a constant width?
 #
-# Calibration gives the wanted coverage on average, but a constant interval can be calibrated too.
-# Granules can be the narrower only where the network errs most at the places where it is steepest.
-# The last column of the table compares the two widths.
+# Granules can be the narrower only if the network errs most where it is steepest.
 
 # %% tags=["hide-input"]
 ratio = table["width over the constant one"]
@@ -278,10 +279,44 @@ page.results(
 )
 
 # %% [markdown]
-# One caution remains. A calibrated ε can lie beyond the point where the first-order variance fails,
-# which each data set's chapter gives. The intervals keep their coverage all the same, but they then
-# describe the tangent plane and not the network's true output granule. The thesis's second open
-# question is about [uncertain weights](weights.py).
+# A calibrated ε can also be too large for the first-order variance. The intervals then keep their
+# coverage, but describe the tangent plane and not the network's true granule.
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** How many calibration rows does a 95 % interval need at least? What coverage do 30
+# rows give?
+
+# %% tags=["solution"]
+assert conformal_quantile(np.arange(1, 20), 0.95) == 19
+assert conformal_quantile(np.arange(1, 31), 0.95) == 30
+page.say(
+    "We need k ≤ m, which first holds at m = 19. With 30 rows q is still the "
+    "largest score, so the coverage is 30/31, or 96.8 %, and one outlier sets "
+    "every width."
+)
+
+# %% [markdown]
+# **2. Add a cell.** Let $s(x)$ be uniform between 0 and 1. Compare the mean widths of calibrated
+# granules and constant intervals at 90 %, first when the misses are normal with the standard
+# deviation $s(x)$, and then when it is 1 everywhere.
+
+# %% tags=["solution"]
+toy = np.random.default_rng(0)
+spread, normal = toy.random(200_000), abs(toy.normal(size=200_000))
+widths = [
+    conformal_quantile(miss / spread, 0.9)
+    * spread.mean()
+    / conformal_quantile(miss, 0.9)
+    for miss in (spread * normal, normal)
+]
+assert np.allclose(widths, [0.84, 2.43], rtol=0.04)  # by integration
+page.say(
+    "Granules are about 0.84 times as wide in the first case, and 2.4 times in "
+    "the second. Being right gains little, while being wrong is dear, because "
+    "misses at flat places get huge scores and widen every interval."
+)
 
 # %% [markdown]
 # ## References

@@ -9,14 +9,11 @@
 # %% [markdown]
 # # The formula against a search
 #
-# The thesis (Akhoundi, 2014) has [a formula](derivation.py) for the standard deviations σ of a
-# network's input errors that leave its output least variable, on the budget
-# $\sum_i \ln\sigma_i = \varepsilon$. Earlier work on such networks had none, and searched for a
-# good allocation with a swarm of trial solutions (Song and Pedrycz, 2013).
-#
-# Each way has its price. The formula replaces the network by its tangent plane, which is right only
-# for small errors. A search needs no such approximation, but has to try many allocations. So how
-# much work does the formula save, and how much does it lose when the errors are large?
+# The thesis (Akhoundi, 2014) has [a formula](derivation.py) for the sizes σ of a network's input
+# errors that leave its output least variable, on a budget for $\sum_i \ln\sigma_i$. Earlier work
+# searched with a swarm of trial solutions (Song and Pedrycz, 2013). A search is slow, but the
+# formula replaces the network by its tangent plane. How much work does the formula save, and how
+# much does it lose when the errors are large?
 
 # %% tags=["hide-input"]
 import warnings
@@ -57,15 +54,11 @@ seed: Seed = 0  # seeds networks, searches and noise
 # %% [markdown]
 # ## The contest
 #
-# Our search is CMA-ES, an evolution strategy from the `cma` package. It draws a population of trial
-# points from a normal distribution, moves that distribution towards the better ones, and repeats. A
-# point here is a list of $\ln\sigma_i$, which we rescale onto the formula's budget. The search
-# starts from σ in proportion to the inputs' standard deviations in the data.
-#
-# To score a trial, we pass a few noisy copies of a few rows through the model, and take the
-# variance of what comes out. That has no tangent plane in it. The search always sees the same
-# noise, and could learn its quirks, so at the end both its answer and the formula's are judged on
-# many fresh copies.
+# Our search is CMA-ES (Hansen and Ostermeier, 2001), which draws trial points from a normal
+# distribution, moves that distribution towards the better ones, and repeats. A point is a list of
+# $\ln\sigma_i$, rescaled onto the budget, and its score is the output's variance over noisy copies
+# of a few rows. The search starts from σ in proportion to the inputs' standard deviations. It could
+# learn the quirks of its copies, so both answers are judged on fresh ones.
 
 # %%
 ROWS, COPIES, FRESH_COPIES = 64, 24, 1000
@@ -118,11 +111,9 @@ def contest(g, X, formula, deviation, rng):
 # %% [markdown]
 # ## What the formula saves
 #
-# We use $g(x) = \sum_i \sin(w_i x_i)$, with frequencies from 1 to 10, because it exists for any
-# number of inputs. The noise is small here, so the formula is as good as exact. We measure work in
-# *passes*, each of which evaluates the model once on all the rows, so that a trial with its 24
-# noisy copies costs 24. We count them until the search first comes within 1 % of the formula's
-# variance. `tasks.run` calls a function on each tuple of arguments and saves the results.
+# We use $g(x) = \sum_i \sin(w_i x_i)$ with small noise, where the formula is as good as exact. A
+# *pass* evaluates the model once on all the rows, so a trial with its 24 copies costs 24. We count
+# passes until the search comes within 1 % of the formula's variance.
 
 
 # %%
@@ -179,12 +170,10 @@ page.results(
 # %% [markdown]
 # ## What it loses
 #
-# Now we take one-layer perceptrons, by default those of [the six real data
-# sets](../../book/granularity/real.md), and give each larger and larger budgets. We state a budget by
-# the *noise* that it would cause, which is the output's standard deviation under the formula, over
-# that of the target. At a noise of 0.01 the tangent plane should be accurate. At 1, the errors move
-# the output as much as the data does. A search can also end above the formula's variance, if it runs
-# out of trials or learns the quirks of the noise that it sees.
+# Now we give ever larger budgets to one-layer perceptrons for [real data
+# sets](../../book/granularity/real.md). We state a budget by its *noise*: the output's standard
+# deviation under the formula, over that of the target. At a noise of 0.01 the tangent plane should
+# be accurate, and at 1 the errors move the output as much as the data does.
 
 
 # %%
@@ -224,9 +213,9 @@ page.figure(
     "result",
     charts.dot_chart(named, labels, "data_set", "noise", log=True, mark=1),
     contests,
-    "Medians and ranges over the searches. In the first panel, the search wins "
-    "left of the dashed line. In the second, right of the line, it gives some "
-    "input more noise than that input's standard deviation. Bars are cut off at 0.3 and at 100.",
+    "Medians and ranges over the searches, cut off at 0.3 and at 100. The search "
+    "wins left of the first dashed line. Right of the second, it gives some input "
+    "more noise than that input's own standard deviation.",
 )
 quietest, loudest = by_level.iloc[[0, -1]]
 page.finding(
@@ -241,12 +230,15 @@ wide, won = contests["widest"] > 1, len(wins) / len(contests)
 page.finding(
     "But there are exceptions. The search beat the formula by more than 10 % in "
     f"{len(wins)} of the {len(contests)} contests, at noises from "
-    f"{wins['level'].min():g} upwards. At its best, on {style.name(best['dataset'])}, "
-    f"its variance was only {number(best['ratio'], 2)} times the formula's. It gave "
-    "some input more noise than that input's whole standard deviation in "
-    f"{percent(wide[wins.index].mean())} of those wins, and in "
+    f"{wins['level'].min():g} upwards. Once, on {style.name(best['dataset'])}, it "
+    f"reached {number(best['ratio'], 2)} times the formula's variance, by drowning "
+    "one input in noise. Some σ was wider than the data in "
+    f"{percent(wide[wins.index].mean())} of the wins, and in "
     f"{percent(wide.drop(wins.index).mean())} of the other contests.",
-    holds=len(wins) > 1 and won < 1 / 3 and best["ratio"] < 0.75,
+    holds=len(wins) > 1
+    and won < 1 / 3
+    and best["ratio"] < 0.75
+    and best["widest"] > 3,
 )
 page.results(
     search_over_formula_at_least_noise=(
@@ -258,16 +250,17 @@ page.results(
 )
 
 # %% [markdown]
-# A search has two ways to win. It can allow for curvature that the formula ignores. Or it can use
-# the fact that a tanh network saturates: beyond some point further noise on one input costs
-# nothing, and the entropy dumped there buys precision for all the others. We have not separated the
-# two, but noise wider than the data is a sign of the second. A point that wins by saturation is
-# better on the stated problem, but it describes no sensor that anyone would fit.
+# A search can win by allowing for curvature. Or it can exploit saturation: beyond some point, more
+# noise on one input of a tanh network costs nothing, and buys precision for all the others. We have
+# not separated the two, but noise wider than the data is a sign of the second, and describes no
+# sensor that anyone would fit.
 
 # %% [markdown]
 # ## References
 #
 # - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
 #   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Hansen, N. and Ostermeier, A. (2001). *Completely Derandomized Self-Adaptation in Evolution
+#   Strategies*. Evolutionary Computation 9(2), 159–195.
 # - Song, M. and Pedrycz, W. (2013). *Granular Neural Networks: Concepts and Development Schemes*.
 #   IEEE Transactions on Neural Networks and Learning Systems 24(4), 542–553.

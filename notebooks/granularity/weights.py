@@ -9,13 +9,9 @@
 # %% [markdown]
 # # Granular weights: how many bits does each need?
 #
-# The thesis (Akhoundi, 2014) shares a total uncertainty among a network's *inputs*, so that its
-# output varies least. Its second open question is what happens if the *weights* are uncertain
-# instead.
-#
-# They often are. A network that runs on a small chip stores each weight in a few bits, and rounding
-# is an error like any other. This chapter shows that the thesis's formula answers the question as
-# it stands, and uses it to decide how many bits each weight deserves.
+# The thesis (Akhoundi, 2014) shares uncertainty among a network's *inputs*, and leaves open what
+# happens if the *weights* are uncertain instead. They often are: a small chip stores each weight in
+# a few bits, and rounding is an error like any other.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -26,7 +22,7 @@ import gran
 from gran.granularity.sensitivity import mean_squares
 from gran.networks import perceptron
 from gran.parameters import Count, Counts, Draws, Names, Positive, Seed
-from gran.report import charts, page, style
+from gran.report import page, style
 from gran.studies.seeds import stream
 from gran.studies.symbolic import proved
 from gran.studies.thesis import settings
@@ -51,19 +47,15 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## The same formula
 #
-# Nothing in [the derivation](derivation.py) used the fact that the noisy quantities were inputs.
-# Give weight $w_k$ of the network $g$ an error of standard deviation $\sigma_k$, and let $a_k$ be
-# the mean of $(\partial g/\partial w_k)^2$ over the rows. To first order, the output variance is
-# again
+# Nothing in [the derivation](derivation.py) needs the noisy quantities to be inputs. Give weight
+# $w_k$ of the network $g$ an error of standard deviation $\sigma_k$, and let $a_k$ be the mean of
+# $(\partial g/\partial w_k)^2$ over the rows. To first order, the output variance is again
 #
 # $$ I = \sum_k a_k\sigma_k^2 , $$
 #
-# and [(3.31)](derivation.py#eq-3-31) minimises it for a given $\sum_k \ln\sigma_k$. We need no new
-# derivatives, since training already computes these.
-#
-# We try this on one-layer perceptrons, by default those of [the six real data
-# sets](../../book/granularity/real.md). To store a layer's weights we need a range that holds them
-# all, which we call its *span*: twice the largest weight in magnitude.
+# and [(3.31)](derivation.py#eq-3-31) minimises it for a given $\sum_k \ln\sigma_k$. We try this on
+# one-layer perceptrons for [real data sets](../../book/granularity/real.md). A layer's *span* is
+# the range that holds its weights, twice the largest in magnitude.
 
 # %%
 if max(bits) > 32:
@@ -93,11 +85,9 @@ def weight_sensitivity(fit):
 
 
 # %% [markdown]
-# First we check the formula for $I$, by really adding noise to the weights. We choose the budget so
-# that a typical σ, their geometric mean, is 0.001. A unit that is stuck at the flat end of its
-# $\tanh$ has weights that hardly matter, and those would take the whole budget. So no σ may exceed
-# a hundredth of its layer's span. If the sampled variance strays from $I$, either the draws are too
-# few or the tangent plane fails at this noise.
+# We check $I$ by really adding noise, with σ whose geometric mean is 0.001. A unit that is stuck at
+# the flat end of its $\tanh$ has weights that hardly matter, and those would take the whole budget.
+# So no σ may exceed a hundredth of its span.
 
 
 # %%
@@ -142,9 +132,8 @@ page.finding(
 # %% [markdown]
 # ## From σ to bits
 #
-# Storing a weight from a span $R$ in $b$ bits divides the span into $2^b$ steps. The rounding error
-# is about uniform over one step, and a uniform error has a variance of its width squared over 12.
-# So
+# Storing a weight in $b$ bits divides its span $R$ into $2^b$ steps. The rounding error is about
+# uniform over one step, so its variance is
 #
 # $$ \sigma^2 = \frac{1}{12}\Bigl(\frac{R}{2^b}\Bigr)^2 . $$
 
@@ -155,14 +144,13 @@ variance = sp.integrate(e**2 / step, (e, -step / 2, step / 2))
 proved(variance, R**2 / (12 * 2 ** (2 * b)))
 
 # %% [markdown]
-# Each further bit halves σ, and so lowers $\ln\sigma$ by $\ln 2$. The thesis's budget
-# $\sum_k \ln\sigma_k$ is thus nothing other than a total number of bits.
+# Each further bit halves σ and lowers $\ln\sigma$ by $\ln 2$, so the thesis's budget is a total
+# number of bits.
 #
-# Bits come whole, though, so we hand them out one at a time. One more bit quarters a weight's term
-# of $I$. Later bits are therefore worth ever less, and always giving the next to the weight with
-# the largest term is exactly optimal. Take two weights whose terms are 32 and 1, and three bits to
-# spend. All three go to the first weight, which leaves $0.5 + 1$. Sharing them two and one would
-# leave $2 + 0.25$.
+# Bits come whole, so we hand them out one at a time. Each quarters a weight's term of $I$, so later
+# bits are worth ever less, and always serving the largest term is exactly optimal. If two terms are
+# 32 and 1, three bits all go to the first and leave $0.5 + 1$. Sharing them two and one would leave
+# $2 + 0.25$.
 
 
 # %%
@@ -181,10 +169,9 @@ def round_to_bits(w, spans, bits):
 
 
 # %% [markdown]
-# Rounding is not really random noise, so we round the networks and measure the change on their test
-# rows. The baseline gives every weight the same bits. Both use one span for each layer and the same
-# total. One more bit for every weight would divide the squared error by 4. So if allocating divides
-# it by a factor $f$, that is worth $\log_4 f$ bits a weight.
+# Rounding is not really random, so we round the networks and measure the change on their test rows.
+# The baseline shares the same total equally. One more bit for every weight would divide the squared
+# error by 4, so dividing it by $f$ is worth $\log_4 f$ bits a weight.
 
 # %%
 found = []
@@ -216,19 +203,28 @@ saved = np.log(middle.median()) / np.log(4)  # a bit is worth a factor of 4
 # %% tags=["hide-input"]
 by_case = rounded.groupby(["dataset", "way", "bits"], sort=False)["error"]
 typical = by_case.agg(lambda errors: np.exp(np.log(errors).mean()))
+alt = "The error from rounding against the bits, shared equally or allocated"
+figure, (axes,) = style.panels(alt, 1, 1, 3.6)
+for way, look in (("equal", "o-"), ("allocated", "s--")):
+    colour = style.INK if way == "equal" else style.ORANGE
+    by_set = typical.xs(way, level="way").unstack("dataset").sort_index()
+    axes.plot(by_set, color=colour, linewidth=0.7, alpha=0.35)
+    overall = np.exp(np.log(by_set).mean(axis=1))
+    axes.plot(overall, look, color=colour, linewidth=2.2, label=way)
+axes.set(
+    xlabel="mean bits a weight",
+    ylabel="squared change / target's variance",
+    xticks=bits,
+)
+style.log_axis(axes, "y")
+style.legend(figure, axes)
 page.figure(
     "rounding",
-    charts.curves(
-        typical.reset_index(),
-        ("bits", "mean bits a weight"),
-        ("error", "squared change in output / target's variance"),
-        "way",
-        "dataset",
-        log="y",
-    ),
+    figure,
     rounded,
-    "Geometric means over the networks, on test rows. The horizontal distance between two "
-    "lines is the number of bits that the lower one saves for each weight.",
+    "The change in the output on test rows, as a geometric mean for each data set "
+    "(thin) and for all (thick). The horizontal gap between the thick lines is the "
+    "number of bits saved for each weight.",
 )
 table = gain.loc[rounded["dataset"].unique()].rename(style.name)
 page.table(
@@ -240,8 +236,7 @@ page.table(
 page.finding(
     f"Allocating the bits pays on every data set. At {middle.name} bits a weight, "
     "it divides the median set's squared error from rounding by "
-    f"{number(middle.median(), 2)}, which is worth {number(saved, 2)} bits a weight. "
-    f"The least factor anywhere in the table is {number(gain.min(axis=None), 2)}.",
+    f"{number(middle.median(), 2)}, which is worth {number(saved, 2)} bits a weight.",
     holds=saved > 0 and (gain.median(axis=1) > 1).all(),
 )
 page.results(
@@ -260,9 +255,9 @@ page.results(
 )
 
 # %% [markdown]
-# We do not count the bits that say how long each weight is. That is fair for a circuit whose word
-# lengths are fixed when it is made. In a file, that list would cost bits of its own: three a
-# weight, if eight lengths are in use, which can be more than was saved.
+# We have not counted the bits that say how long each weight is, which is fair for a circuit with
+# fixed word lengths. In a file, eight lengths would cost three bits a weight, which can be more
+# than was saved.
 
 # %% [markdown]
 # ## References
