@@ -9,12 +9,10 @@
 # %% [markdown]
 # # Is our advice on a table sound?
 #
-# The [command for your own table](your_complexity.py), `gran complexity`, trains three models, and
-# its verdict rests on the best. Beside that it gives a forecast of a small network's accuracy from
-# [generalization complexity](../complexity/question.py) (GC), the measure of Gómez, Franco, Jerez
-# and Subirats, and a list of labels that may be wrong. The command is ours and not theirs, so here
-# we put it on trial. Does the forecast's range hold as often as it says? Is the verdict right where
-# GC is wrong? And does the list find wrong labels?
+# Our command [`gran complexity`](your_complexity.py) judges a table by the best of three trained
+# models. It also lists labels that may be wrong, and forecasts a small network's accuracy from the
+# [generalization complexity](../complexity/question.py) (GC) of Gómez, Franco, Jerez and Subirats.
+# Can these answers be trusted?
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -46,10 +44,10 @@ slips: Count = 3  # trials with wrong labels, for each of three tables
 # %% [markdown]
 # ## The forecast's range
 #
-# The command's line is fitted to the paper's problems and [the outside
-# tables](../complexity/outside.py) together. We take that chapter's networks, and compute GC with
-# twins kept under each discretiser that the command offers. As for a table of yours, neither the
-# network nor GC gets to see a row's copies.
+# The forecast is a line through the paper's problems and [the outside
+# tables](../complexity/outside.py). It uses GC with [twins kept](../complexity/trust.py), so that
+# rows in the same cell of its grid count as neighbours. Neither the network nor GC gets to see a
+# row's copies.
 
 # %%
 found, missing = problems.available()
@@ -83,8 +81,8 @@ reference = pd.DataFrame(
 page.data("reference", reference)
 
 # %% [markdown]
-# The range is the miss that nine tables in ten stay within, widened for the number of rows. We test
-# it on each source in turn, with both the line and the range taken from the other sources.
+# Its range is the miss that nine tables in ten stay within, widened for the number of rows. We test
+# it on each source of tables, with the line and the range taken from the others.
 
 
 # %%
@@ -116,15 +114,16 @@ page.say(
     f"The forecast misses by {number(100 * ranges['miss'].mean(), 2)} points on "
     f"average, and its range is typically {100 * ranges['width'].median():.0f} "
     f"points wide. It held {percent(held['estimate'])} of the {len(ranges)} tables "
-    f"({percent(held['low'])} to {percent(held['high'])}, from resampling sources). "
-    f"The network's accuracy lay above it for {ranges['above'].sum()}, and below it "
-    f"for {ranges['below'].sum()}."
+    f"({percent(held['low'])} to {percent(held['high'])}, from resampling sources)."
 )
 page.finding(
-    "That agrees with nine in ten. The range has to reach below the majority's "
-    "share, although that takes no learning at all, because on "
-    f"{ranges['under_majority'].sum()} tables the network did worse than that.",
-    holds=held["low"] < 0.9 < held["high"] and ranges["under_majority"].sum() > 1,
+    "That agrees with nine in ten, but so wide a range is only a rough guide. It "
+    "has to reach below the largest class's share, because on "
+    f"{ranges['under_majority'].sum()} tables the network did worse than always "
+    "naming that class.",
+    holds=held["low"] < 0.9 < held["high"]
+    and ranges["under_majority"].sum() > 1
+    and ranges["width"].median() > 0.15,
 )
 page.results(
     percent, range_held=(held["estimate"], "Share of tables in the range")
@@ -133,11 +132,10 @@ page.results(
 # %% [markdown]
 # ## Tables that mislead GC
 #
-# GC sees the data through a coarse grid along the axes. A flat but slanted boundary cuts through many
-# cells, and looks harder than it is. Exclusive or defeats CAIM, since neither input alone says
-# anything. In the other direction, a rare class, copies of rows, or many inputs with few rows can
-# each make mere coin flips look easy. By default we give the command one table of each kind. It was
-# built with these in mind, so they show how it works and are no independent test.
+# GC sees the data through a coarse grid along the axes, so a slanted plane looks harder than it is.
+# Exclusive or defeats [the choice of that grid](../complexity/discretisation.py), since neither
+# input alone says anything. And a rare class, copied rows, or many inputs can make coin flips look
+# easy. We built the command with these tables in mind, so they are no independent test.
 
 # %%
 noise = stream(seed, "trial").normal(size=(600, 21))
@@ -178,15 +176,23 @@ page.table(
     "forecast was withheld, because shuffled labels had about as low a GC.",
     dict.fromkeys(table.select_dtypes("number"), ".2f"),
 )
+learnable, coins = table.iloc[:2], table.iloc[2:]
+page.finding(
+    "GC is misled in both directions, but the verdict, which rests on the trained "
+    "models, is right every time.",
+    holds=(learnable["network's accuracy"] - learnable["forecast"] > 0.1).all()
+    and coins["GC, twins kept"].min() < 0.25
+    and (learnable["verdict"] == "easy").all()
+    and (coins["verdict"] == "near chance").all(),
+)
 
 # %% [markdown]
 # ## Finding wrong labels
 #
-# The command also lists *suspects*: rows to whose label the models give a low probability, when they
-# have not seen that row. To test the list, we change a twentieth of the labels of some well-known
-# tables at random, and ask how many of the changed rows it holds. We look at the top of the list, as
-# many rows as were changed, and at the whole of it. The control is the same table with its labels
-# left alone, where a long list or the advice to check labels would be a false alarm.
+# A row is *suspect* if models that have not seen it find its label unlikely. We change a twentieth
+# of a table's labels at random, and ask how many of them the list of suspects holds. We also look
+# at its *top*, which is as many rows as were changed. The control is the unchanged table, where a
+# long list or the advice to check labels would be a false alarm.
 
 
 # %%

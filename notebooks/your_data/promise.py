@@ -9,17 +9,18 @@
 # %% [markdown]
 # # Do the tolerances hold on the real process?
 #
-# An engineer who has logged a process asks how precise each sensor must be. This book's package,
-# gran, learns from the log and answers with a standard deviation σ for each input, and with a
-# promise: *errors of these sizes will move the output by less than ±w in 95 % of cases*.
+# We have turned the two studies' ideas into tools for your own data. The tools are ours and not the
+# authors', so this part explains them and puts them on trial.
 #
-# It is easy to check that promise on the model that made it, and it always passes, because σ was
-# scaled until it did. But the engineer's errors will act on the process. [The
+# The first tool tells an engineer how precise each sensor must be. Our package, gran, learns from a
+# log of the process and answers with a standard deviation σ for each input, and a promise: *errors
+# of these sizes will move the output by less than ±w in 95 % of cases*.
+#
+# That promise always holds on the model that made it, but the errors will act on the process. [The
 # method](../granularity/derivation.py) of the thesis (Akhoundi, 2014) gives the most tolerance to
-# the inputs that a model thinks harmless, so it leans hardest on those slopes that the model has
-# underestimated. Caution is no cure, since every σ that is too small is paid for in sensors. This
-# chapter makes logs from processes whose formulas we know, hides the formula from gran, and then
-# lets the formula judge on both counts.
+# the inputs that a model thinks harmless, so it leans hardest on the slopes that the model has
+# underestimated. We therefore make logs from formulas, hide the formulas from gran, and let them
+# judge.
 
 # %% tags=["hide-input"]
 import warnings
@@ -52,8 +53,8 @@ seed: Seed = 0  # seeds logs, splits, starts and noise
 # %% [markdown]
 # ## How a promise fails
 #
-# Suppose that the true slopes are $c$ times the fitted ones. Normal errors then move the output $c$
-# times as far as planned, and the share that stays within ±w, which we call the *coverage*, is
+# If the true slopes are $c$ times the fitted ones, normal errors move the output $c$ times as far
+# as planned. The share that stays within ±w, the *coverage*, is
 #
 # $$ P\bigl(|Z| \le 1.96 / c\bigr), \qquad Z \sim N(0, 1). $$
 
@@ -62,16 +63,15 @@ for c in (1.0, 1.1, 1.5, 2.5):
     print(f"slopes {c} times the fitted ones: {1 - 2 * norm.sf(1.96 / c):.1%}")
 
 # %% [markdown]
-# So if the true slopes are only a tenth steeper than the fitted ones, the coverage falls by over
-# two percentage points. The opposite fault is waste. A model that gives a slope to an input that
-# has none will spend part of the goal on that input, and leave less for those that matter. To avoid
-# both, we need to know how sure we may be of each slope.
+# Slopes that are only a tenth steeper cost over two points of coverage. The opposite fault is
+# waste, since every σ that is too small is paid for in sensors. To avoid both, we must know how
+# sure we may be of each slope.
 #
 # ## From a log to tolerances
 #
-# Our example is the plane $y = 3a + b$, logged with noise beside three idle inputs. If we knew
-# that, $a$ and $b$ would share the goal between them. Each idle input would get the most that gran
-# ever allows, which is its own standard deviation.
+# Our example is the plane $y = 3a + b$, logged with noise beside three idle inputs. Ideally $a$ and
+# $b$ would share the goal, and each idle input would get the most that gran allows, its own
+# standard deviation.
 
 # %%
 rng = stream(seed, "plane")
@@ -81,8 +81,8 @@ y = X @ true_slopes + rng.normal(0, 0.5, len(X))
 w = 0.5
 
 # %% [markdown]
-# A *Gaussian process* (Rasmussen and Williams, 2006) takes the process's values at any points to be
-# jointly normal, and the more alike the closer the points are. We use the Matérn covariance
+# A *Gaussian process* (Rasmussen and Williams, 2006) takes the values at any points to be jointly
+# normal, and the more alike the closer the points are. We use the Matérn covariance
 #
 # $$
 # \begin{aligned}
@@ -91,15 +91,14 @@ w = 0.5
 # \end{aligned}
 # $$
 #
-# where $h$ is the process's variance, and add a variance for each row's own noise. Every input has a *rate* $\theta_i$, at which the
-# process changes along it. With $C$ for the covariance matrix of the logged outputs, the log's
-# likelihood is highest where $\tfrac12 y^\top C^{-1} y + \tfrac12 \ln \det C$ is least.
+# where $h$ is the process's variance and $\theta_i$ the *rate* at which it changes along input $i$.
+# With $C$ for the covariance of the logged outputs, noise included, the likelihood is highest where
+# $\tfrac12 y^\top C^{-1} y + \tfrac12 \ln \det C$ is least.
 #
-# Likelihood alone is quick to set a rate to zero. It thereby declares, with certainty, that the
-# input does not matter, and when that is wrong the promise collapses. So we add a prior that
-# goes as $(\theta_i \sqrt h)^p$, and so vanishes with each input's typical slope. The power $p$ is our
-# suspicion that an effect may hide. It is 30 over the number of rows, and gran raises it further
-# for a process that bends sharply.
+# Likelihood alone is quick to set a rate to zero, and if that input does matter the promise
+# collapses. So we add a prior that goes as $(\theta_i \sqrt h)^p$, and vanishes with the input's
+# typical slope. The power $p$ is our suspicion that an effect may hide. It is 30 over the number of
+# rows, and gran raises it for a process that bends sharply.
 
 
 # %%
@@ -124,11 +123,10 @@ noise, height, *rates = exp(best.x)
 print("rates:", np.round(rates, 4))
 
 # %% [markdown]
-# Now comes the central step. The slopes at the rows are differences of the process's values, so
-# they too are jointly normal with the logged outputs. If $S$ is their covariance and $B$ their
-# covariance with the outputs, then *given the log* they have the mean $B C^{-1} y$ and the
-# covariance $S - B C^{-1} B^\top$. Each draw from that distribution is a *version* of the process
-# that the log cannot rule out, with mean squared slopes $a_i$ of its own.
+# Slopes are differences of the process's values, so they too are jointly normal with the logged
+# outputs. If $S$ is their covariance and $B$ their covariance with the outputs, then *given the
+# log* they have the mean $B C^{-1} y$ and the covariance $S - B C^{-1} B^\top$. Each draw is a
+# *version* of the process that the log cannot rule out, with mean squared slopes $a_i$ of its own.
 
 # %%
 k, step = partial(covariance, rates=np.array(rates), height=height), 0.05
@@ -148,11 +146,10 @@ slopes = y.std() * rng.multivariate_normal(
 a = np.mean(slopes.reshape(200, 5, -1) ** 2, axis=2)  # by version and input
 
 # %% [markdown]
-# We share the tolerance by the thesis's rule, but an input whose slope is in doubt should pay for the
-# doubt itself. So we raise each $a_i$ by two of its standard deviations over the versions. No
-# version shows an effect that is lost in the noise, so we also add the square of a slope that
-# would be plain to see: four standard errors of a straight line's. Then we scale all σ until nine
-# versions in ten keep the promise.
+# We share the tolerance by the thesis's rule, but make each input pay for its own doubt, by raising
+# $a_i$ by two standard deviations over the versions. No version shows an effect that is lost in the
+# noise, so we also add the square of a slope that would be plain to see: four standard errors of a
+# straight line's. Then we scale all σ until nine versions in ten keep the promise.
 
 # %%
 caps = X.std(ddof=0).to_numpy()
@@ -179,38 +176,34 @@ apart = (worked.loc["gran"] / worked.loc["these cells"] - 1)[["a", "b"]].abs()
 of_ideal = worked.loc["gran"] / worked.loc["ideal"]
 page.finding(
     f"These cells and gran agree on a and b to within {percent(apart.max())}. Those two "
-    f"get {percent(of_ideal['a'])} and {percent(of_ideal['b'])} of their ideal σ. What "
-    "they lack is held in reserve, because a hundred noisy rows cannot prove that "
-    "the other three are idle.",
+    "get a little less than their ideal σ, because a hundred noisy rows cannot "
+    "prove that the other three are idle.",
     holds=apart.max() < 0.15
-    and of_ideal[["a", "b"]].max() < 1
+    and of_ideal[["a", "b"]].between(0.6, 1).all()
     and worked["coverage"].min() > 0.949,
 )
 
 # %% [markdown]
-# gran goes beyond these cells in three ways. It fits the rates on several splits of the rows, which
-# also gives it an honest score, and takes versions from each fit. The other two deal with slopes
-# that a smooth fit makes too flat.
+# gran also takes versions from fits to several splits of the rows, and corrects for two things that
+# make fitted slopes too flat.
 #
-# **Fine structure.** A wave $A \sin(\omega x)$ adds $A^2/2$ to the squared error of a model that misses
-# it, but $A^2\omega^2/2$ to the mean squared slope. A low, fast wave hardly matters for prediction and
-# can be most of the slope. gran looks for such waves in the residuals, along each input and across
-# each pair of inputs, and gives a wave to as many of the versions as its evidence warrants.
+# **Fine structure.** A wave $A \sin(\omega x)$ adds $A^2/2$ to the squared error of a model that
+# misses it, but $A^2\omega^2/2$ to the mean squared slope. So a low, fast wave hardly matters for
+# prediction, and can still be most of the slope. gran looks for waves in the residuals, along each
+# input and across each pair, and gives one to as many versions as its evidence warrants.
 #
-# **Error in the logged inputs.** If an input of variance $V$ was logged with an error that makes up
-# $\Sigma$ of it, the fitted slope is too flat by the factor $(V - \Sigma)/V$. Correlated inputs
-# make this far worse, since their differences vary little and the errors swamp them. More rows do
-# not help, and the log alone cannot reveal it. If you declare the errors, gran fits on the best
-# linear guess of the true inputs, $\mu + (V - \Sigma)V^{-1}(x - \mu)$, where $V$ and $\Sigma$ are
-# now covariance matrices and $\mu$ is the mean, and sharpens the curves that those errors have
-# blurred. If you do not, it warns when they could matter.
+# **Error in the logged inputs.** If error makes up $\Sigma$ of a logged input's variance $V$, the
+# fitted slope is too flat by the factor $(V - \Sigma)/V$, however many rows there are, and the log
+# alone cannot reveal it. Correlated inputs make this far worse, since errors swamp their small
+# differences. If you declare the errors, gran fits on the best linear guess of the true inputs,
+# $\mu + (V - \Sigma)V^{-1}(x - \mu)$, with the mean $\mu$ and covariance matrices $V$ and $\Sigma$,
+# and sharpens the blurred curves. Otherwise it warns when they could matter.
 #
 # ## Eleven processes
 #
-# Six are formulas from physics in which every input matters, and two are awkward test functions.
-# The last three have *many inputs*, of which few matter: our plane, the flow through a borehole
-# (Harper and Gupta, 1983), and the weight of a light aircraft's wing (Forrester and others, 2008).
-# Each input has a range. We chose gran's settings on fifteen other functions.
+# Six are formulas from physics, and two are awkward test functions. Three have *many inputs*, of
+# which few matter: our plane, the flow through a borehole (Harper and Gupta, 1983), and the weight
+# of a wing (Forrester and others, 2008). We chose gran's settings on fifteen other functions.
 
 
 # %%
@@ -280,10 +273,9 @@ MANY_INPUTS = ["plane", "borehole", "wing"]
 
 # %% [markdown]
 # Each process is logged under several conditions. `noise` is added to the output and `error` to the
-# inputs, both in their own standard deviations. So the best possible R² is 0.999 for a nearly clean
-# log, and 0.8 for a very noisy one. Correlated inputs have a rank correlation of about 0.9, and still
-# fill their ranges evenly. Fine structure is a wave with four cycles and a height of 5 % of the
-# output's standard deviation. It runs along the last input, or else *across* the first and the last.
+# inputs, both in their own standard deviations, so the best possible R² is 0.999 for a nearly clean
+# log and 0.8 for a very noisy one. Fine structure is a wave with four cycles and a height of 5 % of
+# the output's standard deviation, along the last input or *across* the first and the last.
 
 # %%
 CONDITIONS = {
@@ -325,18 +317,14 @@ def logged(
 # %% [markdown]
 # ## Four ways to the tolerances
 #
-# The first is gran's, when it is given rows and no model. Its rival is the
-# *single network* that common practice suggests: the smallest whose held-out error is within 5 % of
-# the best. It makes no use of declared errors, and so answers alike in the last two conditions.
+# gran's rival is a *single network*, the smallest whose held-out error is within 5 % of the best.
+# It makes no use of declared errors. In case gran is only a costly way to be cautious, our control
+# shrinks all that network's σ by a *safety factor*. The *ideal* tolerances come from the true
+# function.
 #
-# A sceptic will ask whether gran's is only a costly way to be cautious, so our control is the single
-# network with a *safety factor*, which makes every σ smaller by the same share. The *ideal* tolerances
-# come from the true function, and show how wide σ could have been.
-#
-# We score each way twice. Its coverage is found by adding fresh errors to the true inputs and
-# evaluating the true function. Its *width* is the geometric mean of its σ over the ideal ones. We
-# need both, because tiny tolerances would keep any promise. We also take the width of the *main*
-# inputs alone, those that carry over 5 % of the output's variance, since their sensors cost most.
+# We measure coverage by adding fresh errors to the true function's inputs. Tiny tolerances would
+# keep any promise, so we also measure *width*, the geometric mean of the σ over the ideal ones. The
+# *main* inputs are those that carry over 5 % of the output's variance.
 
 
 # %%
@@ -414,9 +402,6 @@ trials["warned"] = trials["warnings"] != ""
 
 # %% [markdown]
 # ## What the processes say
-#
-# Every way promises 95 %. In the figure each mark is one process under one condition. A good way
-# has its marks on or just right of the dashed line in the left panel, and near it in the right one.
 
 # %% tags=["hide-input"]
 shown = {"single network": style.ORANGE, "gran": style.INK}
@@ -440,47 +425,52 @@ for lane, (way, colour) in enumerate(shown.items()):
         if hollow.any():
             label = "gran, with a warning"
             axes.scatter(x[hollow], place[hollow], c="white", label=label, **look)
-labels = ("coverage on the true process (%)", "width, over the ideal")
+labels = ("coverage on the true process (%)", "width over the ideal (log scale)")
 for axes, label, mark in zip(panels, labels, (95, 1), strict=True):
     axes.axvline(mark, color=style.GREY, linestyle="--", linewidth=1, zorder=0.5)
     axes.set_xlabel(label)
     charts.name_rows(axes, order)
+panels[0].axvline(92, color=style.GREY, linestyle=":", linewidth=1, zorder=0.5)
+panels[0].set_xticks([70, 80, 90, 95, 100], ["≤ 70", "80", "90", "95", "100"])
 panels[1].set_xscale("log")
-panels[1].set_xticks([0.25, 0.5, 1, 2, 4], ["¼", "½", "1", "2", "4"])
+panels[1].set_xticks(
+    2.0 ** np.arange(-3, 4), ["1/8", "1/4", "1/2", "1", "2", "4", "8"]
+)
 panels[1].set_xticks([], minor=True)
 style.legend(figure, panels[0])
 page.figure(
     "trials",
     figure,
     trials,
-    "The share of errors that stay within the goal, and the width of the "
-    "tolerances. A coverage below 70 % is drawn at 70 %.",
+    "Each mark is one log. The dashed lines are the promised coverage and the "
+    "ideal width, and the dotted line is our target for the least coverage.",
 )
 
 ours, single, ideal = (
     trials[trials["way"] == way].set_index(["process", "condition"])
     for way in ("gran", "single network", "ideal")
 )
-
-
-def worst(of):
-    process, condition = of["coverage"].idxmin()
-    return f"{percent(of['coverage'].min(), 1)} ({process}; {condition})"
-
-
-page.say(
-    f"A single network's coverage falls as low as {worst(single)}, and "
-    f"gran's as low as {worst(ours)}. The ideal tolerances cover between "
-    f"{percent(ideal['coverage'].min(), 1)} and "
-    f"{percent(ideal['coverage'].max(), 1)}, which shows how much of the scatter "
-    "comes from the simulation itself."
+page.finding(
+    "The single network and gran err in opposite directions. The network's "
+    "tolerances tend to be too wide, and its coverage falls as low as "
+    f"{percent(single['coverage'].min())}. gran's tend to be too narrow, except where "
+    "the logged inputs have undeclared errors. There its coverage falls to "
+    f"{percent(ours['coverage'].min())}, though with a warning. The ideal "
+    f"tolerances cover {percent(ideal['coverage'].min(), 1)} to "
+    f"{percent(ideal['coverage'].max(), 1)}, so little of the scatter comes from "
+    "the simulation.",
+    holds=ours["width"].median() < 1 < single["width"].median()
+    and single["coverage"].min() < ours["coverage"].min()
+    and ours["coverage"].idxmin()[1] == "undeclared error"
+    and ours.loc[ours["coverage"].idxmin(), "warned"]
+    and np.ptp(ideal["coverage"]) < 0.02,
 )
 
 # %% [markdown]
-# No method can keep a promise from a log that lacks the information, but it can say so. We
-# therefore ask for good coverage wherever gran gives no warning, and score all ways on those same
-# cases. So that warning about everything is no way out, we ask for no warning on a clean log, and
-# take the widths over all cases. The targets were set before the method was.
+# No method can keep a promise from a log that lacks the information, but it can warn. So we score
+# every way's coverage on the logs where gran gives no warning, allow no warning on a clean log, and
+# take widths over all logs. Warning about everything is then no way out. The targets were set
+# before the method was.
 
 
 # %%
@@ -517,9 +507,8 @@ quiet, warned = ours[~ours["warned"]], ours[ours["warned"]]
 quiet_single = single.loc[quiet.index, "coverage"]
 page.finding(
     f"gran gave no warning on {len(quiet)} of the {len(ours)} logs, and there its "
-    f"coverage is never below {percent(least['gran'], 1)}. It "
-    "meets all three targets for width, and its main inputs typically get "
-    f"{main_width['gran']:.2f} times their ideal σ.",
+    f"least coverage is {percent(least['gran'], 1)}, against a target of 92 %. It "
+    "meets all three targets for width.",
     holds=least["gran"] >= 0.8
     and (quiet["coverage"] >= 0.92).mean() >= 0.95
     and reached["gran"].iloc[1:4].all(),
@@ -527,16 +516,18 @@ page.finding(
 page.finding(
     f"The single network falls short of 92 % on {(quiet_single < 0.92).sum()} of those "
     f"logs. At worst it covers {percent(least['single network'], 1)}, and a safety "
-    f"factor of {safety:g} lifts that only to {percent(least['safety factor'], 1)}. Its "
-    "failures are too large for any factor that one would be willing to pay.",
+    f"factor of {safety:g} lifts that only to {percent(least['safety factor'], 1)}.",
     holds=least["single network"] < least["safety factor"] < least["gran"] - 0.05,
 )
 
 # %% [markdown]
+# Each case is one log, and the least of many coverages is a fragile score. With the seeds 1, 2 and
+# 3, gran missed its coverage target on a few logs, which had a hidden wave or declared errors.
+# `gran run promise --vary seed 0 1 2 3` tries all four.
+#
 # ### What a poor log costs
 #
-# A median over all the logs would hide the waste where it is likeliest. So we set the width beside
-# the coverage for each condition, and take the three processes with many inputs by themselves.
+# A median over all logs hides the waste where it is likeliest.
 
 # %% tags=["hide-input"]
 many = ours[ours.index.isin(MANY_INPUTS, level="process")]
@@ -595,15 +586,14 @@ page.results(
 # %% [markdown]
 # ## A wave that hides in the noise
 #
-# The waves above are mild. To see the mechanism at full strength, take
+# One of the cases that we used in designing gran shows the mechanism at full strength, though it is
+# no test:
 #
-# $$ y = 3a + 0.1\,b + 0.25 \sin 2b + \text{noise}, $$
+# $$ y = 3a + 0.1\,b + 0.25 \sin 2b + \text{noise}. $$
 #
-# with $a$ and $b$ between 0 and 10, and noise of standard deviation 1. The wave adds only
-# $0.25^2/2 \approx 0.03$ to a squared error of 1, so a network that ignores it predicts about as well
-# as any. But it adds $0.5^2/2 = 0.125$ to the mean squared slope along $b$, which without it is 0.01.
-# This is one of the cases that we used in designing gran, so it illustrates the method and does
-# not test it.
+# The wave adds only $0.25^2/2 \approx 0.03$ to the noise's squared error of 1, so a network that
+# ignores it predicts about as well as any. But it adds $0.5^2/2 = 0.125$ to the mean squared slope
+# along $b$, which without it is 0.01.
 
 
 # %%
@@ -675,20 +665,16 @@ page.finding(
 # %% [markdown]
 # ## What this trial does not show
 #
-# Each case is one log, and the least of many coverages is a fragile score: with another seed it can
-# land on either side of its target. `gran run promise --vary seed 0 1 2 3` tries four, and with the
-# other three we found a few logs that fall short, with a hidden wave or with declared errors. The processes
-# are smooth, and their errors are normal and independent. And they are not quite a fresh test: they
-# showed our first settings to be wasteful and our second unsafe, and each time we went back to the
-# other functions and chose again.
+# The processes are smooth, and their errors are normal and independent. And they are not quite a
+# fresh test: they showed our first settings to be wasteful and our second unsafe, and each time we
+# went back to the fifteen other functions and chose again.
 #
-# Some effects no method could find. An input may have one that is larger than the goal and yet lost
-# in the noise, and a wave across two of many inputs is hard to tell from chance. gran does not look
-# for waves of more than 16 cycles over an input's range at all, and it has no warning for any of
-# these. If you have a formula or a simulator, give
-# gran that in place of a log, and the doubts about slopes do not arise. Even then the promise is an
-# average over the rows, so a process that is run where it is steepest will break it more often.
-#
+# gran has no warning for an effect that is lost in the noise, for a wave across two of many inputs
+# that looks like chance, or for one of more than 16 cycles. If you have a formula or a simulator,
+# give gran that in place of a log. Even then the promise is an average over the rows, so a process
+# that is run where it is steepest will break it more often.
+
+# %% [markdown]
 # ## References
 #
 # - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular

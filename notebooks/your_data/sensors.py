@@ -8,16 +8,11 @@
 # %% [markdown]
 # # The cheapest sensors for several goals
 #
-# The thesis (Akhoundi, 2014) shares a budget of uncertainty among a model's inputs so that one
-# output stays as sharp as it can. An engineer who buys sensors has a somewhat different problem.
-# Precision costs money, and more for some inputs than for others. Several outputs must each stay
-# within a limit. And sensors come from a catalogue, in a few grades. This chapter extends the
-# thesis's formula to prices and then to several outputs, shows that the formula is a special case,
-# and ends by choosing from a catalogue.
-#
-# We keep the thesis's model. Input $i$ has an independent error of standard deviation $\sigma_i$,
-# and $a_i$ is the mean squared slope of the output along that input. To first order, the errors give
-# the output the variance $\sum_i a_i \sigma_i^2$.
+# The thesis (Akhoundi, 2014) shares a budget of uncertainty among inputs to keep one output sharp.
+# An engineer who buys sensors faces prices, several outputs, and a catalogue with a few grades. We
+# add these in turn to the thesis's model, in which independent errors of standard deviation
+# $\sigma_i$ give the output the variance $\sum_i a_i \sigma_i^2$, and $a_i$ is the mean squared
+# slope along input $i$.
 
 # %% tags=["hide-input"]
 import warnings
@@ -34,7 +29,7 @@ from gran.parameters import Count, Draws, Positive, Seed
 from gran.report import page, style
 from gran.studies.seeds import stream
 from gran.studies.symbolic import agree, proved
-from gran.text import listed, number, percent
+from gran.text import listed, number
 
 # %% tags=["parameters"]
 power: Positive = 2.0  # k: half the σ costs 2^k times as much
@@ -47,10 +42,9 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## Prices
 #
-# Let a sensor for input $i$ cost $c_i / \sigma_i^k$. The constant $c_i$ says how dear that input is
-# to measure, and the power $k$ how fast the price rises with precision. With $k = 2$, half the σ
-# costs four times as much, as it does when we average repeated readings. If the output's variance
-# may be at most $V$, the problem is to
+# Let a sensor for input $i$ cost $c_i / \sigma_i^k$, where $c_i$ says how dear that input is to
+# measure. With $k = 2$, half the σ costs four times as much, as when we average repeated readings.
+# If the output's variance may be at most $V$, the problem is to
 #
 # $$
 # \begin{aligned}
@@ -59,15 +53,14 @@ seed: Seed = 0  # seeds splits, starts and noise
 # \end{aligned}
 # $$
 #
-# In $s_i = \ln \sigma_i$ both sums are sums of exponentials, and so are convex. A point where the
-# Lagrangian is stationary is therefore the global minimum. With a multiplier $\lambda$ for the
-# limit, the derivative in $s_i$ vanishes when
+# Both sums are convex in $s_i = \ln \sigma_i$, so a stationary point of the Lagrangian is the
+# global minimum. With a multiplier $\lambda$, the derivative in $s_i$ vanishes when
 #
 # $$ k\,\frac{c_i}{\sigma_i^k} = 2\lambda\,a_i \sigma_i^2 . $$
 #
 # On the left is what we pay for input $i$, and on the right the variance that it causes. So *each
-# input's share of the bill equals its share of the variance*. Solving for $\sigma_i$, and choosing
-# $\lambda$ so that the limit is just met, gives
+# input's share of the bill equals its share of the variance*. Solving for $\sigma_i$, with the
+# $\lambda$ that just meets the limit, gives
 #
 # $$
 # \begin{aligned}
@@ -75,8 +68,6 @@ seed: Seed = 0  # seeds splits, starts and noise
 # t^2 &= V \Big/ \sum_j a_j\,(c_j/a_j)^{2/(k+2)} .
 # \end{aligned}
 # $$
-#
-# The computer algebra system SymPy checks each step, here for three inputs and any $k$.
 
 # %%
 a, c = sp.symbols("a1:4", positive=True), sp.symbols("c1:4", positive=True)
@@ -105,9 +96,8 @@ proved(variance, V)
 # ### A case to check by hand
 #
 # Take $y = 4x_1 + x_2$, so that $a = (16, 1)$, with $c = (1, 1)$, $k = 2$ and $V = 5$. The fourth
-# roots of $c_i / a_i$ are $\tfrac12$ and 1, and $t^2 = 5 / (4 + 1) = 1$. So σ is $(0.5, 1)$, and the
-# sensors cost $4 + 1 = 5$. The thesis would give both inputs the same share of the variance, which
-# makes σ about $(0.40, 1.58)$ and the price $6.4 + 0.4 = 6.8$.
+# roots of $c_i / a_i$ are $\tfrac12$ and 1, and $t^2 = 5 / (4 + 1) = 1$. So σ is $(0.5, 1)$, at a
+# price of 5. The thesis would give both inputs the same share of the variance, at a price of 6.8.
 
 
 # %%
@@ -130,27 +120,19 @@ for name, found in (
 # %% [markdown]
 # ### The thesis's formula is the case of equal, slowly rising prices
 #
-# Dividing every price by $k$ and subtracting a constant does not move the optimum. And as $k$ goes
-# to 0, the price $c_i(\sigma_i^{-k} - 1)/k$ tends to $-c_i \ln \sigma_i$, by which every halving of
-# σ costs the same. If the $c_i$ are equal too, the bill is $-\sum_i \ln \sigma_i$, which is minus
-# the thesis's budget ε. The thesis fixes that budget and seeks the least variance, where we fix the
-# variance and seek the least bill. The two must agree.
-#
-# Write $\alpha = e^\varepsilon$ for the product of the $n$ standard deviations. The thesis's
-# optimum, which [an earlier chapter derives](../granularity/derivation.py), is <a id="eq-3-31"></a>
-#
-# $$ \sigma_i^* = \Bigl(\alpha^2 \prod_{j=1}^n \frac{a_j}{a_i}\Bigr)^{1/2n} . \tag{3.31} $$
-#
-# If we give our solution the variance that this achieves, it returns the same σ.
+# Dividing every price by $k$ and subtracting a constant does not move the optimum. As $k$ goes to
+# 0, the price $c_i(\sigma_i^{-k} - 1)/k$ tends to $-c_i \ln \sigma_i$. With equal $c_i$ the bill is
+# then minus the thesis's budget, $\varepsilon = \sum_i \ln \sigma_i$. Fixing the variance and
+# minimising this bill must give the same σ as [fixing the budget and minimising the
+# variance](../granularity/derivation.py#eq-3-31), and SymPy confirms it.
 
 # %%
-alpha = sp.Symbol("alpha", positive=True)
+alpha = sp.Symbol("alpha", positive=True)  # e^ε, the product of the σ
 proved(sp.limit((sigma**-k - 1) / k, k, 0), -sp.log(sigma))
 thesis = [(alpha**2 * sp.prod(a) / ai**3) ** sp.Rational(1, 6) for ai in a]
 achieved = sum(ai * si**2 for ai, si in zip(a, thesis, strict=True))
 special = [si.subs({k: 0, V: achieved} | dict.fromkeys(c, 1)) for si in solution]
 proved(special, thesis)
-sp.Eq(sp.Symbol(r"\sigma_1"), special[0])
 
 # %% [markdown]
 # ## Several outputs
@@ -164,9 +146,8 @@ sp.Eq(sp.Symbol(r"\sigma_1"), special[0])
 # \end{aligned}
 # $$
 #
-# Sums of powers with positive coefficients make this a *geometric programme*, which is again convex
-# in $\ln \sigma$. Each limit gets a multiplier $\lambda_m \ge 0$, which is zero if that limit is
-# not reached, and the condition becomes
+# This is a *geometric programme* (Boyd and others, 2007), again convex in $\ln \sigma$. Each limit
+# gets a multiplier $\lambda_m \ge 0$, zero unless the limit is reached, and the condition becomes
 #
 # $$ k\,\frac{c_i}{\sigma_i^k} = 2 \Bigl(\sum_m \lambda_m \frac{a_{mi}}{V_m}\Bigr) \sigma_i^2 . $$
 
@@ -184,15 +165,14 @@ proved(
 )
 
 # %% [markdown]
-# This is the condition for one output, whose slopes are a *blend* of the real ones. The closed form
-# thus still holds, and only the weights of the blend are unknown. With two outputs and a weight $w$
-# between 0 and 1, the blend's limit is
+# This is the condition for one output whose slopes are a *blend* of the real ones, so the closed
+# form still holds. With two outputs and an unknown weight $w$ between 0 and 1, the blend's limit is
 #
 # $$ \sum_i \Bigl(w\,\frac{a_{1i}}{V_1} + (1 - w)\,\frac{a_{2i}}{V_2}\Bigr)\sigma_i^2 \le 1 . $$
 #
-# Sensors that meet both limits also meet this average of them, so the cheapest sensors for a blend
-# can cost no more than those that we seek. By convexity, some blend reaches that price. The right
-# blend is therefore the dearest, and we find it by a search over $w$.
+# Sensors that meet both limits also meet this average, so no blend can cost more than the sensors
+# that we seek. By convexity, some blend reaches that price. The right blend is therefore the
+# dearest, and we find it by a search over $w$.
 
 
 # %%
@@ -211,8 +191,7 @@ def cheapest_for_two(a, c, k, V):
 
 
 # %% [markdown]
-# A general optimiser that knows none of this should find the same σ. We try it on random problems
-# with five inputs, and with one output or two.
+# A general optimiser should find the same σ on random problems.
 
 
 # %%
@@ -290,16 +269,12 @@ page.finding(
 )
 
 # %% [markdown]
-# When it has no catalogue, `gran.tolerances` solves this programme with the thesis's logarithmic
-# prices, for any number of outputs.
-#
 # ## Choosing from a catalogue
 #
-# Suppose that we want to rate a car's fuel economy and its acceleration from three measurements,
-# without driving it. The Auto MPG data gives both for 392 cars. The model year also enters, and is
-# known exactly. We make up a catalogue with four grades of instrument for each measurement. As on real
-# data sheets, some errors are a standard deviation, and some a *limit* that is never exceeded, which
-# we take as a uniform error. Some are a share of the reading, and some of the full scale (FS).
+# Suppose that we want to rate the fuel economy and acceleration of the Auto MPG cars from three
+# measurements and the model year. We make up four grades of instrument for each measurement. As on
+# real data sheets, an error is a standard deviation or a *limit*, which we take as a uniform error,
+# and is a share of the reading or of the full scale (FS).
 
 # %%
 cars = load("auto_mpg")
@@ -328,9 +303,9 @@ catalogue = pd.DataFrame(
 full_scale = {"weight": 6000}
 
 # %% [markdown]
-# The closed form no longer applies, since σ can take only the listed values. But the variances
-# still add. Let $u_{ig}$ be 1 if input $i$ gets grade $g$ and 0 otherwise, with the price $p_{ig}$
-# and the standard deviation $\sigma_{ig}$. Then we have a small *integer programme*:
+# Now σ can take only the listed values, but the variances still add. Let $u_{ig}$ be 1 if input $i$
+# gets grade $g$, with the price $p_{ig}$ and the error $\sigma_{ig}$, and 0 otherwise. This gives
+# an *integer programme*:
 #
 # $$
 # \begin{aligned}
@@ -340,14 +315,11 @@ full_scale = {"weight": 6000}
 # \end{aligned}
 # $$
 #
-# Our goals are not variances, though. We ask that errors move each output by less than a given
-# amount in 95 % of cases, and how many standard deviations that is depends on the sensors. So gran
-# lets the programme propose a set, simulates that set, corrects the $V_m$ by what it saw, and asks
-# again. A set counts as passing only if it does so in simulation.
-#
-# Since we have no formula for the cars, gran learns from the rows, and allows for all the slopes
-# that they leave open, as in [the last chapter](promise.py). We declare the logged inputs to
-# be free of error. That is an assumption, and it matters, because the three are strongly
+# Our goals, though, bound each output's move in 95 % of cases, and how many standard deviations
+# that is depends on the sensors. So gran simulates the set that the programme proposes, corrects
+# the $V_m$, and asks again. A set passes only if it does so in simulation. gran learns from the
+# rows and allows for all the slopes that they leave open, as in [the last chapter](promise.py). We
+# assume that the logged inputs are free of error, which matters because they are strongly
 # correlated.
 
 # %%
@@ -388,10 +360,8 @@ reach, own_error = budget.goals["reach"], answer.goals["model_error"]
 page.say(
     f"In 95 % of cases they hold fuel economy to ±{number(reach['mpg'], 2)} mpg and "
     f"acceleration to ±{number(reach['acceleration'], 2)} seconds, against goals of "
-    f"±{within_mpg:g} and ±{within_seconds:g}. There is less room to spare on "
-    f"{budget.tightest}, and {budget.largest} adds most to its variance.",
-    "The goals are on what the instruments add. The fit's own error on "
-    "held-out cars comes on top: its root mean square is "
+    f"±{within_mpg:g} and ±{within_seconds:g}. The fit's own error on held-out cars "
+    "comes on top: its root mean square is "
     f"{number(own_error['mpg'], 2)} mpg and "
     f"{number(own_error['acceleration'], 2)} seconds.",
 )
@@ -404,12 +374,9 @@ page.results(
 # %% [markdown]
 # ### Is it really the cheapest?
 #
-# A search that takes short cuts needs a check that takes none. Three inputs in four grades make only
-# 64 sets, so we can try them all. To keep this check short and independent of gran's simulator, we
-# fit one network to each output, add errors to the cars by hand, and let gran choose for the same
-# two networks. Its choice may differ from the one above, which also allows for what the rows leave
-# unknown. And since gran uses other draws than we do and keeps a small margin, we can disagree with
-# it about a set that only just passes.
+# There are only 64 sets, so we can try them all. To stay independent of gran's simulator, we fit
+# one network to each output, add the errors ourselves, and let gran choose for the same networks.
+# Our draws differ, so we may disagree about a set that only just passes.
 
 # %%
 networks = {
@@ -482,9 +449,7 @@ page.figure(
 )
 page.finding(
     f"Of the {len(every)} sets, {len(passing)} pass, and gran's search finds the "
-    f"cheapest of them. That set costs {searched.price:,.0f} "
-    f"({listed(searched.choice.values())}), and is "
-    f"{percent(1 - chosen['load'].item(), 1)} inside its tighter goal.",
+    f"cheapest of them, at {searched.price:,.0f} ({listed(searched.choice.values())}).",
     holds=agrees and chosen["load"].item() <= 1,
 )
 page.finding(
@@ -496,15 +461,17 @@ page.finding(
 page.results(search_agrees=(agrees, "The search agrees with trying every set"))
 
 # %% [markdown]
-# ## What we have gained
+# ## What it means
 #
-# The thesis's rule, that every input should cause the same share of the variance, is right when
-# precision is equally dear for all inputs and its price rises slowly. Otherwise the inputs that are
-# steep or dear to measure should cause more. A second output changes only the slopes that go into the
-# rule, and a catalogue turns the rule into a search. [The manual](../../book/manual/tolerances.md)
-# shows how to run that search on your own log or formula.
-#
+# The thesis's equal shares of the variance are right when precision is equally dear for all inputs
+# and its price rises slowly. Otherwise the inputs that are steep or dear to measure should cause
+# more. [The manual](../../book/manual/tolerances.md) shows how to choose sensors for your own log
+# or formula.
+
+# %% [markdown]
 # ## References
 #
 # - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
 #   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Boyd, S., Kim, S.-J., Vandenberghe, L. and Hassibi, A. (2007). *A Tutorial on Geometric
+#   Programming*. Optimization and Engineering 8(1), 67–127.
