@@ -23,7 +23,8 @@ from pandas.api.types import is_any_real_numeric_dtype
 from gran import checks
 from gran.errors import InputError
 from gran.report import style
-from gran.report.verdicts import KINDS, LATE, NOT_RUN, Verdict, verdict_markdown
+from gran.report.claims import as_box
+from gran.report.verdicts import KINDS, LATE, NOT_RUN, Verdict
 from gran.text import escaped, inert, markdown_table, original_label, shown
 
 GLUE_PREFIX = "application/papermill.record/"  # of the outputs that MyST-NB keeps but does not show
@@ -150,11 +151,11 @@ def claim(
         "interval": "[{:.6g}, {:.6g}]".format(*found.interval) if found.interval else "",
         "threshold": _digits(found.threshold),
     }
-    words = {"quantity": found.quantity, "measured": found.in_brief, "needed": found.needed}
+    words = {"quantity": found.quantity, "needed": found.needed}
     row |= {"first_criterion": first_criterion, "first_verdict": first.verdict}
     row |= {"first_evidence": first.evidence}
     anchor = f'<a id="{html.escape(name)}"></a>'
-    _markdown(verdict_markdown(row, anchor=anchor), {"kind": "claim", "row": row | numbers | words})
+    _markdown(as_box(row, anchor=anchor), {"kind": "claim", "row": row | numbers | words})
     _glue(name, found.verdict)
     at_first = (case | {"of": "first criterion"} for case in first.cases if case["of"] == "claim")
     if cases := [*found.cases, *at_first]:

@@ -1,15 +1,14 @@
-"""The one rule that turns measurements into a verdict, and how a verdict looks."""
+"""The one rule that turns measurements into a verdict."""
 
 import operator
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from math import isclose, isfinite, nan
+from collections.abc import Mapping
+from math import isclose, nan
 from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
-from gran.report.style import name
-from gran.text import escaped, listed, number, shown
+from gran.report import phrases
+from gran.text import listed
 
 VERDICTS = HOLDS, IN_PART, INCONCLUSIVE, FAILS, NOT_RUN = (
     "holds",
@@ -18,17 +17,8 @@ VERDICTS = HOLDS, IN_PART, INCONCLUSIVE, FAILS, NOT_RUN = (
     "does not hold",
     "not run",
 )
-VERBS = {  # of one claim, and of several
-    HOLDS: ("holds", "hold"),
-    IN_PART: ("holds in part", "hold in part"),
-    INCONCLUSIVE: ("is inconclusive", "are inconclusive"),
-    FAILS: ("does not hold", "do not hold"),
-    NOT_RUN: ("was not run", "were not run"),
-}
-NUMERALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 LATE = "† "  # starts a criterion that was written or changed after a result was known
 KINDS = ("main", "detail", "erratum")
-MOST_NAMED, MOST_QUOTED = 6, 3
 EVERY_CASE = "all of them"
 NO_TEST = "The control passes too, so meeting this criterion is no evidence for the claim."
 MISSED = "The test misses this planted truth, so failing it is no evidence against the claim."
@@ -74,13 +64,13 @@ def judge(
         return Verdict(NOT_RUN, "Its data is missing or was left out.")
     sentences = [f"{measured}."] if measured else []
     if isinstance(cases, Mapping | pd.Series):
-        sentences.append(_count(passed, passed))
+        sentences.append(phrases.count(passed, passed))
     found = Verdict(
         _tally(passed),
         " ".join(sentences),
         passed.mean(),
         threshold=1,
-        in_brief=_so_many(passed),
+        in_brief=phrases.so_many(passed),
         quantity="The cases that meet the criterion",
         needed=EVERY_CASE,
         cases=_records(passed.to_frame("met"), "claim"),
@@ -88,7 +78,7 @@ def judge(
     for role, setting in {"control": control, "planted": planted}.items():
         if setting is not None:
             met = _by_case(setting[1]).astype(bool)
-            outcome = f"{setting[0]}, it is met in {_so_many(met)}"
+            outcome = f"{setting[0]}, it is met in {phrases.so_many(met)}"
             found = _controlled(found, role, met.to_frame("met"), outcome, _tally(met))
     return found
 
@@ -128,14 +118,14 @@ def weigh(
     standing = (surely.astype(int) + possibly)[ranked.index]
     worst = ranked.iloc[[standing.argmin()]]
     value, low, high = worst.iloc[0]
-    if len(cases) > MOST_QUOTED:
-        values = f"{_quoted(worst, unit)}, the least favourable case"
+    if len(cases) > phrases.MOST_QUOTED:
+        values = f"{phrases.quoted(worst, unit)}, the least favourable case"
     else:
-        values = _quoted(cases, unit)
-    needed = f"{relation.replace('_', ' ')} {_amount(f'{limit:g}'.replace('-', '−'), unit)}"
+        values = phrases.quoted(cases, unit)
+    needed = f"{relation.replace('_', ' ')} {phrases.amount(f'{limit:g}'.replace('-', '−'), unit)}"
     evidence = f"{quantity} is {values}; the claim needs it to be {needed}."
-    if len(cases) > MOST_QUOTED:
-        evidence += f" {_count(surely, possibly)}"
+    if len(cases) > phrases.MOST_QUOTED:
+        evidence += f" {phrases.count(surely, possibly)}"
     interval = None if isclose(low, high) else (low, high)
     found = Verdict(
         verdict,
@@ -143,7 +133,7 @@ def weigh(
         value,
         interval,
         limit,
-        in_brief=_quoted(worst, unit),
+        in_brief=phrases.quoted(worst, unit),
         quantity=quantity,
         needed=needed,
         cases=_records(cases.assign(needed=needed), "claim"),
@@ -153,7 +143,7 @@ def weigh(
     for role, setting in {"control": control, "planted": planted}.items():
         if setting is not None:
             rows = _with_intervals(setting[1])
-            outcome = f"{setting[0]}, it is {_summarised(rows, unit)}"
+            outcome = f"{setting[0]}, it is {phrases.summarised(rows, unit)}"
             found = _controlled(found, role, rows.assign(needed=needed), outcome, decide(rows)[0])
     return found
 
@@ -198,41 +188,6 @@ def beside(whole: Verdict, part: Verdict, of_part: str) -> Verdict:
     )
 
 
-def in_words(verdicts: Iterable[str]) -> str:
-    """How many claims have each verdict, as in “five hold and one is inconclusive”."""
-    counts = Counter(verdicts)
-    if not counts:
-        return "none was judged"
-    phrases = []
-    for verdict, (of_one, of_many) in VERBS.items():
-        if count := counts[verdict]:
-            amount = NUMERALS[count] if count < len(NUMERALS) else str(count)
-            amount = "all" if count == counts.total() > 1 else amount
-            phrases.append(f"{amount} {of_one if count == 1 else of_many}")
-    return listed(phrases)
-
-
-def verdict_markdown(claim: Mapping[str, str], link: str = "", anchor: str = "") -> str:
-    """Not a table's row: six columns of sentences cannot be read on a phone."""
-    lines = [f"{anchor}**{claim['verdict'].capitalize()}.** {escaped(claim['claim'])}"]
-    if claim["where"]:
-        study, kind = claim["id"].partition("-")[0].title(), claim["kind"]
-        weight = {"main": "a main claim", "erratum": "an erratum"}.get(kind, "a detail")
-        lines[0] += f" ({study}, {escaped(claim['where'])}; {weight}.)"
-    if criterion := claim["criterion"]:
-        lines.append(f"*Criterion:* {escaped(criterion.removeprefix(LATE))}")
-        if criterion.startswith(LATE):
-            lines[-1] += " (We wrote or mended this criterion after a result was known.)"
-    lines.append(f"*Measured:* {escaped(claim['evidence'])}")
-    if claim.get("control"):
-        lines.append(f"*Control:* {escaped(claim['control'])}")
-    if first := claim.get("first_criterion", "").removeprefix(LATE):
-        by_it = f"By that, the claim {VERBS[claim['first_verdict']][0]}."
-        lines.append(f"*First criterion:* {escaped(first)} {by_it}")
-    body = "<br>\n".join(lines)
-    return f'<div class="verdict {claim["verdict"].replace(" ", "-")}">\n\n{body} {link}\n\n</div>'
-
-
 def _tally(passed: pd.Series) -> str:
     if passed.all():
         return HOLDS
@@ -261,7 +216,9 @@ def _controlled(
 
 
 def _records(cases: pd.DataFrame, role: str) -> tuple[dict[str, Any], ...]:
-    return tuple({"of": role, "case": _case(key), **row} for key, row in cases.iterrows())
+    return tuple(
+        {"of": role, "case": phrases.case_name(key), **row} for key, row in cases.iterrows()
+    )
 
 
 def _under(reading: str, case: dict[str, Any]) -> dict[str, Any]:
@@ -280,51 +237,3 @@ def _with_intervals(measured: Measured) -> pd.DataFrame:
     elif not isinstance(measured, pd.DataFrame):
         measured = pd.DataFrame(dict.fromkeys(["estimate", "low", "high"], _by_case(measured)))
     return measured[["estimate", "low", "high"]].astype(float).dropna(subset="estimate")
-
-
-def _count(surely: pd.Series, possibly: pd.Series) -> str:
-    text = f"The criterion is met in {_so_many(surely)}"
-    for words, chosen in {"fails": ~possibly, "is undecided": possibly & ~surely}.items():
-        if len(surely) > chosen.sum() > 0 and chosen.sum() <= MOST_NAMED:
-            text += f"; it {words} for {listed(map(_case, chosen.index[chosen]))}"
-        elif chosen.any() and (possibly & ~surely).any():
-            text += f"; it {words} in {chosen.sum()}"
-    return f"{text}."
-
-
-def _so_many(passed: pd.Series) -> str:
-    if len(passed) == 1:
-        return "the one case" if passed.all() else "no case"
-    return f"{passed.sum()} of {len(passed)} cases"
-
-
-def _summarised(rows: pd.DataFrame, unit: str) -> str:
-    if len(rows) <= MOST_QUOTED:
-        return _quoted(rows, unit)
-    least, most = (_amount(number(v, 2), unit) for v in rows["estimate"].agg(["min", "max"]))
-    return f"between {least} and {most}"
-
-
-def _quoted(rows: pd.DataFrame, unit: str) -> str:
-    phrases = []
-    for key, (value, low, high) in rows.iterrows():
-        phrase = _amount(_plain(value), unit)
-        if not isfinite(high - low):
-            phrase += " (too few sources for an interval)"
-        elif not isclose(low, high):
-            phrase += f" ({_plain(low)} to {_plain(high)})"
-        phrases.append(f"{phrase} for {_case(key)}" if key != "" else phrase)
-    return listed(phrases)
-
-
-def _plain(value: float) -> str:
-    """Counts and ranks get no decimals."""
-    return shown(int(value)) if float(value).is_integer() and abs(value) < 1e7 else number(value)
-
-
-def _amount(digits: str, unit: str) -> str:
-    return f"{digits}\N{NO-BREAK SPACE}{unit}" if unit else digits
-
-
-def _case(key: Any) -> str:
-    return " with ".join(map(name, key)) if isinstance(key, tuple) else name(key)

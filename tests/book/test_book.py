@@ -21,7 +21,7 @@ from gran.parameter_cell import declared, is_parameter_cell
 from gran.pipeline import outcome
 from gran.pipeline.chapters import read_chapters
 from gran.pipeline.outcome import read_catalogue
-from gran.report.verdicts import in_words
+from gran.report.claims import in_words
 from gran.studies.paper import problems
 from gran.text import original_label
 from gran.tools.difficulty.forecast import reference

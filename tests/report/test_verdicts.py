@@ -6,7 +6,8 @@ import pytest
 
 import gran
 from gran.report import page
-from gran.report.verdicts import beside, in_words, judge, under_each, weigh
+from gran.report.claims import in_words
+from gran.report.verdicts import beside, judge, under_each, weigh
 
 PASSES, STRADDLES, FAILS = (0.5, 0.4, 0.6), (0.9, 0.7, 1.1), (1.5, 1.2, 1.8)
 
