@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from gran.datasets.measured import Dataset
 from gran.report import charts, style
 
 Surface = Callable[[np.ndarray], np.ndarray]  # a function of (rows, 2) inputs
-LEAST_CHANGE = 1e-3  # per cent; a smaller one is drawn at this
+LEAST_CHANGE = 0.01  # per cent; a smaller one is drawn at this
+NEW_REPEAT = "a new repeat"
 
 
 def surface(g: Surface, box: ArrayLike, sample: Dataset) -> Figure:
@@ -103,41 +104,49 @@ def sigma(table: pd.DataFrame, data: Dataset) -> Figure:
 
 
 def changes(task: SimpleNamespace, what: str) -> Figure:
-    """Tasks 2 and 3: how far each variant, and a later repeat, moves the first one's σ*."""
-    moves, by_luck = (
-        table.assign(change=(100 * table["change"]).clip(lower=LEAST_CHANGE))
-        for table in (task.moves, task.by_luck)
-    )
-    inputs, networks = list(task.data.X.columns), task.variants["network"].unique()
-    by_luck = by_luck[by_luck["network"].isin(networks)].set_index(["network", "input"])["change"]
-    colours = style.colours(task.networks)
+    """Tasks 2 and 3: a line for each variant and one for a new repeat, with a dot for each input.
 
-    alt = f"How far different {what} move each input's σ*, a panel for each network"
-    figure, columns = _by_network(alt, len(networks), 1, 1.9 + 0.3 * len(inputs))
-    for (axes,), network in zip(columns, networks, strict=True):
-        bars = [by_luck.get((network, name), np.nan) for name in inputs]
-        axes.barh(range(len(inputs)), bars, 0.7, color=style.PALE, label="a new repeat")
-        own = moves[moves["network"] == network].groupby("variant", sort=False)
-        for k, (variant, rows) in enumerate(own):
-            label = f"{variant} units" if str(variant)[0].isdigit() else variant
-            look = {"color": colours[network], "mfc": "none" if k % 2 else None, "ms": 5.5}
-            y = rows["input"].map(inputs.index)
-            axes.plot(rows["change"], y, style.marker(k), label=label, clip_on=False, **look)
-        axes.legend(
-            title=_label(network), loc="lower center", bbox_to_anchor=(0.5, 1), labelspacing=0.15
-        )
-        axes.grid(axis="x")
-    _change_axis(axes, np.concatenate([moves["change"], by_luck]))  # the panels share both axes
-    axes.set_yticks(range(len(inputs)), [style.plain(task.data.label(name)) for name in inputs])
-    axes.set_ylim(len(inputs) - 0.5, -0.5)
-    figure.supxlabel("change in σ* (%); 100 % is a doubling or a halving")
+    Every such figure has the same axis, so that tasks and data sets can be compared by eye.
+    """
+    table = pd.concat([task.moves, task.by_luck.assign(variant=NEW_REPEAT)], ignore_index=True)
+    table["change"] = (100 * table["change"]).clip(lower=LEAST_CHANGE)
+    lines = [
+        (network, variant, rows)
+        for network in task.variants["network"].unique()
+        for variant, rows in table[table["network"] == network].groupby("variant", sort=False)
+    ]
+    colours = style.colours(task.networks)
+    pair = task.data.X.shape[1] == 2  # two inputs on one budget move by the same factor
+
+    alt = f"How far different {what} move σ*, beside a new repeat, for each network"
+    figure, (axes,) = style.panels(alt, 1, 1, 1.0 + 0.21 * len(lines))
+    for y, (network, variant, rows) in enumerate(lines):
+        furthest = rows.loc[rows["change"].idxmax()]
+        dots = [furthest["change"]] if pair else rows["change"]
+        look = {"color": colours[network], "marker": style.marker(list(colours).index(network))}
+        if variant == NEW_REPEAT:
+            look |= {"color": style.GREY, "mfc": "none"}
+            axes.axhline(y + 0.5, color=style.PALE, linewidth=0.8)
+        else:
+            look["label"] = _label(network)
+        axes.plot(dots, [y] * len(dots), linestyle="", ms=5.5, alpha=0.8, clip_on=False, **look)
+        if not pair:
+            name = style.plain(furthest["input"], 16)
+            place = {"xytext": (7, 0), "textcoords": "offset points", "va": "center"}
+            axes.annotate(name, (furthest["change"], y), fontsize=8, **place)
+    axes.set_yticks(range(len(lines)), [_variant(variant) for _, variant, _ in lines])
+    axes.set_ylim(max(len(lines), 1) - 0.5, -0.5)
+    _change_axis(axes, table["change"])
+    series = {line.get_label(): line for line in axes.lines if line.get_label()[0] != "_"}
+    if series:
+        figure.legend(series.values(), series, loc="outside upper center", ncols=4)
     return figure
 
 
 def perturbation(table: pd.DataFrame) -> Figure:
     """Task 1, as medians over the networks, which on the left agree by algebra."""
     alt = "The output variance against the size of the disturbance, for the optimum and a control"
-    figure, (left, right) = style.panels(alt, 1, 2, 3.2, sharex=True)
+    figure, (left, right) = style.panels(alt, 1, 2, 2.5, sharex=True)
     d = np.linspace(0, table["d"].max())
     left.plot(d, 1 + d**2 / 3, color=style.GREY, linewidth=1, label="1 + d²/3")
     right.axhline(1, color=style.GREY, linewidth=1)
@@ -150,7 +159,7 @@ def perturbation(table: pd.DataFrame) -> Figure:
         hollow = {"mfc": "none", "ms": 9} if start == "control" else {}
         left.plot(curves.loc[start, "as printed"]["mean"], linestyle="", **look, **hollow)
         right.plot(curves.loc[start, "budget kept"]["least"], **look, **hollow)
-    left.set(title="the thesis's test: the mean draw", ylabel="output variance / undisturbed")
+    left.set(title="the thesis's test: the mean draw", ylabel="relative output variance")
     right.set_title("our test: the best draw on the budget")
     figure.supxlabel("disturbance d")
     style.legend(figure, left)
@@ -158,14 +167,23 @@ def perturbation(table: pd.DataFrame) -> Figure:
 
 
 def linearisation(ratios: pd.DataFrame, tolerance: float) -> Figure:
-    x, y = ("epsilon", "budget ε"), ("ratio", "true / first-order variance")
-    figure = charts.curves(ratios, x, y, "network", "distribution")
-    for axes in figure.axes:
-        axes.axhspan(1 - tolerance, 1 + tolerance, color="#EEEEEE", zorder=0)
-        axes.axvline(ratios["epsilon"][ratios["chosen"]].iloc[0], color=style.INK, linewidth=0.8)
-        axes.set_ylim(0.25, 4)
-        style.log_axis(axes, "y")
-        axes.set_yticks([0.25, 0.5, 1, 2, 4])
+    """A colour for each network, and a kind of line for each distribution of the noise."""
+    alt = "The true over the first-order variance against the budget, by network and kind of noise"
+    figure, (axes,) = style.panels(alt, 1, 1, 3.2)
+    colours = style.colours(ratios["network"])
+    dashes = dict(zip(ratios["distribution"].unique(), style.DASHES, strict=False))
+    for (network, noise), curve in ratios.groupby(["network", "distribution"], sort=False):
+        look = {"color": colours[network], "linestyle": dashes[noise], "linewidth": 1.3}
+        axes.plot(curve["epsilon"], curve["ratio"], **look)
+    axes.axhspan(1 - tolerance, 1 + tolerance, color="#EEEEEE", zorder=0)
+    axes.axvline(ratios["epsilon"][ratios["chosen"]].iloc[0], color=style.INK, linewidth=0.8)
+    axes.set(xlabel="budget ε", ylabel="true / first-order variance", ylim=(0.25, 4))
+    style.log_axis(axes, "y")
+    axes.set_yticks([0.25, 0.5, 1, 2, 4])
+    key = [Line2D([], [], color=colour, label=_label(one)) for one, colour in colours.items()]
+    for noise, dash in dashes.items():
+        key.append(Line2D([], [], color=style.GREY, ls=dash, label=f"{style.name(noise)} noise"))
+    figure.legend(handles=key, loc="outside right upper")
     return figure
 
 
@@ -185,16 +203,20 @@ def _label(network: str) -> str:
     return style.plain(style.network(network), 20)
 
 
-def _change_axis(axes: Axes, changes: np.ndarray) -> None:
-    """Logarithmic only if all changes are small, since it would make large ones look alike."""
-    if changes.size and changes.min() < changes.max() / 30 and changes.max() < 20:
-        axes.set(xscale="log", xlim=(changes.min() / 2, 2 * changes.max()))
-        axes.xaxis.set_major_locator(LogLocator(numticks=4))
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.minorticks_off()
-    else:
-        axes.set_xlim(left=0)
-        axes.locator_params("x", nbins=4)
+def _variant(variant: str) -> str:
+    if variant in ("test", "combined"):
+        return f"{variant} rows"
+    if variant == "1":
+        return "1 unit"
+    return f"{variant} units" if str(variant)[0].isdigit() else variant
+
+
+def _change_axis(axes: Axes, changes: pd.Series) -> None:
+    """Up to 1,000 %, and further only if a change and its label need the room."""
+    axes.set(xscale="log", xlim=(LEAST_CHANGE, max([1000, *(4 * changes)])))
+    axes.xaxis.set_major_formatter(lambda x, _: f"≤ {x:g}" if x < 2 * LEAST_CHANGE else f"{x:,g}")
+    axes.set_xlabel("change in σ* (%); 100 % is a doubling or a halving")
+    axes.grid(axis="x")
 
 
 def _sigma_axis(axes: Axes, values: pd.Series) -> None:

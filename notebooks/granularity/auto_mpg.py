@@ -9,23 +9,21 @@
 # # Auto MPG: a ranking of units
 #
 # Which of a car's properties must be known best to predict its fuel economy? The thesis (Akhoundi,
-# 2014) answers by giving each input [the standard deviation σ\*](derivation.py) that leaves a
-# network's output least variable, for a total uncertainty of $\sum_i \ln\sigma_i = \varepsilon$. It
-# then ranks the inputs, taking a large σ\* to mean that an input matters little.
+# 2014) ranks them by their [optimal standard deviations](derivation.py) σ\*, taking a large σ\* to
+# mean that an input matters little.
 #
-# There is a catch, which we can see by hand. Suppose that fuel economy falls by 0.006 miles per
-# gallon for each pound of weight. That is 12 miles per gallon for each ton of 2,000 pounds. The car
-# is the same, but the slope is 2,000 times as steep, and σ\* goes as one over the slope. Each σ\*
-# carries its input's unit, and this chapter shows what that does to a ranking.
+# There is a catch. Suppose that economy falls by 0.006 miles per gallon for each pound of weight.
+# That is 12 for each ton of 2,000 pounds. The car is the same, but the slope is 2,000 times as
+# steep, and σ\* goes as one over the slope.
 #
-# The data describes 392 cars of the 1970s and early 1980s by seven inputs. Cylinders, model year
-# and origin are whole numbers, and origin is only a code. Like the thesis, we treat all of them as
-# continuous.
+# The data describes 392 cars of the 1970s and early 1980s by seven inputs. Like the thesis, we
+# treat all as continuous, although origin is only a code.
 
 # %% tags=["hide-input"]
 from itertools import combinations
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 import gran
@@ -46,10 +44,6 @@ from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import number, per_cent
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
 
 # %% tags=["parameters"]
 dataset: Literal["auto_mpg"] = "auto_mpg"  # experiment.py takes others
@@ -74,10 +68,13 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## Fitting noisy data
 #
-# We fit the three networks of [the chapter on g1](g1.py): two perceptrons and a radial basis
-# function (RBF) network. Real data is noisy, and a network that trained for too long would learn
-# the noise. So each perceptron holds back part of its training rows, and stops when its error on
-# those no longer falls. Each *repeat* splits the cars afresh into training and test rows.
+# We fit the [three networks](g1.py#three-networks) of g1, but now they could learn the noise. So
+# each perceptron holds back 15 % of its training rows, and stops after six epochs in which its
+# error on those has not fallen. The same error chooses among the random starts, so the test rows
+# play no part in any choice.
+#
+# Each repeat splits the cars afresh. We do not know the thesis's split, so we can only ask whether
+# its R², a black tick in the figure, lies among ours.
 
 # %%
 assert dataset == "auto_mpg", "for other data, run experiment.py"
@@ -93,35 +90,47 @@ fits = fit_networks(experiment, repeats=repeats, seed=seed)
 found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-7", found.fit)
+exhibits.fit("thesis-table-4-7", found.fit, spread=True)
+two_layers = found.fit.summary.loc["mlp2"]
+page.finding(
+    "Two of the ticks lie among our splits. With two hidden layers, every split "
+    "of ours does better than the thesis's.",
+    holds=len(found.fit.reproduced) == 2
+    and two_layers["thesis_test"] < two_layers["lowest"],
+)
 exhibits.scatter("thesis-fig-4-25", found.fit)
 
 # %% [markdown]
-# The score of one split is partly luck, and we do not know the thesis's split. So we cannot expect
-# to match its R². We can ask whether it lies within the range of ours.
-
-# %% tags=["hide-input"]
-exhibits.range_over_splits(found.fit)
-
-# %% [markdown]
+# A perfect network would put every car on the grey line. A cloud that is much wider on the test
+# rows than on the training rows is a sign of overfitting.
+#
 # ## The allocation, in two views
 #
-# Each network gives its own mean squared slopes $a_i$, and from them its own σ\*. The figure shows
-# the same allocation twice. On the left, σ\* is in pounds, seconds, years and so on. On the right
-# it is a share of how much that input varies among the cars. See whether the two panels put the
-# inputs in the same order. Where the RBF network stands far from the perceptrons, the cause may be
-# that it sees the inputs in their raw units, which [the next chapter](boston.py) looks into.
+# Measured data has no true σ\* to compare with. So the right panel now divides σ\* by each input's
+# standard deviation, which removes the unit. The inputs furthest left there need the most care.
 
 # %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-26", found.allocation)
+in_units, unit_free = (
+    view.max() / view.min()
+    for view in (found.allocation.sigma.T, found.allocation.relative.T)
+)
+page.finding(
+    "With one hidden layer, the inputs span a factor of "
+    f"{number(in_units['mlp1'], 2)} on the left, but only "
+    f"{number(unit_free['mlp1'], 2)} on the right. The RBF network stands far "
+    "from the perceptrons, for a reason that the next chapter explains.",
+    holds=in_units["mlp1"] > 10 * unit_free["mlp1"]
+    and found.allocation.gaps_to_one_layer["rbf"] > 2
+    and not scale_inputs,
+)
 
 # %% [markdown]
 # ## Weighing the cars in tons
 #
 # The thesis gives the largest σ\* to its inputs 4, 2 and 3, which are weight, displacement and
-# horsepower. That sounds as if weight mattered least, which would surprise any engineer. So let us
-# allocate again with one change, measuring weight in tons. We also rank the inputs by σ\* over
-# their own standard deviation, a ratio that has no unit.
+# horsepower. That sounds as if weight mattered least, which would surprise any engineer. So we
+# allocate again, with weight in tons.
 
 # %%
 a = allocations.medians(found.allocation.sigmas, "a").loc["mlp1"]
@@ -152,30 +161,27 @@ page.finding(
     holds=pounds != tons,
 )
 gain = found.allocation.gains.loc["mlp1"]
-page.say(
-    f"The gain of {number(gain['equal'])} over equal σ depends on the units too, "
-    "since it takes one pound to be as large an error as one cylinder. The gain "
-    "that is free of units, over σ in proportion to each standard deviation, is "
-    f"{number(gain['proportional'])}."
+page.finding(
+    "The gain depends on units too. With one hidden layer, σ* divides the "
+    f"output variance by {number(gain['equal'], 2)} against equal σ, but that "
+    "rival takes one pound to be as large an error as one cylinder. Against σ "
+    "in proportion to each standard deviation, the gain is only "
+    f"{number(gain['proportional'], 2)}.",
+    holds=gain["equal"] > 2 * gain["proportional"],
 )
 
 # %% [markdown]
-# So to compare inputs, read σ\* relative to each input's standard deviation. Even then, do not make
-# much of neighbouring ranks: where two inputs' bars overlap in the figure above, another split
-# could swap them. The formula itself is not at fault: σ\* is still the best allocation in whichever
-# units it was given.
+# So to compare inputs, read σ\* relative to their standard deviations, and do not rank two whose
+# bars overlap.
 #
 # ## Do we get the thesis's ranking?
 #
-# A ranking that reflects units can still be replicated, so we test the thesis's statements as it
-# makes them, in the data's own units. One of them involves the RBF network, whose centres we
-# *picked* among the rows. The thesis can also be read as [*refining* them by
-# training](g1.py#two-ways-to-train-the-rbf-network), so we judge under both readings. To compare
-# two rankings we use their *rank correlation*, which is 1 if the order is the same, near 0 if the
-# two are unrelated, and −1 if one is the reverse of the other.
+# A ranking of units can still be replicated, so we test the thesis's statements in the data's own
+# units. The *rank correlation* of two orders is 1 if they are the same, and −1 if one is the
+# other's reverse.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings)
+exhibits.refinement(found.readings, shown=False)
 
 
 # %% tags=["claims", "hide-input"]
@@ -259,48 +265,67 @@ page.claim(
 # %% [markdown]
 # ## How steady is σ\* on real data?
 #
-# On the five functions, networks of different sizes learnt the same slopes. A few hundred noisy
-# cars leave much more open. The thesis's [three tasks](g1.py#task-1-disturb-the-optimum) disturb
-# σ\*, average the slopes over other rows, and change the networks' sizes. In the last two figures,
-# read the scale and the grey bars: a change of size can only be blamed for what a mere repeat would
-# not have done.
+# On the functions, networks of different sizes learnt the same slopes. A few hundred noisy cars
+# leave more open, so in the [three tasks](g1.py#task-1-disturb-the-optimum) we can blame size only
+# for what a mere repeat would not have done.
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-27", found.perturbed)
 exhibits.rows("thesis-fig-4-28", found.rows)
 exhibits.sizes("thesis-fig-4-29", found.sizes)
 page.finding(
-    "The rows matter little. Another size moves σ* much further, but we cannot "
-    "blame size for that, since luck alone can move it about as far.",
+    f"Other rows move σ* by a median of {per_cent(found.rows.move)}, well short "
+    "of the hollow marks. Another size moves it by "
+    f"{per_cent(found.sizes.move)}, but we cannot blame size, since luck alone "
+    f"moves it by {per_cent(found.sizes.luck)}.",
     holds=found.rows.move < 0.1
     and 2 * found.rows.move < found.sizes.move < 2 * found.sizes.luck,
 )
+exhibits.linearisation(found.noise, shown=False)
 
 # %% [markdown]
-# ## Is the tangent plane good enough?
+# ## Exercises
 #
-# The formula rests on the first-order variance [(3.3)](derivation.py#eq-3-3), which we test by
-# passing real noise through the networks.
+# **1. By hand.** We weighed the cars in tons, but kept the budget
+# $\varepsilon = \sum_i \ln\sigma_i$. What did that do to the other six σ\*? Which ε would have left
+# every tolerance physically the same?
 
-# %% tags=["hide-input"]
-exhibits.linearisation(found.noise)
-
-# %% [markdown]
-# The approximation is safest when the noise is small beside the range of the data, so it is worth
-# knowing how large the budget makes it.
-
-# %% tags=["hide-input"]
-widest = found.allocation.widest
-page.finding(
-    "The noise is small, and the tangent plane is good enough. Relative to its "
-    f"input, the largest σ* of any fit is that of {widest['input']}, at only "
-    f"{per_cent(widest['relative'])} of its standard deviation in the data.",
-    holds=widest["relative"] < 0.2 and found.noise.error < found.noise.tolerance,
+# %% tags=["solution"]
+per_pound = np.arange(1.0, 8.0)  # any seven a will do; weight comes first
+per_ton = per_pound * [2000**2, 1, 1, 1, 1, 1, 1]
+before = gran.allocate(per_pound, -25).sigma
+for budget, factor in [(-25, 2.962), (-25 - np.log(2000), 1)]:
+    after = gran.allocate(per_ton, budget).sigma * [2000, 1, 1, 1, 1, 1, 1]
+    assert np.allclose(after / before, factor, rtol=1e-3)
+page.say(
+    "In tons, the same tolerance has a logarithm that is smaller by ln 2000 ≈ "
+    "7.6. The seven inputs share that slack, so each tolerance grows by the "
+    "seventh root of 2,000, or 2.96. Lowering ε by 7.6 restores them all. So "
+    "units change the budget's meaning and the ranking, but not the physical "
+    "proportions."
 )
 
 # %% [markdown]
-# Units decide how σ\* reads. [The next data set](boston.py) shows that for one kind of network they
-# also decide what can be learnt.
+# **2. Change a cell.** Multiply all of `a` by $0.425^2$, as if the target were in kilometres per
+# litre. Why does no σ\* move? Would that hold for fuel *per* mile too? Try `gran.sensitivity` on
+# $y = x_1 + x_2^2$ and on $1/y$, with the two rows $(1, 1)$ and $(1, 3)$.
+
+
+# %% tags=["solution"]
+def ratio_for(target):
+    two_rows = np.array([[1.0, 1.0], [1.0, 3.0]])
+    slopes = gran.sensitivity(lambda X: target(X[:, 0] + X[:, 1] ** 2), two_rows)
+    return np.divide(*gran.allocate(slopes, 0).sigma)
+
+
+targets = [lambda y: y, lambda y: 0.425 * y, lambda y: 1 / y]
+assert np.allclose(list(map(ratio_for, targets)), [4.47, 4.47, 2.01], atol=0.01)
+page.say(
+    "A factor that is common to all the a cancels. But the reciprocal weights "
+    "each row's squared slopes by 1/y⁴, so other rows decide the mean, and "
+    "σ₁*/σ₂* falls from 4.47 to 2.01. Economy and consumption call for "
+    "different tolerances."
+)
 
 # %% [markdown]
 # ## References

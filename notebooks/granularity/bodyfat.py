@@ -9,17 +9,15 @@
 # # Body fat: inputs that move together
 #
 # The thesis (Akhoundi, 2014) reads each input's [optimal standard deviation](derivation.py) σ\*
-# from a network's slope along that input. What happens when the data cannot tell the slopes apart?
+# from a network's slope. What if the data cannot tell the slopes apart?
 #
-# Take an extreme case, in which two inputs are equal in every row and the target is their sum. The
-# models $x_1 + x_2$ and $1.9x_1 + 0.1x_2$ then make exactly the same predictions. Yet the first
-# gives both inputs the same σ\*, and the second allows $x_2$ nineteen times as much as $x_1$. No
-# test of predictions can choose between them.
+# Suppose that two inputs are equal in every row. The models $x_1 + x_2$ and $1.9x_1 + 0.1x_2$ then
+# make the same predictions. Yet the first gives both inputs the same σ\*, and the second allows
+# $x_2$ nineteen times as much as $x_1$.
 #
-# The thesis's third data set comes near to this, because a heavy man is large almost everywhere.
-# The target is the percentage of body fat of 252 men, and the inputs are age, weight, height and
-# ten circumferences. Two oddities of the original stay in: one height is recorded as 29.5 inches
-# for 69.5, and one man's body fat as zero.
+# This data set comes near to that, because a heavy man is large almost everywhere. It gives the
+# body fat of 252 men, with their age, weight, height and ten circumferences. We keep two oddities:
+# a height of 29.5 inches for 69.5, and a body fat of zero.
 
 # %% tags=["hide-input"]
 from itertools import combinations
@@ -45,11 +43,7 @@ from gran.studies.thesis import allocations
 from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
-from gran.text import number
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
+from gran.text import number, per_cent
 
 # %% tags=["parameters"]
 dataset: Literal["bodyfat"] = "bodyfat"  # experiment.py takes others
@@ -73,10 +67,6 @@ seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
 # ## Small networks for few rows
-#
-# We fit the networks of [the chapter on g1](g1.py), two perceptrons and a radial basis function
-# (RBF) network, on repeated random splits into training and test rows. With so few rows, the thesis
-# gives the perceptrons only two or three units in a layer.
 
 # %%
 assert dataset == "bodyfat", "for other data, run experiment.py"
@@ -94,26 +84,32 @@ found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 # %% tags=["hide-input"]
 exhibits.fit("thesis-table-4-9", found.fit)
 exhibits.scatter("thesis-fig-4-35", found.fit)
-exhibits.range_over_splits(found.fit)
+best = found.fit.summary["test"].max()
+page.finding(
+    "The clouds are broad. Even the best of the three networks leaves "
+    f"{per_cent(1 - best)} of the variance unexplained on the test rows.",
+    holds=best < 0.8,
+)
 
 # %% [markdown]
 # ## How far does σ\* move from split to split?
-#
-# Each network's slopes give an allocation of the budget $\sum_i \ln\sigma_i = \varepsilon$. In this
-# figure the bars matter more than the marks. Each spans the σ\* that one input got over the
-# repeats. Mind the scale, which is logarithmic if the values are far apart.
 
 # %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-36", found.allocation)
+page.finding(
+    "The abdomen needs the most care under every network. Among the other "
+    "inputs, the bars are too long to give a firm order.",
+    holds=(found.allocation.relative.idxmin(axis=1) == "abdomen").all()
+    and found.rows.luck > 0.3,
+)
 
 # %% [markdown]
 # ## Is correlation to blame?
 #
-# A network may lean on the hip or on the thigh and predict equally well. Whichever it neglects gets
-# a slope near zero and hence a large σ\*, which buys tighter tolerances for all the others. If that
-# is what happens, the inputs that the others can best stand in for should move the most. So for
-# each input we measure the R² of a linear fit on the other twelve, and set it beside the movement
-# of its σ\*.
+# A [network](g1.py#three-networks) may lean on the hip or on the thigh and predict equally well.
+# Whichever it neglects gets a slope near zero, and hence a large σ\*. If so, the inputs that the
+# others can best stand in for should move the most. We measure that by the R² of a linear fit on
+# the other twelve.
 
 # %%
 inflation = np.diag(np.linalg.inv(fits[0].data.X.corr()))
@@ -133,35 +129,27 @@ page.table(
     table.rename_axis("input"),
     "Median σ\\* under each network. The last column is for one hidden layer.",
 )
-page.say(
-    "Relative to its standard deviation, the input that needs most care is "
-    f"{found.allocation.relative.loc['mlp1'].idxmin()}."
-)
 page.finding(
-    "Between the two splits that differ most, the median input's σ* changes by "
-    f"a factor of {number(movement.median(), 2)}. So one split's σ* is not to be "
-    "relied on.",
-    "But we find no clear sign that the inputs which others can stand in for "
-    "move more than the rest: the rank correlation of the last two columns is "
-    f"{number(round(link, 2), 2)}. So we have not shown that correlation is the "
-    "cause. A slope that is simply small is hard to pin down too.",
+    "From its lowest split to its highest, the median input's σ* changes by a "
+    f"factor of {number(movement.median(), 2)}, so one split's σ* is not to be "
+    "relied on. But we have not shown that correlation is the cause: the last "
+    f"two columns have a rank correlation of only {number(round(link, 2), 1)}. A "
+    "slope that is simply small is hard to pin down too.",
     holds=movement.median() > 1.5 and link < 0.5,
 )
 
 # %% [markdown]
-# Where σ\* swings from split to split, there is a case for putting [bounds](bounded.py) on it, and
-# for averaging the slopes of [several networks](gains.py).
+# Such swings make a case for [bounds](bounded.py) on σ\*, and for averaging the slopes of [several
+# networks](gains.py).
 #
 # ## What stays the same?
 #
-# The thesis also sees the rankings differ on this set, but finds that their extremes stay. It says
-# that its inputs 1 and 2 (age and weight) always get large σ\*, and that inputs 3, 4, 6, 11 and 13
-# (height, neck, abdomen, biceps and wrist) get small ones. We judge that with the RBF network's
-# centres both *picked* among the rows, as above, and [*refined* by
-# training](g1.py#two-ways-to-train-the-rbf-network).
+# The thesis also sees the rankings differ, but finds that their extremes stay. Age and weight (its
+# inputs 1 and 2) always get large σ\*, it says, and height, neck, abdomen, biceps and wrist get
+# small ones.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings)
+exhibits.refinement(found.readings, shown=False)
 
 
 # %% tags=["claims", "hide-input"]
@@ -203,10 +191,9 @@ page.claim(
 )
 
 # %% [markdown]
-# If age and weight get large σ\*, nearly every input is small beside them, so that would be no test
-# of the second statement. We ask instead whether the five that are named stand out among the other
-# eleven. There are 462 ways to choose five of eleven. If the thesis has named the right five, the
-# product of their σ\* will be smaller than that of nearly all the other choices.
+# Nearly every input is small beside age and weight, so we ask whether the named five stand out
+# among the other eleven. If they do, the product of their σ\* is smaller than for nearly all the
+# 462 ways to choose five.
 
 
 # %% tags=["claims", "hide-input"]
@@ -262,33 +249,24 @@ page.claim(
 # %% [markdown]
 # ## Other rows, or another network?
 #
-# The thesis's [three tasks](g1.py#task-1-disturb-the-optimum) can locate the movement. After the
-# first, which disturbs σ\* at random, the second keeps each network and changes only the rows over
-# which its slopes are averaged. The third trains a new network of another size. If the trouble lies
-# in which slopes a network happens to learn, the second should change little and the third much.
+# A new split changes both the rows and the network. The last two of the [three
+# tasks](g1.py#task-1-disturb-the-optimum) change one at a time.
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-37", found.perturbed)
 exhibits.rows("thesis-fig-4-38", found.rows)
 exhibits.sizes("thesis-fig-4-39", found.sizes)
 page.finding(
-    "So the trouble lies in the slopes that a network happens to learn. Its σ* "
-    "moves little on other rows, but a new network, of any size, finds another.",
+    "The trouble lies in the slopes that a network happens to learn. Keeping "
+    "the network and changing the rows gives a median move of "
+    f"{per_cent(found.rows.move)}, while a new network on the same rows gives "
+    f"{per_cent(found.sizes.move)}, and a new split "
+    f"{per_cent(found.sizes.luck)}.",
     holds=found.rows.move < 0.1
     and found.sizes.move > 2 * found.rows.move
     and found.sizes.luck > 2 * found.rows.move,
 )
-
-# %% [markdown]
-# An input that a network neglects gets a wide σ\*, and wide noise is what breaks the first-order
-# variance [(3.3)](derivation.py#eq-3-3). So we also pass real noise through the networks.
-
-# %% tags=["hide-input"]
-exhibits.linearisation(found.noise)
-
-# %% [markdown]
-# These inputs were at least true measurements. In [the next data set](servo.py), some are only
-# labels.
+exhibits.linearisation(found.noise, shown=False)
 
 # %% [markdown]
 # ## References

@@ -8,25 +8,21 @@
 # %% [markdown]
 # # Boston: inputs that a network cannot see
 #
-# If the [optimal standard deviations](derivation.py) σ\* of the thesis (Akhoundi, 2014) describe
-# the data, then any network that fits the data should give about the same ones. Do they? The
-# thesis's second data set has 13 inputs on very different scales, and that matters to a network
-# that measures distances.
+# If [the optimal standard deviations](derivation.py) σ\* describe the data, any network that fits
+# it should give about the same ones. Do they, when the inputs have very different scales?
 #
-# A unit of a radial basis function (RBF) network responds to an input at the distance $r$ from its
-# centre with $2^{-(r/\text{spread})^2}$, and the thesis sets the spread to 120. The tax rate here
-# varies by about 500, which takes that response from 1 to nearly 0. The concentration of nitrogen
-# oxides varies by about 0.5, which takes it from 1 to 0.99999. So we should expect this network to
-# be nearly blind to the second input, and to allow it a large error for that reason alone.
+# A unit of a radial basis function (RBF) network responds at the distance $r$ from its centre with
+# $2^{-(r/\text{spread})^2}$, and the thesis (Akhoundi, 2014) sets the spread to 120. The tax rate
+# (TAX) varies by about 500, which takes that response from 1 to nearly 0. Nitrogen oxides (NOX)
+# vary by about 0.5, which takes it from 1 to 0.99999. So this network should be nearly blind to
+# NOX, and allow it a large error for that reason alone.
 #
-# The data describes 506 census tracts around Boston in 1970. The target is the median value of a
-# home. Among the inputs are the crime rate (CRIM), nitrogen oxides (NOX), whether the tract borders
-# the Charles River (CHAS), rooms in a dwelling (RM), distance to work (DIS), the tax rate (TAX) and
-# the share of people of "lower status" (LSTAT).
+# The data gives the median value of a home in 506 census tracts around Boston in 1970, with 13
+# inputs.
 #
-# > **Warning.** Input B is built from the share of Black residents, on the assumption that segregation raises
-# > prices. scikit-learn removed the data set for that reason. We keep it only to replicate the thesis.
-# > Eight of the targets are known misprints, and 16 are capped at 50.
+# > **Warning.** Input B is built from the share of Black residents, on the assumption that
+# > segregation raises prices. scikit-learn removed the data set for that reason. We keep it only to
+# > replicate the thesis.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -48,11 +44,7 @@ from gran.studies.thesis import allocations
 from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
-from gran.text import number
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
+from gran.text import number, per_cent
 
 # %% tags=["parameters"]
 dataset: Literal["boston"] = "boston"  # experiment.py takes others
@@ -77,10 +69,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## How well do the three networks predict?
 #
-# We fit two perceptrons and the RBF network, as in [the chapter on g1](g1.py), on repeated random
-# splits into training and test rows. The perceptrons scale each input to the same range before they
-# start, so units cannot trouble them. By default the RBF network sees the raw inputs, since the
-# thesis's spread makes sense only for those.
+# The [perceptrons](g1.py#three-networks) scale their inputs, so units cannot trouble them. By
+# default the RBF network sees raw inputs, since the thesis's spread makes sense only for those.
 
 # %%
 assert dataset == "boston", "for other data, run experiment.py"
@@ -100,29 +90,18 @@ exhibits.fit("thesis-table-4-8", found.fit)
 exhibits.scatter("thesis-fig-4-30", found.fit)
 
 # %% [markdown]
-# The thesis's two-layer network has more weights than the data has rows. It avoids learning the
-# noise only because training stops when the error on some held-back rows no longer falls. We do not
-# know the thesis's split, so we ask whether its scores lie within the range of ours.
-
-# %% tags=["hide-input"]
-exhibits.range_over_splits(found.fit)
-
-# %% [markdown]
-# ## Do they allocate alike?
+# The column of points at the right edge is no fault of the networks, since 16 of the values are
+# capped at 50. Eight others are known misprints.
 #
-# We take each network's slopes and share out the budget $\sum_i \ln\sigma_i = \varepsilon$. In the
-# right panel, look for inputs on which the RBF network's mark lies far to the right of the
-# perceptrons'.
+# ## Do they allocate alike?
 
 # %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-31", found.allocation)
 
 # %% [markdown]
-# If blindness is the cause, those should be inputs whose whole range is small beside the network's
-# spread. Their σ\* would then describe the network, and not the houses. A small range need not
-# always blind it: if an input predicts the target strongly enough, as RM does, the fit can still
-# pick it up with very large output weights. The next table sets each σ\* beside its input's range.
-# To remove the cause, rerun this chapter with `scale_inputs` set and a spread near 1.
+# Where the RBF network's mark lies far to the right of the perceptrons', blindness would mean that
+# the input's range is small beside the spread. The converse need not hold: an input that predicts
+# as strongly as the number of rooms (RM) can be picked up with very large output weights.
 
 # %%
 X, sigma = fits[0].data.X, found.allocation.sigma
@@ -134,8 +113,7 @@ table = sigma.rename(style.network).T.assign(**{"range / RBF spread": visible})
 page.table(
     "medians",
     table.rename_axis("input"),
-    "Median σ\\* under each network, beside each input's raw range in units of "
-    "the RBF network's spread.",
+    "Median σ\\*, beside each input's raw range.",
 )
 most = disagreement.idxmax()
 page.finding(
@@ -146,9 +124,9 @@ page.finding(
 )
 
 # %% [markdown]
-# Could more training cure it? So far we *picked* the RBF network's centres among the rows.
-# [*Refining* it](g1.py#two-ways-to-train-the-rbf-network) moves the centres and changes the widths,
-# but each unit still has one width for all inputs.
+# Could more training cure it? [Refining](g1.py#two-ways-to-train-the-rbf-network) the network
+# changes the widths, but each unit still has one width for all inputs. To remove the cause, set
+# `scale_inputs` and a spread near 1.
 
 # %% tags=["hide-input"]
 exhibits.refinement(found.readings)
@@ -161,11 +139,9 @@ page.finding(
 # %% [markdown]
 # ## The thesis's ranking
 #
-# The thesis gives the largest σ\* to its inputs 12, 10, 2 and 7. They are B, TAX, the share of land
-# zoned for large lots (ZN) and the share of old houses (AGE). These are also the four inputs with
-# the widest ranges, so [the ranking may again be one of units](auto_mpg.py). It gives almost
-# nothing to input 6, which is RM. We test both statements, with the RBF network trained in both
-# ways.
+# The thesis gives the largest σ\* to its inputs 12, 10, 2 and 7, which are B, TAX, ZN (land zoned
+# for large lots) and AGE (old houses). These also have the widest ranges, so [the ranking may again
+# be one of units](auto_mpg.py). Its input 6 is RM.
 
 
 # %% tags=["claims", "hide-input"]
@@ -245,34 +221,23 @@ page.claim(
 # %% [markdown]
 # ## Other rows and other sizes
 #
-# Does σ\* at least stay put within one kind of network? The thesis's [three
-# tasks](g1.py#task-1-disturb-the-optimum) disturb it, average the slopes over other rows, and
-# change the networks' sizes. Compare what the last two do with the differences between
-# architectures above.
+# Do the [three tasks](g1.py#task-1-disturb-the-optimum) show σ\* staying put within one kind of
+# network, at least?
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-32", found.perturbed)
 exhibits.rows("thesis-fig-4-33", found.rows)
 exhibits.sizes("thesis-fig-4-34", found.sizes)
 page.finding(
-    "Other rows mostly change little. Another size changes more, but never by "
-    f"the factor of {number(1 + found.allocation.gap, 2)} between architectures.",
-    holds=found.rows.move < 0.1
-    and found.rows.move < found.sizes.move
+    "It does on other rows, but not at other sizes. The RBF network moves "
+    f"furthest, by {per_cent(found.sizes.largest.max())} when its spread "
+    "changes. Even that is short of the factor of "
+    f"{number(1 + found.allocation.gap, 2)} between architectures.",
+    holds=found.rows.move < 0.1 < found.sizes.move
+    and found.sizes.largest.idxmax() == "rbf"
     and found.sizes.largest.max() < found.allocation.gap,
 )
-
-# %% [markdown]
-# None of that should be the fault of the first-order variance [(3.3)](derivation.py#eq-3-3), if the
-# noise is small enough for a tangent plane. We make sure by passing real noise through the
-# networks.
-
-# %% tags=["hide-input"]
-exhibits.linearisation(found.noise)
-
-# %% [markdown]
-# Scaling the inputs would let every network see them all. [The next data set](bodyfat.py) has a
-# difficulty that no scaling removes.
+exhibits.linearisation(found.noise, shown=False)
 
 # %% [markdown]
 # ## References

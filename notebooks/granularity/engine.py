@@ -9,18 +9,16 @@
 # %% [markdown]
 # # Engine: does a close fit settle the slopes?
 #
-# The [optimal standard deviations](derivation.py) σ\* of a network's inputs depend on its slopes.
 # The thesis (Akhoundi, 2014) expects networks that fit closely to have the same slopes, and so the
-# same σ\*. It fits this data set almost perfectly with all three of its networks, so here, if
-# anywhere, they should agree.
+# same [optimal standard deviations](derivation.py) σ\*. It fits this data set almost perfectly, so
+# here, if anywhere, they should agree.
 #
 # They need not. Add the ripple $0.01\sin 100x$ to the line $y = x$. No prediction moves by more
-# than 0.01, but the slope becomes $1 + \cos 100x$, whose mean square is 1.5 instead of 1. A score
-# of predictions hardly sees what σ\* depends on.
+# than 0.01, but the slope becomes $1 + \cos 100x$, whose mean square is 1.5 instead of 1.
 #
-# The 1,199 rows record an engine's torque against its fuel rate and speed. The file states no
-# units. It has no open licence, so it is downloaded and its rows are not in our results. The thesis
-# took its rows from MATLAB's examples, and we could not check that this public copy is the same.
+# The 1,199 rows record an engine's torque against its fuel rate and speed, in unstated units. They
+# have no open licence, so we download them and do not republish them. We could not check that this
+# copy equals the MATLAB example that the thesis used.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -42,11 +40,7 @@ from gran.studies.thesis import allocations
 from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
-from gran.text import number
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
+from gran.text import number, per_cent
 
 # %% tags=["parameters"]
 dataset: Literal["engine"] = "engine"  # experiment.py takes others
@@ -71,10 +65,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## How close are the fits?
 #
-# We fit the two perceptrons and the radial basis function (RBF) network of [the chapter on
-# g1](g1.py), on repeated random splits into training and test rows. The thesis gives the RBF
-# network's units a width, or *spread*, of 0.3. In raw units each would then cover a single row, so
-# for this set alone our default is to scale its inputs to $[0, 1]$.
+# The thesis gives its [RBF network](g1.py#three-networks) a spread of 0.3. On raw inputs each unit
+# would then cover a single row, so for this set alone our default is to scale them to $[0, 1]$.
 
 # %%
 assert dataset == "engine", "for other data, run experiment.py"
@@ -92,31 +84,29 @@ found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 # %% tags=["hide-input"]
 exhibits.fit("thesis-table-4-11", found.fit)
 exhibits.scatter("thesis-fig-4-45", found.fit)
+errors = found.fit.predictions.eval("error = abs(predicted - observed)")
+page.finding(
+    "The fits are so close that we plot their errors. The largest lie near zero "
+    "torque.",
+    holds=found.fit.worst > 0.99
+    and errors.nlargest(20, "error")["observed"].abs().median() < 200,
+)
 
 # %% [markdown]
 # ## How close are the allocations?
-#
-# Now each network shares the budget $\ln\sigma_1 + \ln\sigma_2 = \varepsilon$ between the two
-# inputs. If equal fits meant equal slopes, the marks in each row of the figure would coincide.
-
-# %% tags=["hide-input"]
-exhibits.allocation("thesis-fig-4-46", found.allocation)
-
-# %% [markdown]
-# To put a number on it, we take the largest ratio between two networks' σ\* for one input, first
-# among all three and then between the perceptrons alone. We call a fit almost exact if its test R²
-# is 0.99 or more, and allocations alike if they differ by 10 % at most.
 
 # %%
 all_three = 1 + found.allocation.gap
 perceptrons = 1 + found.allocation.gaps_to_one_layer["mlp2"]
 
 # %% tags=["hide-input"]
+exhibits.allocation("thesis-fig-4-46", found.allocation)
 page.finding(
-    f"All three networks have a median test R² of {number(found.fit.worst, 4)} or "
-    "more. Yet on the median split, with picked centres, their σ* differ by a "
-    f"factor of {number(all_three)}, and those of the two perceptrons by a factor "
-    f"of {number(perceptrons)}. So an almost exact fit does not settle the slopes.",
+    f"Every network has a median test R² of {number(found.fit.worst)} or more, "
+    f"yet their σ* differ by a factor of {number(all_three, 2)} on the median "
+    "split. The two perceptrons alone differ by a factor of "
+    f"{number(perceptrons, 2)}. So an almost exact fit does not settle the "
+    "slopes.",
     holds=found.fit.worst >= 0.99 and all_three > 1.1,
 )
 
@@ -124,10 +114,8 @@ page.finding(
 # ## Ripples between the rows
 #
 # Narrow RBF units can pass through the data and still ripple between the rows, like the line above.
-# That is a likely cause wherever the RBF network stands apart. Its centres were only *picked* among
-# the rows, and all have one width. [*Refining* them by
-# training](g1.py#two-ways-to-train-the-rbf-network), as the thesis may have done, lets the units
-# widen, and should then bring its slopes nearer to the perceptrons'.
+# [Refining](g1.py#two-ways-to-train-the-rbf-network) lets them widen, and should then bring the
+# slopes nearer to the perceptrons'.
 
 # %% tags=["hide-input"]
 exhibits.refinement(found.readings)
@@ -138,10 +126,20 @@ page.finding(
 )
 
 # %% [markdown]
-# Networks may differ on the amounts and still agree on the order. The thesis gives more to its
-# input 2. In our file that is speed, though the thesis's prose lists speed first. This is an order
-# in the file's own units, which [says little about importance](auto_mpg.py); the right panel of the
-# figure above takes the units out.
+# Ripples are also curvature, which the first-order variance [(3.3)](derivation.py#eq-3-3) ignores.
+
+# %% tags=["hide-input"]
+exhibits.linearisation(found.noise)
+page.finding(
+    "As the noise widens, the RBF network is the first to leave the band, which "
+    "points to ripples too.",
+    holds="rbf" in found.noise.fails_at.nsmallest(1).index,
+)
+
+# %% [markdown]
+# Networks may differ on the amounts and still agree on the order, at least [in the file's own
+# units](auto_mpg.py). The thesis gives more to its input 2. In our file that is speed, though the
+# thesis's prose lists speed first.
 
 
 # %% tags=["claims", "hide-input"]
@@ -179,33 +177,19 @@ page.claim(
 # %% [markdown]
 # ## Many rows, and still a choice of slopes
 #
-# With so many rows, a mean over other rows should hardly move σ\*. Another size of network still
-# can. The thesis's [three tasks](g1.py#task-1-disturb-the-optimum) try both, after first disturbing
-# σ\* at random.
+# With so many rows, only the last of the [three tasks](g1.py#task-1-disturb-the-optimum) should
+# matter.
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-47", found.perturbed)
 exhibits.rows("thesis-fig-4-48", found.rows)
 exhibits.sizes("thesis-fig-4-49", found.sizes)
 page.finding(
-    "As we expected, the rows hardly matter, and the choice of network does.",
+    "No choice of rows moves σ* by more than "
+    f"{per_cent(found.rows.largest.max())}. Another network, however close its "
+    f"fit, typically moves it by {per_cent(found.sizes.move)}.",
     holds=found.rows.move < 0.03 and found.sizes.move > 3 * found.rows.move,
 )
-
-# %% [markdown]
-# Ripples are also curvature, which the first-order variance [(3.3)](derivation.py#eq-3-3) ignores.
-# As we pass wider and wider noise through the networks, one that ripples should leave the grey band
-# first.
-
-# %% tags=["hide-input"]
-exhibits.linearisation(found.noise)
-page.finding(
-    "The RBF network is indeed the first to leave the band.",
-    holds="rbf" in found.noise.fails_at.nsmallest(1).index,
-)
-
-# %% [markdown]
-# [The last data set](mackey_glass.py) is also fitted closely, and has no noise at all.
 
 # %% [markdown]
 # ## References

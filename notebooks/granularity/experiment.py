@@ -44,7 +44,7 @@ from gran.studies.thesis.records import examine
 from gran.tables.inputs import filled
 from gran.tables.load import read_file
 from gran.tables.preparation import for_a_study
-from gran.text import listed, shown
+from gran.text import listed, number, per_cent, shown
 
 # %% tags=["parameters"]
 dataset: str = "auto_mpg"  # one of the package's, if no file or function is given
@@ -165,6 +165,11 @@ page.table("settings", table.rename_axis("setting"), "The settings of this run."
 #
 # A `model` of your own joins the thesis's three networks under its own name. It can be any unfitted
 # scikit-learn regressor, and is trained on the same rows as they are.
+#
+# Each *repeat* has its own rows and random starts. An R² of 1 is a perfect fit, and 0 is no better
+# than predicting the mean. Where the thesis gives a value, a black tick marks it. For a table, we
+# also plot the first repeat's predictions, or their errors if the fit is very close. Errors that
+# grow on the test rows are a sign of overfitting.
 
 # %%
 experiment = settings.experiment_from(chosen, own=own)
@@ -178,7 +183,7 @@ print(*experiment.networks.values(), sep="\n")
 known = experiment.function
 if known and data.X.shape[1] == 2:
     exhibits.surface("surface", known.predict, known.box, fits[0].data)
-exhibits.fit("fit", found.fit)
+exhibits.fit("fit", found.fit, spread=True)
 if not known:
     exhibits.scatter("scatter", found.fit)
 for mine in added:
@@ -188,12 +193,22 @@ for mine in added:
 # %% [markdown]
 # ## The allocation
 #
-# Each network gives its own mean squared slopes $a_i$, and from them its own σ\*.
+# Each network gives its own mean squared slopes, and from them its own σ\*. Marks are medians over
+# the repeats, and bars are ranges. For a function, the right panel compares with the function's own
+# σ\*. For a table, it divides by each input's standard deviation, and the inputs furthest left need
+# the most care.
+#
+# The *gap* between networks is the largest ratio of two σ\* for one input, less 1. The *gain* is
+# the factor by which σ\* lowers the output variance, against a plain allocation of the same budget.
+# It is scored with the slopes that produced σ\*, so it cannot fall below 1, and another network may
+# see less.
 
 # %% tags=["hide-input"]
-exhibits.allocation("sigma", found.allocation)
+exhibits.allocation("sigma", found.allocation, gains=True)
 relative = found.allocation.relative.loc["mlp1"]
 page.say(
+    "In a typical repeat, the gap between the thesis's three networks is "
+    f"{per_cent(found.allocation.gap)}. "
     "With one hidden layer, and relative to its own standard deviation, the "
     f"input that needs most care is {relative.idxmin()}."
 )
@@ -220,23 +235,47 @@ exhibits.refinement(found.readings)
 # %% [markdown]
 # ## The three tasks
 #
-# The thesis tries the allocation in three ways. It disturbs σ\* at random, it averages the slopes
-# over other rows, and it changes the size of the networks.
+# The thesis tries the allocation in [three ways](g1.py#task-1-disturb-the-optimum). Task 1
+# multiplies each σ by a random factor between $1 - d$ and $1 + d$, starting from σ\* or from a
+# *control* that is not optimal. The mean variance rises from either start. But with the budget
+# kept, on the right, only the control can fall below 1.
 
 # %% tags=["hide-input"]
 exhibits.perturbation("perturbation", found.perturbed)
+
+# %% [markdown]
+# Task 2 averages the first repeat's slopes over other rows, and task 3 trains its networks again at
+# other sizes. Each mark shows how far one input's σ\* moves, and the furthest is named. (If there
+# are only two inputs, they move by the same factor and share a mark.) Hollow marks show what merely
+# repeating the experiment does, so a move that is no larger could be luck.
+
+# %% tags=["hide-input"]
 exhibits.rows("rows", found.rows)
 exhibits.sizes("sizes", found.sizes)
+moves = {
+    "other rows": found.rows.move,
+    "another size": found.sizes.move,
+    "a new repeat": found.rows.luck,
+}
+told = [f"{per_cent(by)} for {what}" for what, by in moves.items() if by > 0]
+page.say(f"In the thesis's three networks, the median move is {listed(told)}.")
 
 # %% [markdown]
 # ## Is the first-order variance right?
 #
 # The formula for σ\* replaces each network by its tangent plane. To check that, we pass real noise
 # through the networks, and scale all σ together to find the budget at which the approximation gives
-# way.
+# way. The vertical line is this run's ε, and inside the grey band the approximation is good to 10 %.
 
 # %% tags=["hide-input"]
-exhibits.linearisation(found.noise)
+exhibits.linearisation(found.noise, limits=True)
+page.say(
+    "At this run's ε, the first-order variance of the thesis's three networks "
+    f"is off by {per_cent(found.noise.error)} at most. As a rough check, plain "
+    f"sampling of {style.name(distribution)} noise through the first one-layer "
+    f"perceptron gives {number(found.noise.sampled)} times its first-order "
+    "variance."
+)
 
 # %% [markdown]
 # ## References

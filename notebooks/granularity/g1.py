@@ -33,9 +33,9 @@
 # $\varepsilon = -5$ means $\sigma_1\sigma_2 = e^{-5}$, so on that budget we expect
 # $\sigma_1^* = 0.058$ and $\sigma_2^* = 0.116$.
 #
-# We shall now see whether networks find that. This chapter writes out every step of the thesis's
-# experiment, so it is the one to edit if you want to change the method. The ten that follow call
-# helpers that do the same.
+# This chapter writes out every step of the experiment, which the next ten repeat on other data. In
+# all of them, the networks' sizes, the RBF spread and ε default to the thesis's. The other settings
+# are ours.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -71,11 +71,7 @@ from gran.studies.thesis.fits import (
 )
 from gran.studies.thesis.repeats import over_repeats
 from gran.studies.thesis.training import trained
-from gran.text import number
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
+from gran.text import number, per_cent
 
 # %% tags=["parameters"]
 dataset: Literal["g1"] = "g1"  # experiment.py takes others
@@ -100,9 +96,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## A sample, and its split
 #
-# We draw points uniformly from the box and evaluate $g_1$ at each. A share of these rows will train
-# the networks. The others are set aside, to test them on points that they have not seen. The call
-# `stream(seed, ...)` gives an independent random generator for each purpose that we name.
+# We draw points uniformly from the box, and set some aside to test the networks. The call
+# `stream(seed, ...)` gives an independent random generator for each purpose.
 
 # %%
 assert dataset == "g1", "for other data, run experiment.py"
@@ -138,16 +133,14 @@ data = as_table(X, y)
 exhibits.surface("thesis-fig-4-1", g1, box, data)
 
 # %% [markdown]
+# The waves run twice as fast along $x_1$ as along $x_2$.
+#
 # ## Three networks
 #
-# The thesis fits [three kinds of network](background.py): a perceptron with one hidden layer, a
-# perceptron with two, and a radial basis function (RBF) network. In the code they are called
-# `mlp1`, `mlp2` and `rbf`. Each perceptron is trained from `starts` random starts, and keeps the one
-# that fits its training rows best. The data has no noise, so we need not guard against overfitting
-# by stopping early.
-#
-# To try a method of your own, add any scikit-learn regressor to `networks`, under a name of your
-# choice. It then stands beside these three in the tables and figures below.
+# The thesis fits [three kinds of network](background.py): perceptrons with one and two hidden
+# layers, and a radial basis function (RBF) network. Each perceptron keeps the best of `starts`
+# random starts. The data has no noise, so we need not stop training early. Any scikit-learn
+# regressor that you add to `networks` joins them in the tables and figures.
 
 # %%
 networks = {
@@ -165,8 +158,8 @@ networks = {
 experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rbf)
 
 # %% [markdown]
-# We score a fit by R², which is 1 less the mean squared error over the target's variance. A perfect
-# fit has an R² of 1. The helper `seeded` copies a network and sets its `random_state`.
+# We score a fit by R², which is 1 less the mean squared error over the target's variance. It is 1
+# for a perfect fit, and 0 for predicting the mean.
 
 
 # %%
@@ -181,10 +174,9 @@ for name, model in models.items():
 # %% [markdown]
 # ## The method, in two calls
 #
-# `gran.sensitivity` averages a network's squared slopes over the rows, as in
-# [(3.6)](derivation.py#eq-3-6), and `gran.allocate` puts them into [(3.31)](derivation.py#eq-3-31).
-# The first call also takes a plain function, so we can ask $g_1$ itself. Its answer will differ a
-# little from the one by hand, because it averages over our sample and not over the whole box.
+# `gran.sensitivity` averages the squared slopes over the rows, and `gran.allocate` turns them into
+# σ\*. We can ask $g_1$ itself too. Its answer differs a little from the one by hand, because it
+# averages over our sample and not over the whole box.
 
 # %%
 for name, model in {**models, "true": g1}.items():
@@ -195,10 +187,9 @@ for name, model in {**models, "true": g1}.items():
 # %% [markdown]
 # ## How much is luck?
 #
-# The thesis reports one run. To see how much of a result is luck, we repeat everything on new
-# samples and from new random starts, and call each such run a *repeat*. The helper `trained` calls
-# each network's `fit` and saves the result for later chapters, and a `Fit` is a record of one
-# network with its rows. The functions of `records` sum up our results for the exhibits.
+# The thesis reports one run. We make several *repeats*, each with a new sample and new random
+# starts, and give their medians. Our tables add the squared correlation of predicted and observed
+# values, which is what the thesis may have meant by R².
 
 # %%
 fits = []
@@ -213,9 +204,15 @@ for repeat in range(repeats):
 exhibits.fit("thesis-table-4-1", records.of_fits(fits))
 
 # %% [markdown]
-# An RBF network's fit can depend much on the sample; [the closing chapter](synthetic_summary.py)
-# looks into that. Good predictions are not yet good slopes, however, and σ\* needs the slopes. So
-# we now allocate for every network, and compare with the function on the same rows.
+# ## Do the networks find the answer?
+#
+# Good predictions are not yet good slopes, so we compare each network's σ\* with the function's on
+# the same rows. We measure disagreement by the *gap*: the largest ratio of two σ\* for one input,
+# less 1, as a median over the repeats. Between $(1.00,\, 2.10)$ and $(1.05,\, 2.00)$, the gap is
+# 5 %.
+#
+# In the figure, marks are medians and bars are ranges over the repeats. The right panel magnifies
+# the differences from the function.
 
 
 # %%
@@ -243,44 +240,47 @@ allocated = records.of_allocation(fits, sigmas)
 exhibits.allocation("thesis-fig-4-2", allocated)
 x1, x2 = allocated.sigma.loc["mlp1"]
 page.finding(
-    "The networks have learnt the slopes, and find the ratio that we worked out "
-    f"by hand. With one hidden layer, σ₁* = {number(x1)} and σ₂* = {number(x2)}.",
+    "The networks have learnt the slopes: no gap to the function exceeds "
+    f"{per_cent(allocated.to_function)}. With one hidden layer, σ* is "
+    f"{number(x1)} and {number(x2)}, in the ratio that we worked out by hand.",
     holds=allocated.to_function < 0.05 and 1.8 < x2 / x1 < 2.2,
 )
 
 # %% [markdown]
 # ## Two ways to train the RBF network
 #
-# So far the RBF network's centres were *picked* among the rows, and all its units have the same
-# width. That is what the thesis's one setting for it, a "spread", suggests. But the thesis also
-# says that centres and widths are found in training, and that all its networks were trained by
-# Levenberg-Marquardt.
+# So far the RBF network's centres were *picked* among the rows, and all its units have one width,
+# as the thesis's single "spread" suggests. But the thesis also says that centres and widths are
+# found in training, and that all its networks were trained by
+# [Levenberg-Marquardt](background.py#training-by-levenberg-marquardt).
 #
-# The text thus allows two *readings*, and we try both. With `refine_epochs`, `gran.RBFRegressor`
-# lets Levenberg-Marquardt move every centre, width and weight. It starts once from the picked
-# network and once from narrower units, and keeps the better result without looking at the test
-# rows. We call that the *refined* network. Our figures show the picked one. Every verdict is judged
-# under both readings, and is inconclusive if they disagree.
+# We try both *readings*. In the *refined* network, that method moves every centre, width and
+# weight. It starts once from the picked network and once from narrower units, and keeps the better
+# result without looking at the test rows. Our figures show the picked network unless they say
+# otherwise. Every verdict is judged under both readings, and is inconclusive if they disagree.
 
 # %%
 readings = records.of_readings(fits, seed=seed)
 
 # %% tags=["hide-input"]
 exhibits.refinement(readings)
+refined, picked = (
+    r2.query("network == 'rbf'")["test"].median() for r2 in readings.r2.values()
+)
+page.finding(
+    "Refining improves the fit, but here either network gives the perceptron's "
+    "σ*.",
+    holds=refined > picked
+    and all(g.item() < 0.02 for g in readings.gaps.values()),
+)
 
 # %% [markdown]
 # ## Which input gets more?
 #
-# The thesis says that $g_1$ is slower along $x_1$, which therefore gets the larger σ. But
-# $\sin(x_1/2)$ runs twice as *fast* as $\sin(x_2/4)$. The principle is right, that the slower input
-# gets more, and only the labels seem to have been swapped. We record such a slip as an *erratum*,
-# and do not count it against the thesis. In the verdict below, the brackets give an interval for
-# the median over the repeats. For up to five repeats, that is simply their range. By hand,
-# $\sigma_1/\sigma_2$ is 0.5. If a rerun finds a ratio above 1, a network has not learnt the slopes
-# or the rows are too few, and that does not vindicate the thesis's labels. Where [a criterion
-# was changed](../../book/verdicts.md#criteria-that-changed), as here, we also judge by the first
-# one.
-
+# The thesis says that $g_1$ is slower along $x_1$, which therefore gets the larger σ. The principle
+# is right, but the labels seem to have been swapped: by hand, $\sigma_1/\sigma_2$ is 0.5. We record
+# such a slip as an *erratum*, and do not count it against the thesis. Here is [how a claim is
+# judged](../../book/verdicts.md#how-a-claim-is-judged).
 
 # %% tags=["claims", "hide-input"]
 G1_ORDER = {
@@ -315,10 +315,9 @@ page.claim(
 # ## Task 1: disturb the optimum
 #
 # The thesis puts each allocation through three checks, which it calls *tasks*. The first asks
-# whether σ\* really is a minimum, in which case moving away from it should make things worse. Each
-# $\sigma_i$ is drawn uniformly between $(1-d)\sigma_i^*$ and $(1+d)\sigma_i^*$, a thousand times
-# for each size $d$ of the disturbance. The thesis plots the mean of $I$ against $d$, and its curve
-# rises.
+# whether moving away from σ\* makes things worse. Each $\sigma_i$ is drawn uniformly between
+# $(1-d)\sigma_i^*$ and $(1+d)\sigma_i^*$, a thousand times for each disturbance $d$. The thesis
+# plots the mean of $I$ against $d$, and its curve rises.
 #
 # That curve would rise from any starting point, though. If $u$ is uniform on $[-d, d]$, then
 #
@@ -328,10 +327,8 @@ page.claim(
 # also leave the budget, and those that spend less of it do better than σ\*.
 #
 # A test that can fail must stay on the budget. We rescale each draw so that $\sum\ln\sigma_i$ is ε
-# again, and look at the *best* draw. The algebra has already told us what this test will find, so
-# it illustrates the proof and adds nothing to it. As a *control*, we also run both tests from a σ
-# that we know is not optimal, with the first input's doubled and the second's halved. A good test
-# should tell the two starts apart.
+# again, and look at the *best* draw. As a *control*, we also start from a σ that is not optimal,
+# with the first input's doubled and the last one's halved.
 
 
 # %%
@@ -366,15 +363,27 @@ perturbed = pd.DataFrame(found)
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-3", perturbed)
+lowest = perturbed.query("kind == 'budget kept'").groupby("start")["least"].min()
+page.finding(
+    "On the left, the thesis's test cannot tell the two starts apart. On the "
+    "right, no draw beats σ*, while the control's variance falls to "
+    f"{number(lowest['control'], 2)} of its starting value. Neither panel "
+    "depends on the network, so this figure only illustrates the proof, here "
+    "and in the later chapters.",
+    holds=lowest["control"] < 1 - 1e-9 < lowest["optimum"],
+)
 
 # %% [markdown]
 # ## Task 2: change the rows
 #
-# The coefficient $a_i$ is a mean over rows, so σ\* depends on which rows are used. If an allocation
-# from the training rows is to serve for new data, that dependence must be weak. We keep each
-# network as it is, and compute $a$ on its training rows, on its test rows, and on a random mix of
-# both. Any difference is the sampling error of a mean. (Two inputs on one budget always move by the
-# same factor, one up and one down.)
+# The coefficient $a_i$ is a mean over rows. If σ\* is to serve for new data, it must not depend
+# much on which rows those are. So we keep each network, and compute $a$ on its test rows and on a
+# random combination of all rows.
+#
+# The figure shows how far that moves the first repeat's σ\*. A hollow mark is the median move from
+# merely repeating the experiment, which is what luck alone can do. Each input gets a mark, and the
+# furthest is named. Two inputs share one mark, since the budget makes them move by the same factor,
+# one up and one down.
 
 # %%
 found = []
@@ -389,15 +398,21 @@ with_rows = records.of_task(fits, by_rows, sigmas)
 
 # %% tags=["hide-input"]
 exhibits.rows("thesis-fig-4-4", with_rows)
+page.finding(
+    f"Other rows move σ* by about {per_cent(with_rows.move)}, much as a new "
+    "repeat does. The three networks move together, because this is the "
+    "sampling error of a mean and no fault of theirs.",
+    holds=0.5 < with_rows.move / with_rows.luck < 2
+    and with_rows.largest.max() < 2 * with_rows.largest.min(),
+)
 
 # %% [markdown]
 # ## Task 3: change the network
 #
-# Networks of different sizes have quite different weights. If they have all learnt the same
-# function, they should still have the same slopes. We train smaller and larger perceptrons, and RBF
-# networks with narrower and wider units. The thesis shows its choices only in figures that we lack,
-# so the `factors` are ours. The helper `size_of` names a network's layers or spread, and a model that
-# has neither sits this task out.
+# Networks of different sizes have quite different weights, but if they have learnt the same
+# function they have the same slopes. We train smaller and larger perceptrons, and RBF networks with
+# narrower and wider units. The thesis shows its choices only in figures that we lack, so the
+# `factors` are ours.
 
 
 # %%
@@ -423,18 +438,17 @@ with_size = records.of_task(fits, by_size, sigmas)
 # %% tags=["hide-input"]
 exhibits.sizes("thesis-fig-4-5", with_size)
 page.finding(
-    "So the size of a network hardly matters. The rows matter more, and even they "
-    "move σ* by only a few per cent.",
-    holds=with_size.move < min(0.01, with_rows.move) and with_rows.move < 0.05,
+    "Every filled mark lies to the left of the hollow ones, so size matters "
+    f"less than luck. The median move is only {per_cent(with_size.move)}.",
+    holds=with_size.largest.max() < with_size.by_luck["change"].min(),
 )
 
 # %% [markdown]
 # ## Is the first-order variance right?
 #
-# One assumption is still untested. The objective $I$ rests on the first-order variance
-# [(3.3)](derivation.py#eq-3-3), which replaces the network by its tangent plane at each row. A
-# `GranularModel` passes real noise through the network instead. If the approximation is good, the
-# variance that it samples will be close to $I$.
+# The objective $I$ rests on the first-order variance [(3.3)](derivation.py#eq-3-3), which replaces
+# the network by its tangent plane at each row. A `GranularModel` passes real noise through the
+# network instead, and the variance that it samples should be close to $I$.
 
 # %%
 a = gran.sensitivity(models["mlp1"], X[train])
@@ -444,10 +458,10 @@ outputs = granular.sample(X[train], draws, random_state=seed)  # rows × draws
 sampled = outputs.var(axis=1, ddof=1).mean() / best.variance
 
 # %% [markdown]
-# The approximation must give way at some point, as the noise grows. The helper below scales all the
-# σ together to find that budget, for every network and for normal, uniform and Laplace noise. We
-# can foresee the direction of the error. A sine is bounded, so wide noise cannot move its output as
-# far as the tangent plane says, and the ratio should fall below 1.
+# The approximation must give way as the noise grows, so we scale all the σ together. The same draws
+# go through each network and its tangent plane, which cancels most of the sampling error. A sine is
+# bounded, so wide noise should move it less than the plane says. In the figure, the vertical line
+# is our budget, and the grey band marks an error of 10 %.
 
 # %%
 ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)
@@ -457,9 +471,11 @@ noise = records.of_noise(ratios, sampled, distribution)
 exhibits.linearisation(noise)
 widest = ratios.sort_values("epsilon").groupby("network")["ratio"].last()
 page.finding(
-    "So the tangent plane is good enough on this budget. With much wider noise, "
-    "the perceptrons' ratio falls below 1, as we foresaw. The RBF network's ends "
-    "above 1, since outside the data it is nothing like a sine.",
+    f"On this budget the tangent plane is good to {per_cent(noise.error)}. Plain "
+    f"sampling, with its larger error, gave the ratio {number(sampled)}. With "
+    "much wider noise, the perceptrons' ratio falls below 1, as we foresaw. The "
+    "RBF network's ends above 1, since outside the data it is nothing like a "
+    "sine.",
     holds=noise.error < noise.tolerance
     and widest[["mlp1", "mlp2"]].max() < 1 < widest["rbf"],
 )
@@ -467,9 +483,8 @@ page.finding(
 # %% [markdown]
 # ## The helpers that the other chapters use
 #
-# The next ten chapters do all of this in two calls. Here are those calls, checked against the
-# tables that we have just made by hand. If you change the method above, the check will fail, since
-# your change does not carry over to the other chapters.
+# The next ten chapters do all of this in two calls. A change that you make above does not carry
+# over to them, and this check will then say so.
 
 # %%
 again = fit_networks(experiment, repeats=repeats, seed=seed)
@@ -489,9 +504,44 @@ same = all(
 page.finding("The helpers give the same numbers as the cells above.", holds=same)
 
 # %% [markdown]
-# We have now seen the whole experiment once: fit, allocate, disturb, change the rows, change the
-# network, and check the tangent plane. The next four functions each put one question to it,
-# beginning with [a function on which there is nothing to gain](g2.py).
+# ## Exercises
+#
+# **1. By hand.** By what factor does the control of task 1 exceed the least variance? How large
+# must $d$ be before a draw on the budget can reach σ\*?
+
+
+# %% tags=["solution"]
+def excess(t):
+    """I over its least value, with σ₁* multiplied and σ₂* divided by t."""
+    slopes = np.array([1 / 16, 1 / 64])
+    optimum = gran.allocate(slopes, -5)
+    return slopes @ (optimum.sigma * [t, 1 / t]) ** 2 / optimum.variance
+
+
+assert np.isclose(excess(2), 17 / 8)
+assert np.isclose(excess(2 * np.sqrt((1 - 0.6) / (1 + 0.6))), 1)
+page.say(
+    "At σ* both inputs add the same variance, so the control has (4 + 1/4)/2 = "
+    "2.125 times the least. Its σ₁/σ₂ is four times too large, and a draw can "
+    "divide that by at most (1 + d)/(1 − d). That reaches 4 at d = 0.6, just "
+    "beyond the figure."
+)
+
+# %% [markdown]
+# **2. Change a cell.** In task 1, record the *mean* growth in place of the least. With the budget
+# kept, does the right panel still tell σ\* from the control? Explain its value at $d = 0.5$.
+
+# %% tags=["solution"]
+steps = np.linspace(0.5, 1.5, 1001)
+r = np.divide.outer(steps, steps)  # (1 + u₁)/(1 + u₂)
+for shares in ([1 / 2, 1 / 2], [16 / 17, 1 / 17]):  # of I, at σ* and the control
+    assert np.isclose(np.mean(shares[0] * r + shares[1] / r), np.log(3), 1e-3)
+page.say(
+    "It does not. A draw on the budget multiplies one term of I by r = (1 + "
+    "u₁)/(1 + u₂) and the other by 1/r. By symmetry both have the same mean, "
+    "which is ln 3 ≈ 1.10 at d = 0.5, whatever the start. So keeping the budget "
+    "is not enough to mend the test."
+)
 
 # %% [markdown]
 # ## References

@@ -8,20 +8,15 @@
 # %% [markdown]
 # # g2: a bowl with nothing to gain
 #
-# The thesis (Akhoundi, 2014) shares a total uncertainty among a network's inputs, so that the
-# output varies least. A method that always finds differences between inputs would be suspect. So
-# what does it do when there are none? The thesis's second function treats its two inputs alike:
+# A method that always finds differences between inputs would be suspect. What does that of the
+# thesis (Akhoundi, 2014) do when there are none? Its second function treats both inputs alike:
 # <a id="eq-4-2"></a>
 #
 # $$ g_2 = x_1^2 + x_2^2 . \tag{4.2} $$
 #
-# Both run from −10 to 10. The slope along either input is $2x$, so the mean squared slopes $a_1$
-# and $a_2$ both equal the mean of $4x^2$, which is $400/3$. [The optimal standard
-# deviations](derivation.py) σ\* must then be equal too. On the budget
-# $\ln\sigma_1 + \ln\sigma_2 = \varepsilon$, each is $e^{\varepsilon/2}$.
-#
-# The bowl has a second use. It is simple enough that we can work out exactly when the method's one
-# approximation fails, and we do that at the end.
+# Both run from −10 to 10. Either slope is $2x$, whose mean square is $400/3$. So [the optimal
+# standard deviations](derivation.py) σ\* are equal too, and on the budget
+# $\ln\sigma_1 + \ln\sigma_2 = \varepsilon$ each is $e^{\varepsilon/2}$.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -45,11 +40,7 @@ from gran.studies.thesis import allocations
 from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
-from gran.text import listed, number
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
+from gran.text import listed, number, per_cent
 
 # %% tags=["parameters"]
 dataset: Literal["g2"] = "g2"  # experiment.py takes others
@@ -72,11 +63,9 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Learning the bowl
+# ## Do the inputs come out equal?
 #
-# As [for g1](g1.py), we sample the function, and fit two perceptrons and a radial basis function
-# (RBF) network to a new sample in each repeat. A bowl is easy to learn, so the thesis's networks
-# for it are small.
+# A bowl is easy to learn, so the thesis's [three networks](g1.py#three-networks) for it are small.
 
 # %%
 assert dataset == "g2", "for other data, run experiment.py"
@@ -100,37 +89,15 @@ function, data = experiment.function, fits[0].data
 # %% tags=["hide-input"]
 exhibits.surface("thesis-fig-4-6", function.predict, function.box, data)
 exhibits.fit("thesis-table-4-2", found.fit)
-
-# %% [markdown]
-# ## Do the inputs come out equal?
-#
-# Each network gives its own slopes, and from them its own σ\*. If the method invents no
-# differences, the two inputs' marks will line up in the figure, and σ\* will gain nothing over
-# equal σ.
-
-# %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-7", found.allocation)
-
-# %% [markdown]
-# A finite sample is never quite symmetric, so the two σ\* differ even for the function itself.
-# That is why we compare each network with the function on the same rows.
-
-# %% tags=["hide-input"]
+exhibits.refinement(found.readings, shown=False)
 page.finding(
     f"By hand, each input gets {number(np.exp(epsilon / 2))}. With one hidden "
-    f"layer, they get {listed(found.allocation.sigma.loc['mlp1'])}. The networks "
-    "follow the function so closely that we can put the difference down to the "
-    "sample.",
+    f"layer, they get {listed(found.allocation.sigma.loc['mlp1'])}. The "
+    "function's own marks are just as unequal, because a finite sample is never "
+    "quite symmetric.",
     holds=found.allocation.to_function < 0.002,
 )
-
-# %% [markdown]
-# Before judging the thesis's claim that the two are equal, we train the RBF network in [the second
-# way that its text allows](g1.py#two-ways-to-train-the-rbf-network). So far we *picked* the
-# network's centres among the rows, and now we also *refine* them by training.
-
-# %% tags=["hide-input"]
-exhibits.refinement(found.readings)
 
 
 # %% tags=["claims", "hide-input"]
@@ -167,61 +134,81 @@ page.claim(
 # %% [markdown]
 # ## How large is the accident of sampling?
 #
-# The thesis's [three tasks](g1.py#task-1-disturb-the-optimum) disturb σ\*, average the slopes over
-# other rows, and change the networks' sizes. The bowl gives them a baseline, since here any
-# difference between the inputs is an accident. We expect other rows to matter more than other
-# sizes. Networks that have learnt the same bowl have the same slopes, but a mean of $4x^2$ over a
-# few rows is noisy.
+# Any difference between these inputs is an accident, so the bowl gives a baseline for the [three
+# tasks](g1.py#task-1-disturb-the-optimum).
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-8", found.perturbed)
 exhibits.rows("thesis-fig-4-9", found.rows)
 exhibits.sizes("thesis-fig-4-10", found.sizes)
 page.finding(
-    "As we expected, the rows matter more than the networks' sizes.",
+    "Networks of other sizes learn the same bowl, and typically move σ* by a "
+    f"mere {per_cent(found.sizes.move)}. Other rows move it by "
+    f"{per_cent(found.rows.move)}. That is one sample's luck, and exercise 2 "
+    "works out what to expect.",
     holds=found.rows.move > found.sizes.move,
 )
 
 # %% [markdown]
 # ## Where the tangent plane fails
 #
-# The method replaces the function by its tangent plane, which gives the first-order variance
-# [(3.3)](derivation.py#eq-3-3). For this function we know what that leaves out. Give $x$ an error
-# $\sigma Z$, where $Z$ is symmetric about 0 and has the variance 1. The square of $x + \sigma Z$ is
-# $x^2 + 2x\sigma Z + \sigma^2 Z^2$. The last two terms are uncorrelated, so their variances add.
-# For a normal $Z$ we have $\operatorname{Var} Z^2 = 2$, and so
+# For a bowl we know exactly what the first-order variance [(3.3)](derivation.py#eq-3-3) leaves out.
+# Give $x$ an error $\sigma Z$, where $Z$ is symmetric about 0 and has the variance 1. The square of
+# $x + \sigma Z$ is $x^2 + 2x\sigma Z + \sigma^2 Z^2$. The last two terms are uncorrelated, so their
+# variances add. A normal $Z$ has $\operatorname{Var} Z^2 = 2$, and so
 #
-# $$ \operatorname{Var}\bigl[(x + \sigma Z)^2\bigr] = 4x^2\sigma^2 + 2\sigma^4 , $$
+# $$ \operatorname{Var}\bigl[(x + \sigma Z)^2\bigr] = 4x^2\sigma^2 + 2\sigma^4 . $$
 #
-# and the first order keeps only the first term. The mean of $4x^2$ over the box is $400/3$, so on
-# average the second term reaches 10 % of the first at $\sigma^2 = 20/3$. That is a budget of
-# $\varepsilon = \ln(20/3) \approx 1.9$. Laplace errors have heavier tails, with
-# $\operatorname{Var} Z^2 = 5$, and should get there sooner, at
-# $\varepsilon = \ln(8/3) \approx 1.0$.
-#
-# To test this prediction, we pass real noise through the networks and raise the budget step by
-# step.
-
-# %% tags=["hide-input"]
-exhibits.linearisation(found.noise)
-
-# %% [markdown]
-# Does the one-layer perceptron leave the band where the theory says that it should?
+# The first order keeps only the first term, whose mean is $400\sigma^2/3$. The second reaches 10 %
+# of that at $\sigma^2 = 20/3$, which is a budget of $\varepsilon = \ln(20/3)$.
 
 # %%
 predicted = np.log(20 / 3)  # ε = 2 ln σ
 measured = found.noise.limits.loc[("mlp1", "normal"), "fails_at"]
 
 # %% tags=["hide-input"]
+exhibits.linearisation(found.noise)
 page.finding(
-    f"It does. In theory the error reaches 10 % at ε = {number(predicted, 2)}, "
-    f"and with normal granules the network gets there at {number(measured, 2)}.",
-    holds=abs(measured - predicted) < 0.5,
+    f"In theory the solid curves leave the band at ε = {number(predicted, 2)}, "
+    f"and the one-layer perceptron's does so at {number(measured, 2)}. The "
+    "two-layer one stays inside, probably because it flattens outside the box, "
+    "where the bowl keeps rising.",
+    holds=abs(measured - predicted) < 0.5
+    and np.isnan(found.noise.limits.loc[("mlp2", "normal"), "fails_at"]),
 )
 
 # %% [markdown]
-# The bowl shows what the method does when inputs are alike. [The next function](g3.py) goes to the
-# other extreme.
+# ## Exercises
+#
+# **1. By hand.** At which ε does the error reach 10 % for uniform noise, with
+# $\operatorname{E} Z^4 = 9/5$, and for Laplace noise, with $\operatorname{E} Z^4 = 6$? Check
+# against the figure.
+
+# %% tags=["solution"]
+fourth_moments = np.array([9 / 5, 6])
+budgets = np.log(0.1 * (400 / 3) / (fourth_moments - 1))
+assert np.allclose(budgets, [2.81, 0.98], atol=0.01)
+page.say(
+    "The neglected term is σ⁴(E Z⁴ − 1), which gives ε = ln(50/3) ≈ 2.8 and ε = "
+    "ln(8/3) ≈ 1.0. Heavy tails break the tangent plane sooner, although the "
+    "noise has the same variance."
+)
+
+# %% [markdown]
+# **2. Change a parameter.** Predict the relative standard deviation of $\sigma_1^*$ when the slopes
+# are averaged over $m$ rows. How many rows bring it down to 1 %? Raise `rows` and `repeats`, and
+# watch the bars of σ\* shrink.
+
+# %% tags=["solution"]
+points = np.random.default_rng(0).uniform(-10, 10, (1000, 1000, 2))
+a1, a2 = (4 * points**2).mean(axis=1).T  # of 1,000 samples of 1,000 rows
+assert np.isclose(np.std(np.log(a2 / a1) / 4), 0.01, rtol=0.1)
+page.say(
+    "The variance of x² is 4/5 of its squared mean, so ln a has a variance of "
+    "about 0.8/m. As ln σ₁* = ε/2 + (ln a₂ − ln a₁)/4, its standard deviation "
+    "is √(0.1/m). That is 2.6 % for 150 test rows, and it takes 1,000 rows to "
+    "reach 1 %, even with a perfect network."
+)
 
 # %% [markdown]
 # ## References

@@ -8,9 +8,8 @@
 # %% [markdown]
 # # g3: a steep valley
 #
-# The thesis (Akhoundi, 2014) gives each input the standard deviation σ\* that leaves the output
-# least variable, for a given total uncertainty ε. How much can that gain when one input matters far
-# more than the other? Its third function is a curved valley with very steep walls:
+# How much do [the optimal standard deviations](derivation.py) σ\* gain when one input matters far
+# more than the other? The third function of the thesis (Akhoundi, 2014) is a curved valley:
 # <a id="eq-4-3"></a>
 #
 # $$ g_3 = 10\,(x_2^2 - x_1)^2 + (1 - x_1)^2 . \tag{4.3} $$
@@ -27,7 +26,7 @@
 #
 # $$ a_1 \approx 8\cdot10^5, \qquad a_2 \approx 2.3\cdot10^8 . $$
 #
-# [Each σ\* goes as $1/\sqrt{a_i}$](derivation.py), so $x_2$ should get only about 0.06 times the σ
+# Each σ\* goes as $1/\sqrt{a_i}$, so $x_2$ should get only about 0.06 times the σ
 # of $x_1$. Against equal σ, that should divide the output's variance by the arithmetic mean of the
 # $a_i$ over their geometric mean, which is about 8.
 
@@ -51,11 +50,7 @@ from gran.parameters import (
 from gran.report import exhibits, page
 from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
-from gran.text import number, percent
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
+from gran.text import number, per_cent, percent
 
 # %% tags=["parameters"]
 dataset: Literal["g3"] = "g3"  # experiment.py takes others
@@ -78,12 +73,7 @@ draws: Draws = 100  # Monte Carlo draws for each row
 seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
-# ## Learning the valley
-#
-# We fit the three networks of [the chapter on g1](g1.py), two perceptrons and a radial basis
-# function (RBF) network, to a new sample in each repeat. Note the scale of the surface. Its walls
-# are so high that a network could miss the valley's floor altogether, and still explain nearly all
-# of the variance.
+# ## What the allocation gains
 
 # %%
 assert dataset == "g3", "for other data, run experiment.py"
@@ -109,10 +99,9 @@ exhibits.surface("thesis-fig-4-11", function.predict, function.box, data)
 exhibits.fit("thesis-table-4-3", found.fit)
 
 # %% [markdown]
-# ## What the allocation gains
-#
-# Now we take each network's slopes and allocate. Compare the ratio of the two σ\* with our estimate
-# of 0.06, and the gain in the table with 8.
+# The walls are so high that a [network](g1.py#three-networks) could miss the valley's floor
+# altogether, and still have an R² near 1. For σ\* that does no harm, since it too is decided on the
+# walls.
 
 # %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-12", found.allocation)
@@ -126,8 +115,7 @@ page.finding(
 )
 
 # %% [markdown]
-# The coefficient $a_2$ is a mean of squares, so a few steep rows can decide it. We measure how much
-# of it comes from the steepest tenth of the sample.
+# ## One tolerance for all rows
 
 # %%
 squares = np.sort(function.gradient(data.X)[:, 1] ** 2)
@@ -137,45 +125,27 @@ from_steepest = squares[-ceil(len(squares) / 10) :].sum() / squares.sum()
 page.say(f"The steepest tenth of the rows gives {percent(from_steepest)} of a₂.")
 
 # %% [markdown]
-# The slope along $x_2$ is steepest at the two edges $x_2 = \pm 10$, while along the valley's floor,
-# the parabola $x_1 = x_2^2$, it vanishes. One $\sigma_2$ for all rows is therefore a compromise:
-# too loose at the edges, and needlessly tight in the middle.
-
-# %% [markdown]
-# ## Is the result robust?
+# Those rows lie at the edges $x_2 = \pm 10$, while along the floor, $x_1 = x_2^2$, the slope along
+# $x_2$ vanishes. One $\sigma_2$ for all rows is therefore too loose at the edges, and needlessly
+# tight in the middle.
 #
-# A difference this large should survive any reasonable change of the experiment. The first change
-# is to the RBF network, whose centres were *picked* among the rows. The thesis can also be read as
-# [*refining* them by training](g1.py#two-ways-to-train-the-rbf-network).
-
-# %% tags=["hide-input"]
-exhibits.refinement(found.readings)
-
-# %% [markdown]
-# Next come the thesis's [three tasks](g1.py#task-1-disturb-the-optimum), which disturb σ\*, change
-# the rows and change the networks' sizes. Since a few steep rows decide $a_2$, one might fear the
-# second. But both slopes are largest at the same edges. A sample with more rows there raises $a_1$
-# and $a_2$ together, and σ\* depends only on their ratio.
+# One might also fear that σ\* depends on how many steep rows a sample holds, which the second of
+# the [three tasks](g1.py#task-1-disturb-the-optimum) would show. But both slopes are largest at the
+# same edges. More rows there raise $a_1$ and $a_2$ together, and σ\* depends only on their ratio.
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-13", found.perturbed)
 exhibits.rows("thesis-fig-4-14", found.rows)
 exhibits.sizes("thesis-fig-4-15", found.sizes)
+exhibits.refinement(found.readings, shown=False)
+exhibits.linearisation(found.noise, shown=False)
 page.finding(
-    "Neither change comes anywhere near the difference between the two inputs.",
+    f"No filled mark lies beyond {per_cent(found.rows.moves['change'].max())} "
+    f"for other rows, or {per_cent(found.sizes.moves['change'].max())} for other "
+    f"sizes. That is nothing beside the factor of {number(x1 / x2, 2)} between "
+    "the inputs.",
     holds=found.rows.largest.max() < 0.05 and found.sizes.largest.max() < 0.05,
 )
-
-# %% [markdown]
-# Last, we pass real noise through the networks, to test the first-order variance
-# [(3.3)](derivation.py#eq-3-3) on which the formula rests. The valley is sharply curved along
-# $x_2$, but that is also the input to which σ\* gives little noise.
-
-# %% tags=["hide-input"]
-exhibits.linearisation(found.noise)
-
-# %% [markdown]
-# Here the steep rows were the same for both inputs. In [the next function](g4.py) they are not.
 
 # %% [markdown]
 # ## References

@@ -8,20 +8,14 @@
 # %% [markdown]
 # # g4: a ridge with ripples
 #
-# The thesis (Akhoundi, 2014) sets each input's [optimal standard deviation](derivation.py) σ\* by
-# the mean squared slope $a_i$ along that input. A mean is fragile if most of it comes from a few
-# rows. So does the allocation survive when the slope is concentrated in a small part of the box?
-# The thesis's fourth function is such a case: <a id="eq-4-4"></a>
+# An input's [optimal standard deviation](derivation.py) σ\* is set by its mean squared slope $a_i$,
+# and a mean is fragile if most of it comes from a few rows. Does the allocation survive that? The
+# thesis (Akhoundi, 2014) has such a case: <a id="eq-4-4"></a>
 #
 # $$ g_4 = 4\,\frac{\sin x_1}{x_1}\,\frac{\sin(x_2/4)}{x_2} . \tag{4.4} $$
 #
-# Here $-7.5 \le x_1 \le 7.5$ and $0 \le x_2 \le 15$. As printed, the formula is $0/0$ where an
-# input is zero, so we use its limits there. The peak at the origin then has the height 1.
-#
-# We can guess the answer from the shape. Along $x_1$ the function falls from that peak to zero
-# within a distance of π, and then ripples. Along $x_2$ the same fall takes $4\pi$. So $x_1$ is the
-# steeper input and should get the smaller σ, but its steep part is only the two flanks of a narrow
-# ridge.
+# Here $-7.5 \le x_1 \le 7.5$ and $0 \le x_2 \le 15$. Where an input is zero, we use the formula's
+# limit.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -42,11 +36,7 @@ from gran.parameters import (
 from gran.report import exhibits, page
 from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
-from gran.text import number
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
+from gran.text import number, per_cent
 
 # %% tags=["parameters"]
 dataset: Literal["g4"] = "g4"  # experiment.py takes others
@@ -71,9 +61,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## Learning the ridge
 #
-# Ripples take many units to draw, and the thesis uses some of its largest networks here. As [for
-# g1](g1.py), they are two perceptrons and a radial basis function (RBF) network, and we fit them to a
-# new sample in each repeat.
+# Ripples take many units to draw, so these are among the thesis's largest
+# [networks](g1.py#three-networks).
 
 # %%
 assert dataset == "g4", "for other data, run experiment.py"
@@ -96,12 +85,11 @@ function, data = experiment.function, fits[0].data
 
 # %% tags=["hide-input"]
 exhibits.surface("thesis-fig-4-16", function.predict, function.box, data)
-exhibits.fit("thesis-table-4-4", found.fit)
 
 # %% [markdown]
-# A network with more weights than training rows can fit those rows in many ways, which usually
-# invites overfitting. With data that is free of noise it need not do harm, so we count the weights
-# and look at the test rows.
+# Along $x_1$ the function falls from its peak to zero within a distance of π, and then ripples.
+# Along $x_2$ the same fall takes $4\pi$. So $x_1$ should get the smaller σ, although it is steep
+# only on the flanks of the ridge.
 
 # %%
 two_layers = next(fit for fit in fits if fit.network == "mlp2")
@@ -109,31 +97,25 @@ weights = two_layers.model.weights_.size
 test_r2 = found.fit.summary.loc["mlp2", "test"]
 
 # %% tags=["hide-input"]
+exhibits.fit("thesis-table-4-4", found.fit)
 page.finding(
-    f"Our two-layer network has {weights:,} weights for "
-    f"{len(two_layers.train):,} training rows, and yet its median test R² is "
-    f"{test_r2:.6f}. So the surplus of weights has done no harm.",
+    f"The two-layer network has {weights:,} weights for "
+    f"{len(two_layers.train):,} training rows. That usually invites overfitting, "
+    "but on data without noise it has done no harm.",
     holds=weights > len(two_layers.train) and test_r2 > 0.99,
 )
-
-# %% [markdown]
-# ## How few rows decide the allocation?
-#
-# We first allocate from each network's slopes, and compare with the function's own on the same
-# rows.
 
 # %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-17", found.allocation)
 x1, x2 = found.allocation.sigma.loc["mlp1"]
 page.finding(
-    "As we guessed, the first input gets the smaller σ. With one hidden layer, "
-    f"the second gets {number(x2 / x1)} times as much.",
-    holds=x1 < x2,
+    f"The second input gets {number(x2 / x1, 2)} times the σ of the first, close "
+    "to the ratio of those two distances.",
+    holds=3.5 < x2 / x1 < 4.5,
 )
 
 # %% [markdown]
-# To see how concentrated the slope is, we sort the rows by their squared slope along $x_1$, and
-# count how many it takes to make up half of $a_1$.
+# ## How few rows decide the allocation?
 
 # %%
 squares = np.sort(function.gradient(data.X)[:, 0] ** 2)[::-1]
@@ -143,50 +125,26 @@ needed = 1 + np.searchsorted(squares.cumsum(), squares.sum() / 2)
 page.say(f"Half of a₁ comes from {needed} of the {len(squares)} rows.")
 
 # %% [markdown]
-# ## What that does to σ\*
-#
-# If so few rows carry $a_1$, it matters how many of them a sample happens to hold. Among the
-# thesis's [three tasks](g1.py#task-1-disturb-the-optimum), the second is therefore the one to
-# watch. (The first disturbs σ\* at random, and the third changes the networks' sizes.) It averages
-# the slopes over the test rows, which by default are only a third as many as the training rows. In
-# [g3](g3.py), an excess of steep rows raised both $a_i$ together and cancelled in their ratio. Here
-# the two inputs are steep in different places, $x_1$ on the ridge's flanks and $x_2$ along its
-# crest, so their errors do not cancel.
+# So it matters how many such rows a sample happens to hold. In [g3](g3.py), an excess of steep rows
+# raised both $a_i$ and cancelled in their ratio. Here $x_1$ is steep on the ridge's flanks and
+# $x_2$ along its crest, so the errors do not cancel. Of the [three
+# tasks](g1.py#task-1-disturb-the-optimum), watch the second.
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-18", found.perturbed)
 exhibits.rows("thesis-fig-4-19", found.rows)
 exhibits.sizes("thesis-fig-4-20", found.sizes)
+exhibits.refinement(found.readings, shown=False)
+exhibits.linearisation(found.noise, shown=False)
 page.finding(
-    "The rows move σ* far more than the networks' sizes do, and even more than "
-    "a new repeat does. Still, the allocation survives: no move reaches 10 %.",
+    f"Other rows move σ* by about {per_cent(found.rows.move)}, further than a "
+    "new repeat and far further than another size. That is a weakness of the "
+    "mean, which more rows would cure. Still, the allocation survives, since no "
+    "move on this sample reaches 10 %.",
     holds=10 * found.sizes.move < found.rows.move
     and found.rows.luck < found.rows.move
     and max(found.rows.largest.max(), found.sizes.largest.max()) < 0.1,
 )
-
-# %% [markdown]
-# ## Two further checks
-#
-# A change of rows shows a weakness of the *mean*, which more rows would cure. It says nothing
-# against the networks, and we have two checks left for those. The RBF network's centres were
-# *picked* among the rows, and the thesis can also be read as [*refining* them by
-# training](g1.py#two-ways-to-train-the-rbf-network).
-
-# %% tags=["hide-input"]
-exhibits.refinement(found.readings)
-
-# %% [markdown]
-# The other check passes real noise through the networks, to test the first-order variance
-# [(3.3)](derivation.py#eq-3-3). The tangent plane should fail once the noise in $x_1$ is no longer
-# small beside the ridge's width.
-
-# %% tags=["hide-input"]
-exhibits.linearisation(found.noise)
-
-# %% [markdown]
-# So far the steeper input could be told at a glance. [The last function](g5.py) shows that a glance
-# can mislead about how much steeper it is.
 
 # %% [markdown]
 # ## References

@@ -8,17 +8,16 @@
 # %% [markdown]
 # # g5: is frequency all that matters?
 #
-# The thesis (Akhoundi, 2014) finds that the faster a function changes along an input, the smaller
-# is that input's [optimal standard deviation](derivation.py) σ\*. Does the frequency of a wave then
-# settle the matter? In the thesis's last function, it doubles from each input to the next:
+# The faster a function changes along an input, the smaller is that input's [optimal standard
+# deviation](derivation.py) σ\*. Does the frequency of a wave then settle the matter? In the last
+# function of the thesis (Akhoundi, 2014), it doubles from each input to the next:
 # <a id="eq-4-5"></a>
 #
 # $$ g_5 = 0.8\,\sin\frac{x_1}{8}\,\sin\frac{x_2}{4}\,\sin\frac{x_3}{2} . \tag{4.5} $$
 #
-# Here $x_1$ runs from 0 to 10, and the other two from −5 to 5. (The thesis lists the arguments as
-# $x_1, x_1, x_3$, where the second is $x_2$.) Doubling a slope halves its σ\*, so a first guess is
-# that the three come in the proportions 1, 0.5 and 0.25. We shall let the networks answer first,
-# and then explain their answer.
+# Here $x_1$ runs from 0 to 10, and the other two from −5 to 5. (The thesis misprints $x_2$ as $x_1$
+# among the arguments.) Doubling a slope halves its σ\*, so a first guess is the proportions 1, 0.5
+# and 0.25.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -40,11 +39,7 @@ from gran.parameters import (
 from gran.report import exhibits, page
 from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
-from gran.text import listed
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
+from gran.text import listed, per_cent
 
 # %% tags=["parameters"]
 dataset: Literal["g5"] = "g5"  # experiment.py takes others
@@ -69,8 +64,7 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## What the networks say
 #
-# We fit the two perceptrons and the radial basis function (RBF) network of [the chapter on
-# g1](g1.py) to a new sample in each repeat. With three inputs, there is no surface to draw.
+# We let the [three networks](g1.py#three-networks) answer first.
 
 # %%
 assert dataset == "g5", "for other data, run experiment.py"
@@ -92,28 +86,26 @@ found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
 exhibits.fit("thesis-table-4-5", found.fit)
-
-# %% [markdown]
-# From each network's mean squared slopes $a_i$ we get its σ\*. In the left panel below, check
-# whether each input's value is half of the one above it.
-
-# %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-21", found.allocation)
+x1, x2, x3 = found.allocation.sigma.loc["mlp1"]
+page.finding(
+    "The second input gets half as much as the first, but the third gets well "
+    "over half as much as the second.",
+    holds=0.45 < x2 / x1 < 0.55 and x3 / x2 > 0.65,
+)
 
 # %% [markdown]
 # ## What the calculus says
 #
-# The first guess assumed that every sine goes through whole periods, as in g1. This box holds less
-# than one period of each, so it matters *which* part. Write the frequencies as $\omega_i$.
-# Differentiating along input $i$ turns that input's $\sin \omega_i x_i$ into
+# Our guess assumed whole periods, as in g1. This box holds less than one period of each sine, so it
+# matters *which* part. Differentiating along input $i$ turns its $\sin \omega_i x_i$ into
 # $\omega_i\cos \omega_i x_i$, and leaves the other factors alone. The inputs are independent, so
-# the mean of the squared product is the product of the factors' means, which we write with bars. We
-# divide each $a_i$ by the product of all three $\overline{\sin^2}$, which is the same for every
-# input, and are left with
+# the mean squared slope $a_i$ is a product of three means, which we write with bars. Dividing by
+# the product of all three $\overline{\sin^2}$, which is the same for every input, leaves
 #
 # $$ a_i \propto \omega_i^2\; \frac{\overline{\cos^2 \omega_i x_i}}{\overline{\sin^2 \omega_i x_i}} . $$
 #
-# The fraction is 1 for whole periods. We work it out for our box.
+# The fraction is 1 for whole periods, but not in our box.
 
 
 # %%
@@ -144,38 +136,21 @@ page.finding(
 # %% [markdown]
 # ## Is a third input harder to learn?
 #
-# The same number of rows covers a box more thinly in three dimensions than in two. That may trouble
-# the RBF network most, since it is built around a limited number of centres. We *picked* those
-# centres among the rows, and [*refining* them by training](g1.py#two-ways-to-train-the-rbf-network)
-# may help.
-
-# %% tags=["hide-input"]
-exhibits.refinement(found.readings)
-
-# %% [markdown]
-# Thin data might also make σ\* less steady. The thesis's [three
-# tasks](g1.py#task-1-disturb-the-optimum) test that, by disturbing σ\*, by averaging the slopes
-# over other rows, and by changing the networks' sizes.
+# The same number of rows covers three dimensions more thinly than two, which might show in the
+# [three tasks](g1.py#task-1-disturb-the-optimum).
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-22", found.perturbed)
 exhibits.rows("thesis-fig-4-23", found.rows)
 exhibits.sizes("thesis-fig-4-24", found.sizes)
+exhibits.refinement(found.readings, shown=False)
+exhibits.linearisation(found.noise, shown=False)
 page.finding(
-    "So σ* is steady in three dimensions too: no move reaches 10 %.",
+    "On this sample σ* is steady in three dimensions too. Other rows move it by "
+    f"{per_cent(found.rows.largest.max())} at most, and another size or spread "
+    f"by {per_cent(found.sizes.largest.max())}.",
     holds=found.rows.largest.max() < 0.1 and found.sizes.largest.max() < 0.1,
 )
-
-# %% [markdown]
-# Finally we test the first-order variance [(3.3)](derivation.py#eq-3-3) against real noise. These
-# sines are so slow that the noise should have to be wide before their curvature shows.
-
-# %% tags=["hide-input"]
-exhibits.linearisation(found.noise)
-
-# %% [markdown]
-# That completes the five functions. [The next chapter](synthetic_summary.py) judges the thesis's
-# conclusions on all of them together.
 
 # %% [markdown]
 # ## References

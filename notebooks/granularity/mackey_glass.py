@@ -9,22 +9,18 @@
 # %% [markdown]
 # # Mackey-Glass: a chaotic time series
 #
-# To forecast a chaotic series one step ahead, which of its past values must be known best? This is
-# the last experiment of the thesis (Akhoundi, 2014). The inputs are the values $x(t-26)$, $x(t-13)$
-# and $x(t)$, and the target is $x(t+1)$. All three inputs share one unit, so their [optimal
-# standard deviations](derivation.py) σ\* can be compared as they are.
-#
-# The series solves an equation with a delay:
+# To forecast a chaotic series, which of its past values must be known best? In the last experiment
+# of the thesis (Akhoundi, 2014), we predict $x(t+1)$ from $x(t-26)$, $x(t-13)$ and $x(t)$. These
+# share one unit, so their [optimal standard deviations](derivation.py) σ\* can be compared as they
+# are. The series solves an equation with a delay (Mackey and Glass, 1977):
 #
 # $$ \frac{dx}{dt} = \frac{0.2\,x(t-17)}{1 + x(t-17)^{10}} - 0.1\,x(t). $$
 #
-# Over one step, then, $x(t+1)$ is about $0.9\,x(t)$ plus a term that depends on $x(t-17)$. So the
-# slope along the newest value should be near 0.9, and that value should need the most precision.
-# The older two can only help to guess $x(t-17)$, which is not among the inputs.
+# So $x(t+1)$ is about $0.9\,x(t)$ plus a term in $x(t-17)$, and the newest value should need the
+# most precision. The older two can only help to guess $x(t-17)$.
 #
 # The thesis says only that it uses three values, 13 apart. The rest is our choice: the step ahead,
-# the customary constants above, the value 1.2 for all times up to the start, and 1,200 rows after
-# the first 300 time units.
+# the customary constants, a history of 1.2, and 1,200 rows after the first 300 time units.
 
 # %% tags=["hide-input"]
 from typing import Literal
@@ -46,11 +42,7 @@ from gran.parameters import (
 from gran.report import exhibits, page, style
 from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
-from gran.text import listed, number, per_cent
-
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
+from gran.text import number, per_cent
 
 # %% tags=["parameters"]
 dataset: Literal["mackey_glass"] = "mackey_glass"  # experiment.py takes others
@@ -75,8 +67,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## The series
 #
-# We integrate by fourth-order Runge-Kutta with a step of 0.1. Chaos amplifies errors, so we check
-# what halving the step does to the values that we use.
+# We integrate by fourth-order Runge-Kutta with a step of 0.1, which we check because chaos
+# amplifies errors.
 
 # %%
 duration = mackey_glass.TRANSIENT + 2 * mackey_glass.DELAY + mackey_glass.ROWS
@@ -97,18 +89,16 @@ page.figure(
     "series",
     figure,
     states,
-    "The series swings about every 50 steps, but never repeats itself. On the "
-    "right, two of the three inputs are plotted against each other. The rows "
-    "keep to a folded band, the *attractor*, and leave much of the square empty.",
+    "The series never repeats itself, but its rows keep to a folded band, the "
+    "*attractor*, and leave much of the square empty.",
 )
 
 # %% [markdown]
 # ## Forecasting it
 #
-# We fit the two perceptrons and the radial basis function (RBF) network of [the chapter on
-# g1](g1.py). Each repeat splits the rows at random, so a test row usually has its neighbours in
-# time among the training rows. The scores below thus measure how well a network fills in between
-# states that it has seen. They do not measure a forecast of the far future.
+# The rows are split at random, so a test row usually has its neighbours in time among the training
+# rows. The scores thus measure how well a [network](g1.py#three-networks) fills in between states
+# that it has seen.
 
 # %%
 assert dataset == "mackey_glass", "for other data, run experiment.py"
@@ -128,28 +118,12 @@ exhibits.fit("thesis-table-4-12", found.fit)
 exhibits.scatter("thesis-fig-4-50", found.fit)
 
 # %% [markdown]
-# ## Which past value matters most?
-#
-# Each network shares out the budget $\sum_i \ln\sigma_i = \varepsilon$ by its slopes. If our
-# reasoning was right, $x(t)$ gets the smallest σ\*.
-
-# %% tags=["hide-input"]
-exhibits.allocation("thesis-fig-4-51", found.allocation)
-sigma = found.allocation.sigma.loc["mlp1"]
-page.finding(
-    f"With one hidden layer, σ* is {listed(sigma)}, from the oldest value to the "
-    "newest. So the newest must indeed be known best.",
-    holds=sigma.idxmin() == "x(t)",
-)
-
-# %% [markdown]
 # ## An RBF network that is really a polynomial
 #
-# The thesis gives the RBF network's units a width, or *spread*, of 80. That is huge beside inputs
-# that span about one unit. With that spread the data covers only a tiny patch at the top of each
-# bell, where the bell equals the first few terms of its Taylor series. A sum of such bells is a
-# polynomial of low order, however many there are. After a few centres the others would add only
-# rounding error, and our selection would stop. So we count the centres that it used.
+# The thesis's spread of 80 is huge beside inputs that span about one unit. The data then covers a
+# tiny patch at the top of each bell, where the bell equals the first few terms of its Taylor
+# series. A sum of such bells is a polynomial of low order, and after a few centres the others add
+# only rounding error.
 
 # %%
 used = found.fit.r2["centers"].median()
@@ -157,67 +131,76 @@ span = 1 if scale_inputs else np.ptp(fits[0].inputs())
 
 # %% tags=["hide-input"]
 page.finding(
-    f"The selection stops early: the RBF network uses {used:g} of its {centers} "
-    "centres. Its units are almost flat over the data, so it is in effect a "
-    "low-order polynomial.",
-    holds=used < centers and spread > 10 * span,
+    f"Our selection stops at {used:g} of the {centers} centres. So this network "
+    "is in effect a polynomial, too stiff to fit as closely as the thesis's.",
+    holds=used < centers
+    and spread > 10 * span
+    and "rbf" not in found.fit.reproduced,
 )
 page.results(centres_used=(used, "Centres used by the RBF network"))
 
 # %% [markdown]
-# Those centres were *picked* among the rows. If the thesis [*refined* its network by
-# training](g1.py#two-ways-to-train-the-rbf-network), the units could narrow, and the spread would
-# be only a starting point.
+# If the thesis [refined](g1.py#two-ways-to-train-the-rbf-network) its network, the spread was only
+# a starting point.
 
 # %% tags=["hide-input"]
 exhibits.refinement(found.readings)
+refined, _ = (r2.query("network == 'rbf'") for r2 in found.readings.r2.values())
+page.finding(
+    "The refined network matches the published R², which speaks for that "
+    "reading.",
+    holds=abs(refined["test"] - refined["thesis_test"]).median() < 2e-4,
+)
+
+# %% [markdown]
+# ## Which past value matters most?
+
+# %% tags=["hide-input"]
+exhibits.allocation("thesis-fig-4-51", found.allocation)
+page.finding(
+    "Under every network the newest value must be known best, as the equation "
+    "suggested.",
+    holds=(found.allocation.sigma.idxmin(axis=1) == "x(t)").all(),
+)
 
 # %% [markdown]
 # ## Slopes that no row determines
 #
-# The three inputs do not fill a box. They keep to the thin, folded sheet that we drew above. The
-# rows fix a network's slopes along that sheet, but hardly those across it, so networks that fit
-# equally well may still differ. Of the thesis's [three tasks](g1.py#task-1-disturb-the-optimum),
-# which disturb σ\*, change the rows and change the networks' sizes, the last should show that.
+# The rows fix a network's slopes along the attractor, but hardly those across it. So networks that
+# fit equally well may differ, and the [three tasks](g1.py#task-1-disturb-the-optimum) measure by
+# how much.
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-52", found.perturbed)
 exhibits.rows("thesis-fig-4-53", found.rows)
 exhibits.sizes("thesis-fig-4-54", found.sizes)
 page.finding(
-    "As we expected, another size or spread moves σ* much more than other rows do.",
+    f"The median move is {per_cent(found.sizes.move)} for another size or "
+    f"spread, and only {per_cent(found.rows.move)} for other rows.",
     holds=found.sizes.move > 3 * found.rows.move,
 )
 
 # %% [markdown]
 # ## When the noise leaves the data
 #
-# Noise in the inputs steps off the attractor too, to where no row has told the networks what to do.
-# They may bend sharply there, and the first-order variance [(3.3)](derivation.py#eq-3-3), which
-# treats them as planes, would then be wrong. Look at whether the curves are still inside the grey
-# band at the vertical line.
+# Noise steps off the attractor too, to where no row has told the networks what to do. If they bend
+# sharply there, the first-order variance [(3.3)](derivation.py#eq-3-3) will be wrong.
 
 # %% tags=["hide-input"]
 exhibits.linearisation(found.noise)
-
-# %% [markdown]
-# It helps to know how large the noise is at that budget, beside the series itself.
-
-# %% tags=["hide-input"]
 widest = found.allocation.widest
 page.finding(
-    "The noise is large, and the first-order variance fails. Relative to its "
-    f"input, the largest σ* of any fit is that of {widest['input']}, at "
-    f"{per_cent(widest['relative'])} of the series' standard deviation.",
-    holds=widest["relative"] > 0.2 and found.noise.error > found.noise.tolerance,
+    "Most curves have left the band before the vertical line, and the worst is "
+    f"off by {per_cent(found.noise.error)}. This budget is simply too wide: it "
+    f"gives {widest['input']} an error of up to {per_cent(widest['relative'])} "
+    "of the series' standard deviation.",
+    holds=widest["relative"] > 0.2 and (found.noise.fails_at < epsilon).sum() > 4,
 )
-
-# %% [markdown]
-# That was the last of the six data sets. [The next chapter](real_summary.py) judges the thesis's
-# conclusions on all of them together.
 
 # %% [markdown]
 # ## References
 #
 # - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
 #   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Mackey, M. C. and Glass, L. (1977). *Oscillation and Chaos in Physiological Control Systems*.
+#   Science 197, 287–289.

@@ -9,21 +9,16 @@
 # %% [markdown]
 # # What the six data sets show
 #
-# The last six chapters fitted three networks to each of six real data sets, and computed σ\*: the
-# inputs' standard deviations that [leave the output least variable](derivation.py) for a given
-# total uncertainty. Unlike on the five functions, the networks often disagreed. Does anything
-# survive?
-#
-# The thesis (Akhoundi, 2014) says that three things do.
+# On the six data sets, the networks often disagreed about [the optimal standard
+# deviations](derivation.py) σ\*. Does anything survive? The thesis (Akhoundi, 2014) says that three
+# things do.
 #
 # - Some inputs get a large σ\*, and some a small one, under every architecture.
 # - The two perceptrons agree best, and the radial basis function (RBF) network shares σ more
 #   evenly.
 # - The better the networks fit, the more they agree.
 #
-# This chapter first checks that our experiments resemble the thesis's, and then tests the first
-# statement and both halves of the second. The third needs [an experiment of its
-# own](steadiness.py).
+# We test the first two here. The third needs [an experiment of its own](steadiness.py).
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -64,11 +59,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # %% [markdown]
 # ## The experiments
 #
-# Each data set goes through the steps of [the chapter on g1](g1.py), with the settings of its own
-# chapter. (One that you add gets its settings by the rules in `experiment.py`.) We keep the results
-# under [both readings](g1.py#two-ways-to-train-the-rbf-network) of how the RBF network was trained:
-# with its centres *picked* among the rows, and *refined* by training. Tables and figures show the
-# picked centres unless they say otherwise.
+# We gather the six chapters' experiments, with the RBF network both [picked and
+# refined](g1.py#two-ways-to-train-the-rbf-network).
 
 # %%
 experiments, missing = settings.experiments(datasets, effort)
@@ -109,9 +101,8 @@ def verdict_of(test, table):
 # %% [markdown]
 # ## How large are the thesis's budgets?
 #
-# The thesis picks a budget $\varepsilon = \sum_i \ln\sigma_i$ for each set, without saying how.
-# That is a sum of logarithms of quantities in different units, so its size means little by itself.
-# We therefore show how large it makes each σ\*, beside that input's standard deviation in the data.
+# The thesis picks a budget $\varepsilon = \sum_i \ln\sigma_i$ for each set, without saying how. Its
+# size depends on the units, so we show what it makes of σ\*.
 
 # %%
 one_layer = sigmas.query("network == 'mlp1'")
@@ -125,9 +116,8 @@ table.columns = ["ε", "inputs", "least σ*/spread", "most σ*/spread"]
 page.table(
     "thesis-table-4-6",
     table.rename_axis("data set"),
-    "Each set's ε, which by default is the thesis's. The last two columns give "
-    "σ\\* as a share of the input's standard deviation, for the tightest and the "
-    "loosest input of the one-layer perceptron.",
+    "Each set's ε, and the one-layer perceptron's σ\\* as a share of the "
+    "input's standard deviation.",
     {"ε": ".4g"},
     headings={
         "data set": "data set",
@@ -139,9 +129,8 @@ page.table(
 )
 
 # %% [markdown]
-# Where those shares are large, the noise reaches far enough for a network's curvature to matter.
-# The first-order variance [(3.3)](derivation.py#eq-3-3), on which the formula rests, may then be
-# wrong. We test it against the variance that real noise causes.
+# Where those shares are large, the noise reaches far enough for curvature to spoil the first-order
+# variance [(3.3)](derivation.py#eq-3-3).
 
 
 # %% tags=["claims", "hide-input"]
@@ -170,9 +159,7 @@ page.claim(**REAL_LINEARISATION, verdict=verdict_of(first_order_holds, "ratios")
 # %% [markdown]
 # ## Do our networks fit as well as the thesis's?
 #
-# A network's test R² is the share of the variance that it explains on rows that it has not seen.
-# Some of these fits are so close to 1 that R² would hide their differences. So we plot $1 - R^2$,
-# the share that is left unexplained, and compare with the thesis by a ratio.
+# Some test R² are so close to 1 that we plot $1 - R^2$, the share of the variance left unexplained.
 
 # %% tags=["hide-input"]
 unexplained = r2.assign(
@@ -190,18 +177,16 @@ page.figure(
     "fit",
     figure,
     r2.dropna(axis=1, how="all"),
-    "The variance left unexplained, as medians and ranges over the splits. Sets "
-    "with a published value are compared with it on the right. Where a bar "
-    "crosses the dashed line, that value is one that a split could give.",
+    "Medians and ranges over the splits. Where a bar crosses the dashed line, a "
+    "split of ours could give the published value.",
 )
 exhibits.refinement(of_readings(fits, seed=seed))
 
 # %% [markdown]
-# Not every published value should lie in our range, even if our networks were exactly the thesis's.
-# Among $n + 1$ splits, each is equally likely to be the best or the worst, so one more split falls
-# outside the range of $n$ with the chance $2/(n + 1)$. We ask for as many values inside as such a
-# faithful rerun would reach 19 times in 20. That is if anything too strict, since one lucky split
-# of the thesis would carry all three networks with it.
+# Even with the thesis's own networks, some bars would miss. Among $n + 1$ splits, each is equally
+# likely to be the best or the worst, so one more falls outside the range of $n$ with the chance
+# $2/(n + 1)$. We ask for as many values inside as a faithful rerun would reach 19 times in 20. That
+# is if anything too strict, since one lucky split would carry all three networks with it.
 
 
 # %% tags=["claims", "hide-input"]
@@ -263,11 +248,9 @@ page.claim(
 # %% [markdown]
 # ## How far the allocations differ
 #
-# As [for the functions](synthetic_summary.py), we take the largest ratio between two values of σ\*
-# for one input. The *gap* is that ratio less 1, as a median over the splits, so a gap of 100 % is a
-# factor of two. It belongs to the worst input, and some of it may be mere noise, which [a later
-# chapter](causes.py) separates from the rest. The gap between sizes means something only if two
-# sizes or more are tried, as they are by default.
+# A [gap](g1.py#do-the-networks-find-the-answer) of 100 % means that the worst input's σ\* differs
+# by a factor of two on the median split. Some of it may be mere noise, which [a later
+# chapter](causes.py) separates from the rest.
 
 # %%
 by_rows = readings[PICKED]["by_rows"]
@@ -278,10 +261,9 @@ factor = 1 + gaps["architecture"].rename(style.name)
 # %% tags=["hide-input"]
 exhibits.disagreement(gaps)
 page.finding(
-    "The architectures disagree on every set, but not equally. The worst input's "
-    f"σ* differs between them by a factor of {number(factor.min(), 2)} on "
-    f"{factor.idxmin()}, where they agree best, and of {number(factor.max(), 2)} "
-    f"on {factor.idxmax()}, where they agree least.",
+    "The architectures disagree on every set, by a factor that runs from "
+    f"{number(factor.min(), 2)} on {factor.idxmin()} to "
+    f"{number(factor.max(), 2)} on {factor.idxmax()}.",
     holds=1.1 < factor.min() < factor.max(),
 )
 r2_of_sets, gap = gaps[["r2", "architecture"]].median()
@@ -291,15 +273,10 @@ page.results(
 )
 
 # %% [markdown]
-# A network can predict well with slopes that are wrong. Where inputs move together, as body
-# measurements do, many combinations of slopes fit the same rows, and each gives another σ\*. The
-# thesis expects the trouble to fade on the two sets that it fits best, and the choice of rows to
-# matter as little there as on the functions. For the rows we keep [the functions' limit and
-# control](synthetic_summary.py#how-far-the-allocations-differ).
-#
-# In the verdicts, each median over the splits is followed by an interval that, given five splits or
-# more, holds the true median at least 15 times in 16. The splits share their rows, so the interval
-# covers the luck of a split, and not that of the data set.
+# The thesis expects the trouble to fade on the two sets that it fits best. For the rows we keep
+# [the functions' limit and control](synthetic_summary.py#how-far-the-allocations-differ). The
+# splits share their rows, so a verdict's interval covers the luck of a split, and not that of the
+# data set.
 
 
 # %% tags=["claims", "hide-input"]
@@ -359,23 +336,19 @@ page.claim(**CLOSE_FITS_ROWS, verdict=verdict_of(rows_agree, "by_rows"))
 # %% [markdown]
 # ## What the architectures have in common
 #
-# Do the extremes survive a change of architecture? We let one network name its largest and its
-# smallest input, and see how far apart another network puts those two. Say that one network gives
-# its largest σ\* to weight and its smallest to origin. We divide another network's σ\* for weight
-# by its σ\* for origin, and call that ratio the *contrast*. Above 1, the two agree on the order,
-# and below 1 the second turns it round. On each split we take the least favourable pair of networks,
-# which need not be the same pair from split to split. The test does not ask that the second network
-# put those two inputs first and last, only that it keep them in order.
+# Do the extremes survive a change of architecture? Say that one network gives its largest σ\* to
+# weight and its smallest to origin. We divide another network's σ\* for weight by its σ\* for
+# origin, and call that the *contrast*. Above 1, the second network keeps the two in order, though
+# it need not put them first and last. On each split we take the least favourable pair of networks.
 #
-# The inputs' units get into this comparison in two ways, and we take them out one at a time.
+# Units get into this comparison in two ways, which we remove in turn.
 #
-# 1. An input that is measured in large numbers gets a large σ\* under any network, and would with
-#    no network at all. So we divide each σ\* by its input's standard deviation.
-# 2. A perceptron scales its inputs, but an RBF network that measures distances in raw units [hardly
-#    sees those with small numbers](boston.py). So we fit it again on inputs scaled to $[0, 1]$,
-#    with as many centres, and the typical distance between two rows as its spread. Engine's network
-#    is scaled already, and the inputs of Mackey-Glass are one quantity at three times, so those two
-#    stay as they are.
+# 1. An input in large numbers [gets a large σ\* under any network](auto_mpg.py). So we divide each
+#    σ\* by its input's standard deviation.
+# 2. An RBF network on raw inputs [hardly sees those in small numbers](boston.py). So we fit it
+#    again on inputs scaled to $[0, 1]$, with the typical distance between two rows as its spread.
+#    Engine's inputs are scaled already and those of Mackey-Glass share a unit, so these stay as
+#    they are.
 
 
 # %%
@@ -452,11 +425,11 @@ in_units, halfway, unit_free = (
 turned = halfway.index[halfway["estimate"] < 1]
 mended = turned[unit_free["estimate"][turned] > 1]
 page.finding(
-    "In the data's units, on the left, the extremes keep their order on the median "
-    "split of every set. But that is partly the work of the units. In the middle "
-    f"panel, one network turns another's extremes round on {listed(turned)}. On "
-    "the right, scaling the RBF network's inputs brings the median back above 1 "
-    f"on {listed(mended)}, which points to its raw inputs as the cause.",
+    "On the left, the extremes keep their order on every set, but that is "
+    "partly the work of the units. In the middle, one network turns another's "
+    f"extremes round on {listed(turned)}. On the right, scaling mends that on "
+    f"{listed(mended)}, which points to the RBF network's raw inputs as the "
+    "cause.",
     holds=in_units["estimate"].min() > 1 and len(mended) > 0,
 )
 page.results(
@@ -467,9 +440,8 @@ page.results(
 )
 
 # %% [markdown]
-# The thesis takes these extremes as a sign that its method is consistent. Only a contrast that is
-# wholly free of units can show that, so the verdict rests on the right-hand panel. The control
-# hands each network's values to the inputs at random.
+# Only a contrast that is free of units can show the method to be consistent, so the verdict rests
+# on the right panel. The control hands each network's values to the inputs at random.
 
 
 # %% tags=["claims", "hide-input"]
@@ -525,12 +497,12 @@ with_raw_inputs = verdict_of(extremes_survive, "sigmas")
 
 # %% tags=["hide-input"]
 open_sets = unit_free.query("low <= 1")
-reversals = (1 / open_sets["low"]).map(number)
+reversals = 1 / unit_free["low"]
 page.finding(
     f"The order is clearly kept on {len(unit_free) - len(open_sets)} of the "
-    f"{len(unit_free)} sets, under both readings. On the rest we cannot tell. The "
-    "evidence allows one network to turn another's extremes round by a factor of "
-    f"at most {style.each(reversals)}.",
+    f"{len(unit_free)} sets. On the rest we cannot tell, and on "
+    f"{reversals.idxmax()} the interval allows a reversal by a factor of "
+    f"{number(reversals.max(), 2)}.",
     holds=0 < len(open_sets) < len(unit_free) and (open_sets["high"] > 1).all(),
 )
 page.results(
@@ -543,24 +515,23 @@ page.results(
 page.results(
     sets_in_order=(len(unit_free) - len(open_sets), "Sets that keep the order")
 )
-pairs = {
-    reading: over_repeats(by_pair(one["scaled"], "relative"))["low"] > 1
-    for reading, one in readings.items()
-}
-page.say(
-    "That asks all the pairs of networks to agree on the same split. Taken one at a "
-    "time, the pairs that clearly keep the order number "
-    + listed(f"{kept.sum()} of {len(kept)} with {k}" for k, kept in pairs.items())
-    + ". Had we left the RBF network its raw inputs, as in the middle panel, the "
-    f"verdict would be “{with_raw_inputs.verdict}”."
+refined, picked = (
+    over_repeats(by_pair(one["scaled"], "relative"))["low"] > 1
+    for one in readings.values()
+)
+page.finding(
+    "Our test is strict, since all pairs of networks must agree on the same "
+    f"split. Taken one at a time, all {len(refined)} pairs clearly keep the "
+    f"order with refined RBF networks, and {picked.sum()} with picked ones. With "
+    "raw inputs, as in the middle panel, the verdict would be inconclusive too.",
+    holds=refined.all() and with_raw_inputs.verdict == INCONCLUSIVE,
 )
 
 # %% [markdown]
 # ## Is the RBF network the odd one out?
 #
-# The last two claims compare the architectures. We measure the distance between two networks by the
-# largest difference between their $\ln \sigma^*$, and the unevenness of one network by the standard
-# deviation of its $\ln \sigma^*$ across the inputs.
+# We measure the distance between two networks by the largest difference in $\ln \sigma^*$, and a
+# network's unevenness by the standard deviation of $\ln \sigma^*$ across the inputs.
 
 
 # %% tags=["claims", "hide-input"]
@@ -628,22 +599,20 @@ page.claim(
 )
 
 # %% tags=["hide-input"]
-page.say(
-    "That evenness is measured in the data's units, as the thesis measures it, and a "
-    "network that takes distances in raw units is inclined to treat a unit of each "
-    "input alike. With the RBF network's inputs scaled, the verdict on evenness would "
-    f"be “{verdict_of(rbf_is_more_even, 'scaled').verdict}”."
+page.finding(
+    "That evenness is in the data's units, and a network that takes distances "
+    "in those is inclined to treat a unit of each input alike. Once its inputs "
+    "are scaled, we cannot tell whether it is the more even.",
+    holds=verdict_of(rbf_is_more_even, "scaled").verdict == INCONCLUSIVE,
 )
 
 # %% [markdown]
 # ## What the optimum gains
 #
-# Finally, was optimising worth it? The *gain* is the factor by which σ\* lowers the output
-# variance, against a plain allocation of the same budget. Equal σ for pounds and for cylinders is
-# no serious rival. A fairer one gives each input a σ in proportion to its own standard deviation.
-# Both gains are scored with the slopes that produced the allocation, so they cannot fall below 1,
-# and they may overstate what another network would see. [The next chapter](gains.py) scores them on
-# other rows.
+# The *gain* is the factor by which σ\* lowers the output variance against a plain allocation of the
+# same budget. Equal σ for pounds and cylinders is no serious rival, so we also try σ in proportion
+# to each input's standard deviation. These gains are scored with the slopes that produced σ\*, so
+# they cannot fall below 1. [The next chapter](gains.py) scores them on other rows.
 
 # %%
 gains = allocations.gains(sigmas)
@@ -663,24 +632,20 @@ labels = {
     "equal": "gain over equal σ",
     "proportional": "gain over σ ∝ standard deviation",
 }
-page.figure(
-    "gains",
-    charts.dot_chart(each, labels, "data_set", "network", log=True, mark=1),
-    gains,
-    "Output variance under a plain allocation, over that at σ\\*; medians over "
-    "the splits.",
-)
-least, most = perceptrons.min().map(number), perceptrons.max().map(number)
+figure = charts.dot_chart(each, labels, "data_set", "network", mark=1)
+for axes in figure.axes:
+    axes.set_xlim(0.8, 1.3 * gains.max(axis=None))
+    style.log_axis(axes)
+page.figure("gains", figure, gains, "The gains, as medians over the splits.")
+least, most = perceptrons["proportional"].agg(["min", "max"])
 page.say(
-    "By its own slopes, a perceptron's output variance falls by factors of "
-    f"{least['equal']} to {most['equal']} against equal σ, and of "
-    f"{least['proportional']} to {most['proportional']} against the fairer rival."
+    "Against the fairer rival, the perceptrons gain factors of "
+    f"{number(least, 2)} to {number(most, 2)}."
 )
 page.finding(
     f"On {listed(map(style.name, inflated))}, the RBF network claims over twice "
-    "either perceptron's gain against that rival. It sees raw inputs there, "
-    "whose standard deviations differ over tenfold. So it is nearly blind to "
-    "those with small units, which inflates its gain.",
+    "as much, but its raw inputs inflate that: it is nearly blind to some of "
+    "them.",
     holds=len(inflated) > 0,
 )
 typical = perceptrons["proportional"].median()
@@ -689,9 +654,7 @@ page.results(median_gain=(typical, "A perceptron's median gain (factor)"))
 # %% [markdown]
 # ## What survives?
 #
-# On the five functions, σ\* could be checked against the truth. Here the only check is whether
-# networks agree with each other, and the table of gaps has shown how far they do. To sum it up, we
-# count the sets on which even the two perceptrons are more than 10 % apart.
+# With no true σ\* at hand, the only check is whether networks agree.
 
 # %%
 between_perceptrons = allocations.gaps_from(sigmas, "mlp1")["mlp2"]
@@ -699,10 +662,9 @@ apart = between_perceptrons.index[between_perceptrons > 0.1]
 
 # %% tags=["hide-input"]
 page.finding(
-    f"They are that far apart on {len(apart)} of the {len(names)} sets: "
-    f"{listed(map(style.name, apart))}. There, a single network's σ* partly "
-    "describes that network, and should not be taken at face value. Even its "
-    "extremes need a second network to confirm them.",
+    f"Even the two perceptrons are more than 10 % apart on {len(apart)} of the "
+    f"{len(names)} sets. There, a single network's σ* partly describes that "
+    "network, and its extremes too need a second network to confirm them.",
     holds=len(apart) > 0,
 )
 

@@ -8,15 +8,13 @@
 # %% [markdown]
 # # Servo: codes treated as numbers
 #
-# The thesis (Akhoundi, 2014) gives each input of a network [the standard deviation
-# σ\*](derivation.py) that its error may have. What does that mean for an input that can take only a
-# few values? All four inputs of this data set are of that kind, and the thesis treats them as
+# What does an [optimal standard deviation](derivation.py) σ\* mean for an input that takes only a
+# few values? All four inputs here are of that kind, and the thesis (Akhoundi, 2014) treats them as
 # continuous.
 #
-# The 167 rows come from a simulated servo system, and the target is its rise time. Two inputs are
-# settings of the controller, `pgain` and `vgain`. The other two are the kinds of motor and of lead
-# screw, which are letters from A to E. The thesis does not say how it turned those into numbers, so
-# we use 1 to 5.
+# The 167 rows give the rise time of a simulated servo system. Two inputs are settings of its
+# controller, `pgain` and `vgain`. The kinds of motor and of lead screw are letters from A to E. The
+# thesis does not say how it coded those, so we use 1 to 5.
 #
 # That choice is not harmless. Suppose that motors A, B and C give rise times of 1, 2 and 3. Coded
 # in that order, the steps between neighbours are 1 and 1. Coded as A, C, B, they are 2 and −1. The
@@ -46,10 +44,6 @@ from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
 from gran.text import per_cent
 
-# %% [markdown]
-# The cell below holds the settings, which you can change in a rerun. By default, the networks'
-# sizes, the RBF network's spread and the budget ε are the thesis's. The other values are ours.
-
 # %% tags=["parameters"]
 dataset: Literal["servo"] = "servo"  # experiment.py takes others
 hidden_one: Count = 10  # units of the one-layer perceptron
@@ -72,10 +66,6 @@ seed: Seed = 0  # seeds splits, starts and noise
 
 # %% [markdown]
 # ## Smooth curves through a few levels
-#
-# We fit the two perceptrons and the radial basis function (RBF) network of [the chapter on
-# g1](g1.py), on repeated random splits into training and test rows. Each network has to invent what
-# happens between the levels, where there are no rows.
 
 # %%
 assert dataset == "servo", "for other data, run experiment.py"
@@ -95,28 +85,19 @@ exhibits.fit("thesis-table-4-10", found.fit)
 exhibits.scatter("thesis-fig-4-40", found.fit)
 
 # %% [markdown]
-# A few of the systems are very slow, and the test rows are few. So R² depends much on whether the
-# slow ones fall among them, and we can only ask whether the thesis's scores lie within the range of
-# ours.
-
-# %% tags=["hide-input"]
-exhibits.range_over_splits(found.fit)
-
-# %% [markdown]
-# ## Which of the four σ\* mean something?
+# A few systems are very slow, so a split's R² depends much on whether they fall among its test
+# rows.
 #
-# The formula takes whatever slopes it is given, and shares out the budget
-# $\sum_i \ln\sigma_i = \varepsilon$ among all four inputs.
+# ## Which of the four σ\* mean something?
 
 # %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-41", found.allocation)
 
 # %% [markdown]
-# A controller's setting could really be a little off, so a σ for `pgain` or `vgain` has a meaning.
-# But there is no motor between B and C. The σ\* of motor and screw replicate the thesis and mean no
-# more than that, which is why [`gran allocate`](../your_data/your_tolerances.py) leaves a column of
-# labels out of the allocation. Since all four inputs share one budget, the codes also affect how
-# much is left for the two settings. Here is each σ\* beside the values that its input takes.
+# A controller's setting could really be a little off, but there is no motor between B and C. So the
+# σ\* of motor and screw mean nothing physical, and [`gran
+# allocate`](../your_data/your_tolerances.py) leaves such labels out. Since all four share one
+# budget, the codes also affect what is left for the two settings.
 
 # %%
 values = fits[0].data.X.apply(
@@ -128,17 +109,15 @@ sigma = found.allocation.sigma.rename(style.network)
 page.table(
     "medians",
     sigma.T.assign(values=values).rename_axis("input"),
-    "Median σ\\* under each network. Neighbouring values are one unit apart.",
+    "Median σ\\*, beside the values that each input takes.",
 )
 
 # %% [markdown]
 # The thesis finds that its input 3, `pgain`, needs the most precision. All four inputs move in
-# steps of 1, so for once that comparison is not one of units, although it does depend on how we
-# coded the letters. We judge it with the RBF network's centres both *picked* among the rows, as
-# above, and [*refined* by training](g1.py#two-ways-to-train-the-rbf-network).
+# steps of 1, so for once that is no comparison of units, although it depends on our codes.
 
 # %% tags=["hide-input"]
-exhibits.refinement(found.readings)
+exhibits.refinement(found.readings, shown=False)
 
 
 # %% tags=["claims", "hide-input"]
@@ -177,44 +156,34 @@ page.claim(
 # %% [markdown]
 # ## Do networks invent the same slopes?
 #
-# The rows fix a network's values at the levels, but not its slopes there. Networks of other sizes
-# may therefore disagree, even if they fit equally well. That is the last of the thesis's [three
-# tasks](g1.py#task-1-disturb-the-optimum), and the first two disturb σ\* and change the rows.
+# The rows fix a [network](g1.py#three-networks)'s values at the levels, but not its slopes there.
+# The last of the [three tasks](g1.py#task-1-disturb-the-optimum) shows how much that leaves open.
 
 # %% tags=["hide-input"]
 exhibits.perturbation("thesis-fig-4-42", found.perturbed)
 exhibits.rows("thesis-fig-4-43", found.rows)
 exhibits.sizes("thesis-fig-4-44", found.sizes)
 page.finding(
-    "So the networks do not invent the same slopes. A new one, of another size or "
-    "from a new repeat, moves σ* much further than other rows do.",
+    "Each network invents its own slopes. One of another size typically moves "
+    f"σ* by {per_cent(found.sizes.move)}, against {per_cent(found.rows.move)} "
+    "for other rows.",
     holds=found.sizes.move > 2 * found.rows.move
     and found.sizes.luck > 2 * found.rows.move,
 )
 
 # %% [markdown]
-# The first-order variance [(3.3)](derivation.py#eq-3-3) is also at risk here, since the noise
-# carries each row into the gaps between the levels. We test it by passing real noise through the
-# networks.
+# Noise carries each row into the spaces between the levels, which puts the first-order variance
+# [(3.3)](derivation.py#eq-3-3) at risk.
 
 # %% tags=["hide-input"]
 exhibits.linearisation(found.noise)
-
-# %% [markdown]
-# How far into those gaps does the budget reach?
-
-# %% tags=["hide-input"]
 widest = found.allocation.widest
 page.finding(
-    "It reaches far, to where no row holds the networks in place. Relative to its "
-    f"input, the largest σ* of any fit is that of {widest['input']}, at "
-    f"{per_cent(widest['relative'])} of its standard deviation in the data.",
-    holds=widest["relative"] > 0.3,
+    f"The noise reaches far: in one fit, the σ* of {widest['input']} is "
+    f"{per_cent(widest['relative'])} of its standard deviation. At the vertical "
+    f"line, the worst curve is already {per_cent(found.noise.error)} off.",
+    holds=widest["relative"] > 0.3 and found.noise.error > found.noise.tolerance,
 )
-
-# %% [markdown]
-# The four data sets so far were all fitted roughly. [The next one](engine.py) is fitted almost
-# exactly.
 
 # %% [markdown]
 # ## References

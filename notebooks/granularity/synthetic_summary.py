@@ -9,15 +9,13 @@
 # %% [markdown]
 # # What the five functions show
 #
-# The last five chapters each fitted three networks to a known function, and computed σ\*: the
-# inputs' standard deviations that [leave the output least variable](derivation.py) for a given
-# total uncertainty. From these experiments, the thesis (Akhoundi, 2014) concludes that
+# From its five functions, the thesis (Akhoundi, 2014) draws two conclusions about [the optimal
+# standard deviations](derivation.py) σ\*:
 #
 # - inputs along which the function changes faster get smaller σ\*, and
 # - neither the network's architecture, nor its size, nor the choice of rows makes much difference.
 #
-# If so, σ\* is a property of the function, and the network is only a means of finding it. This
-# chapter tests those conclusions on all the functions together.
+# If so, σ\* is a property of the function, and the network is only a means of finding it.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -52,11 +50,8 @@ seed: Seed = 0  # seeds samples, starts and noise
 # %% [markdown]
 # ## The experiments
 #
-# Each function goes through the steps of [the chapter on g1](g1.py), with the settings of its own
-# chapter. (One that you add gets its settings by the rules in `experiment.py`.) The thesis leaves
-# open how its radial basis function (RBF) network was trained, so we keep the results under [both
-# readings](g1.py#two-ways-to-train-the-rbf-network): with the centres *picked* among the rows, and
-# *refined* by training.
+# Each function goes through [the steps of g1](g1.py) with its own chapter's settings, under [both
+# readings](g1.py#two-ways-to-train-the-rbf-network) of the RBF network.
 
 # %%
 if others := set(datasets) - set(FUNCTIONS):
@@ -100,11 +95,8 @@ def verdict_of(test, table):
 # %% [markdown]
 # ## How far the allocations differ
 #
-# We measure disagreement by the *gap*. For each input, divide the largest of the σ\* under
-# comparison by the smallest. The gap is the worst of these ratios, less 1. If one network gives
-# $(1.00,\, 2.10)$ and another $(1.05,\, 2.00)$, both ratios are 1.05, and the gap is 5 %. We report
-# its median over the repeated samples, and a single sample may differ more. The gap between sizes
-# means something only if two sizes or more are tried, as they are by default.
+# The [*gap*](g1.py#do-the-networks-find-the-answer) is the largest ratio of two σ\* for one input,
+# less 1. We give its median over the samples, and a single sample may differ more.
 
 # %%
 r2, sigmas, by_rows, by_size = (
@@ -121,10 +113,10 @@ if not sizes_differ:
 # %% tags=["hide-input"]
 exhibits.disagreement(gaps)
 page.finding(
-    "The choice of network hardly matters. With picked centres, the largest gap "
-    f"is {per_cent(worst['architecture'])} between architectures and "
-    f"{per_cent(worst['size'])} between sizes. The choice of rows matters more, "
-    f"with a gap of up to {per_cent(worst['rows'])}.",
+    "The choice of network hardly matters: no gap between architectures or "
+    f"between sizes exceeds {per_cent(worst[['architecture', 'size']].max())}. "
+    "The choice of rows matters more, with a gap of up to "
+    f"{per_cent(worst['rows'])}.",
     holds=(worst[["architecture", "size"]] < min(0.05, worst["rows"])).all(),
 )
 page.table(
@@ -148,27 +140,19 @@ page.results(
 page.results(lowest_test_r2=(test_r2.min(), "Lowest median test R²"))
 
 # %% [markdown]
-# A gap between sets of rows need be no fault of the networks. The coefficient $a_i$ is a mean, and
-# a mean over a small part of the sample is noisy, the more so where the slope is concentrated in a
-# small part of the box.
-#
 # The thesis says "almost the same", and we have to put a number on that. We allow a gap of 2 % to
-# the function itself, 5 % between networks, and 10 % between sets of rows. In the verdicts, each
-# median is followed by an interval, which for five samples or fewer is their range. If an interval
-# reaches across the limit, we cannot tell on which side the truth lies. The claim is then
-# *inconclusive*, as it is when the two readings of the RBF network disagree.
+# the function itself, 5 % between networks, and 10 % between sets of rows. If the range over the
+# samples reaches across a limit, the claim is
+# [inconclusive](../../book/verdicts.md#how-a-claim-is-judged).
 #
-# These are not all separate results. On a sample where every network is within 2 % of the
-# function, no two networks can differ by more than $1.02^2 - 1 \approx 4\,\%$. So the agreement
-# of the architectures follows from their agreement with the function, and we count only the latter
-# as a main claim. The choice of rows is a question of its own, since it would move even the
-# function's σ\*.
+# Networks that are each within 2 % of the function cannot differ by more than
+# $1.02^2 - 1 \approx 4\,\%$. So we count only their agreement with the function as a main claim.
+# The choice of rows is a second one, since it would move even the function's σ\*.
 #
-# Agreement would mean little if anything agreed, so each of those two claims has a control. For the
-# networks, we fit RBF networks to the same inputs with the targets shuffled: they can have learnt
-# nothing of the function. For the rows, we swap the test rows for as many from one side of the box,
-# those with the lowest first input. They are no fair sample, and the test should notice, unless
-# every slope there is steeper or flatter in the same proportion.
+# Agreement would mean little if anything agreed, so both have a control. For the networks, we fit
+# RBF networks to shuffled targets. For the rows, we swap the test rows for those with the lowest
+# first input. The test should notice such an unfair sample, unless every slope there changes in the
+# same proportion.
 
 
 # %% tags=["claims", "hide-input"]
@@ -298,16 +282,26 @@ page.claim(
 )
 page.claim(**SYNTHETIC_SIZE, verdict=verdict_of(sizes_agree, "by_size"))
 
+# %% tags=["hide-input"]
+by_sample = allocations.median_network(by_rows)
+least_steady = by_sample.idxmax()[0]
+page.finding(
+    f"Every network is within {per_cent(to_function.max(axis=None))} of the "
+    "function on the median sample. The rows stay within their limit on the "
+    f"median sample too, but on one sample of {least_steady} they open a gap of "
+    f"{per_cent(by_sample.max())}, which leaves that claim undecided.",
+    holds=to_function.max(axis=None) <= 0.02
+    and worst["rows"] <= 0.1 < by_sample.max()
+    and repeats <= 5,
+)
+
 # %% [markdown]
 # ## Do faster inputs get smaller σ?
 #
-# The formula guarantees this for a network's own slopes, so that would be no test. We judge how
-# fast an input is by the mean squared slope $a_i$ of the *function*, and ask whether each network
-# orders its σ\* the other way round. A function whose inputs are equally fast has no order to test.
-# The thesis also states the order for three of the functions outright.
-#
-# This too follows from the agreement with the function. If two $a_i$ differ by 25 %, their σ\*
-# differ by $\sqrt{1.25} - 1 \approx 12\,\%$, and errors of 2 % cannot turn them round.
+# The formula guarantees this for a network's own slopes, so we rank the inputs by the mean squared
+# slopes $a_i$ of the *function*. This too follows from the agreement above. If two $a_i$ differ by
+# 25 %, their σ\* differ by $\sqrt{1.25} - 1 \approx 12\,\%$, and errors of 2 % cannot turn them
+# round.
 
 
 # %% tags=["claims", "hide-input"]
@@ -387,15 +381,9 @@ for claim, test in (FASTER_SMALLER, faster_gets_less), (G345_ORDER, as_stated):
 # %% [markdown]
 # ## The disturbed optimum, and the tangent plane
 #
-# Two more statements run through all five experiments. The thesis disturbs σ\* at random, sees the
-# output variance rise, and takes that to bear out the optimum. We saw [for
-# g1](g1.py#task-1-disturb-the-optimum) that it would rise from any start, so our control is the
-# same curve around a σ that is not optimal. A test that its control passes too can only be
-# inconclusive.
-#
-# The second statement is an assumption: that the first-order variance
-# [(3.3)](derivation.py#eq-3-3), on which the whole method rests, is close to the variance that real
-# noise causes.
+# The thesis takes the rising curve of [task 1](g1.py#task-1-disturb-the-optimum) to bear out the
+# optimum, so our control is the same curve around a σ that is not optimal. We also test its
+# assumption that the first-order variance [(3.3)](derivation.py#eq-3-3) is close to the true one.
 
 
 # %% tags=["claims", "hide-input"]
@@ -446,9 +434,8 @@ page.claim(
 # %% [markdown]
 # ## Do our networks fit as well as the thesis's?
 #
-# If our networks were much worse than the thesis's, none of the above would be a fair test of it.
-# So we compare the test R², the share of the variance that a network explains on rows that it has
-# not seen. The RBF network is the doubtful one, because we do not know how it was trained.
+# If our networks were much worse than the thesis's, none of this would be a fair test. The RBF
+# network is the doubtful one, because we do not know how it was trained.
 
 # %% tags=["hide-input"]
 exhibits.refinement(of_readings(fits, seed=seed))
@@ -474,10 +461,8 @@ def fits_as_closely(r2):
 page.claim(**SYNTHETIC_FIT, verdict=verdict_of(fits_as_closely, "r2"))
 
 # %% [markdown]
-# With picked centres an RBF network has no random start, but its test R² can vary with the sample,
-# for instance with how well the sample covers the edges of the box. A handful of samples says
-# little about a skewed distribution. These fits are cheap, so we can look at many more samples,
-# although the verdicts above do not use them. They also give a closer look at the choice of rows.
+# A handful of samples says little about a skewed distribution. Picked RBF networks are cheap, so we
+# look at many more samples, although the verdicts do not use them.
 
 # %%
 rbf_only = [experiment.only("rbf") for experiment in experiments]
@@ -502,11 +487,9 @@ page.table(
     dict.fromkeys(table, ".5f"),
 )
 page.finding(
-    f"On {scatter.idxmax()}, the test R² varies much with the sample. Its 10th "
-    f"and 90th percentiles are {number(scatter.max(), 2)} apart, and the "
-    "criterion above allows a shortfall of only 0.001. So the thesis's single "
-    "run may have been a lucky or an unlucky one, and a shortfall of ours need "
-    "be no real difference.",
+    f"On {scatter.idxmax()}, the 10th and 90th percentiles are "
+    f"{number(scatter.max(), 2)} apart, where the criterion allows a shortfall "
+    "of 0.001. So the thesis's single run may simply have been a lucky one.",
     holds=scatter.max() > 0.001 and scatter.idxmax() not in added,
 )
 widest = typical_row_gaps["high"].idxmax()
@@ -530,8 +513,7 @@ page.results(
 # %% [markdown]
 # ## What we have learnt
 #
-# We asked whether σ\* belongs to the function or to the network that found it. The perceptrons and
-# the RBF network may answer differently, so we look at each kind's worst function.
+# Does σ\* belong to the function, or to the network that found it?
 
 # %%
 picked = to_function.max()
@@ -539,12 +521,9 @@ refined = allocations.gaps_from(readings[REFINED]["sigmas"], "true").max()
 
 # %% tags=["hide-input"]
 page.finding(
-    "It belongs to the function. On the median sample, the perceptrons miss the "
-    f"function's σ* by at most {per_cent(picked[['mlp1', 'mlp2']].max())}. The "
-    f"RBF network misses it by up to {per_cent(picked['rbf'])} with picked "
-    f"centres, and by up to {per_cent(refined['rbf'])} once they are refined. "
-    "All of that is less than the gap that another choice of rows can make, "
-    f"{per_cent(worst['rows'])}, which no better network could remove.",
+    "It belongs to the function. The networks miss the function's σ* by less "
+    "than another choice of rows can move it, so what limits σ* here is the "
+    "size of the sample, which no better network could mend.",
     holds=max(*picked, *refined) < min(0.02, worst["rows"]),
 )
 

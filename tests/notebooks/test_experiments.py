@@ -58,8 +58,11 @@ def test_good_networks_find_the_function(read):
     found = read("g2", hidden_two=[5, 5], epochs_one=100, epochs_two=100, starts=2, rows=200)
     assert found.results["gap_to_function"] < 0.05
     assert found.results["error_of_first_order_variance"] < 0.01
-    assert not withheld(found, "no draw beats")
     assert withheld(found, "sizes")  # one factor compares none
+
+
+def test_no_draw_on_the_budget_beats_the_optimum_of_any_network(read):
+    assert "no draw beats" in read("g1", **TOO_WEAK).text
 
 
 @pytest.mark.parametrize("split", [{"rows": 1}, {"train_share": 0.9999}])
@@ -113,7 +116,8 @@ def test_the_recorded_gap_is_the_one_that_the_summaries_judge(run_chapter):
 
 
 def test_the_refinement_table_gives_each_reading_its_own_gap(read, run_chapter):
-    in_table = dict(re.findall(r"\| Servo \| (.+?) \|.* (\S+) \|", read("servo").text))
+    text = read("experiment", dataset="servo").text
+    in_table = dict(re.findall(r"\| Servo \| (.+?) \|.* (\S+) \|", text))
     for reading, gap in run_chapter("servo", **SMALL)["found"].readings.gaps.items():
         assert float(in_table[reading]) == pytest.approx(100 * gap.item(), rel=0.01)
 
@@ -144,11 +148,24 @@ def test_regressors_added_to_g1_stand_beside_the_three(run_chapter):
     labels = [text.get_text().strip() for text in legend.get_texts()]
     assert labels[3:] == [r"_\$x^\$ <b>", "keep_servo", style.name("true")]
     assert len({line.get_color() for line in legend.get_lines()}) == 6
-    for drawn in (
-        thesis_figures.scatter(found.fit.predictions, found.fit.data, errors=False),
-        thesis_figures.changes(found.rows, "rows"),
+    drawn = thesis_figures.scatter(found.fit.predictions, found.fit.data, errors=False)
+    assert sum(axes.get_visible() for axes in drawn.axes) == 10
+    for drawn, series in (
+        (thesis_figures.changes(found.rows, "rows"), 5),
+        (thesis_figures.linearisation(found.noise.ratios, 0.1), 5 + 3),  # and the kinds of noise
     ):
-        assert sum(axes.get_visible() for axes in drawn.axes) % 5 == 0
+        drawn.draw_without_rendering()
+        assert len(drawn.legends[0].get_texts()) == series
+
+
+def test_two_inputs_share_a_mark_and_the_tasks_share_an_axis(run_chapter):
+    found = run_chapter("g2", **SMALL | {"rows": 100, "repeats": 2})["found"]
+    (rows,), (sizes,) = (thesis_figures.changes(one, "").axes for one in (found.rows, found.sizes))
+    marks = [x for line in rows.lines if line.get_linestyle() == "None" for x in line.get_xdata()]
+    assert len(marks) == 3 * 3  # for each network: test rows, combined rows and a new repeat
+    assert max(marks) >= 100 * found.rows.largest.max()
+    assert rows.get_xscale() == "log"
+    assert rows.get_xlim() == sizes.get_xlim()
 
 
 def test_coverage_grows_with_the_budget(read_page):
