@@ -172,7 +172,8 @@ page.finding(
 
 # %% [markdown]
 # So to compare inputs, read σ\* relative to their standard deviations, and do not rank two whose
-# bars overlap.
+# bars overlap, since another split could swap them. The formula itself is not at fault: σ\* is
+# still the best allocation in whichever units it was given.
 #
 # ## Do we get the thesis's ranking?
 #
@@ -281,7 +282,20 @@ page.finding(
     holds=found.rows.move < 0.1
     and 2 * found.rows.move < found.sizes.move < 2 * found.sizes.luck,
 )
+
+# %% [markdown]
+# The first-order variance [(3.3)](derivation.py#eq-3-3), on which the formula rests, is safest when
+# the noise is small beside the range of the data.
+
+# %% tags=["hide-input"]
 exhibits.linearisation(found.noise, shown=False)
+widest = found.allocation.widest["relative"]
+page.finding(
+    "The noise is small indeed. No fit gives any input more than "
+    f"{per_cent(widest)} of its standard deviation, and the tangent plane errs "
+    f"by only {per_cent(found.noise.error)}.",
+    holds=widest < 0.2 and found.noise.error < found.noise.tolerance,
+)
 
 # %% [markdown]
 # ## Exercises

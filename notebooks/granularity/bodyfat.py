@@ -107,9 +107,9 @@ page.finding(
 # ## Is correlation to blame?
 #
 # A [network](g1.py#three-networks) may lean on the hip or on the thigh and predict equally well.
-# Whichever it neglects gets a slope near zero, and hence a large σ\*. If so, the inputs that the
-# others can best stand in for should move the most. We measure that by the R² of a linear fit on
-# the other twelve.
+# Whichever it neglects gets a slope near zero, and hence a large σ\*, which buys tighter tolerances
+# for all the others. If that is what happens, the inputs that the others can best stand in for
+# should move the most. We measure that by the R² of a linear fit on the other twelve.
 
 # %%
 inflation = np.diag(np.linalg.inv(fits[0].data.X.corr()))
@@ -145,8 +145,8 @@ page.finding(
 # ## What stays the same?
 #
 # The thesis also sees the rankings differ, but finds that their extremes stay. Age and weight (its
-# inputs 1 and 2) always get large σ\*, it says, and height, neck, abdomen, biceps and wrist get
-# small ones.
+# inputs 1 and 2) always get large σ\*, it says, and height, neck, abdomen, biceps and wrist (3, 4,
+# 6, 11 and 13) get small ones.
 
 # %% tags=["hide-input"]
 exhibits.refinement(found.readings, shown=False)
@@ -266,7 +266,18 @@ page.finding(
     and found.sizes.move > 2 * found.rows.move
     and found.sizes.luck > 2 * found.rows.move,
 )
+
+# %% [markdown]
+# A neglected input gets a wide σ\*, and wide noise is what breaks the first-order variance
+# [(3.3)](derivation.py#eq-3-3).
+
+# %% tags=["hide-input"]
 exhibits.linearisation(found.noise, shown=False)
+page.finding(
+    "This budget is tight enough to escape that, with an error of "
+    f"{per_cent(found.noise.error)} at worst.",
+    holds=found.noise.error < found.noise.tolerance,
+)
 
 # %% [markdown]
 # ## References

@@ -87,6 +87,12 @@ found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
 exhibits.fit("thesis-table-4-8", found.fit)
+page.finding(
+    "The RBF network predicts worst on the test rows. Still, each of the "
+    "thesis's three scores lies within the range of our splits.",
+    holds=found.fit.summary["test"].idxmin() == "rbf"
+    and len(found.fit.reproduced) == 3,
+)
 exhibits.scatter("thesis-fig-4-30", found.fit)
 
 # %% [markdown]
@@ -99,9 +105,11 @@ exhibits.scatter("thesis-fig-4-30", found.fit)
 exhibits.allocation("thesis-fig-4-31", found.allocation)
 
 # %% [markdown]
-# Where the RBF network's mark lies far to the right of the perceptrons', blindness would mean that
-# the input's range is small beside the spread. The converse need not hold: an input that predicts
-# as strongly as the number of rooms (RM) can be picked up with very large output weights.
+# Look at NOX, and at CHAS, which is 1 for a tract on the Charles River and 0 elsewhere. If the RBF
+# network is generous to an input out of blindness, that input's range should be small beside the
+# spread, and its σ\* then describes the network and not the houses. The converse need not hold: an
+# input that predicts as strongly as the number of rooms (RM) can be picked up with very large
+# output weights.
 
 # %%
 X, sigma = fits[0].data.X, found.allocation.sigma

@@ -14,7 +14,8 @@
 # here, if anywhere, they should agree.
 #
 # They need not. Add the ripple $0.01\sin 100x$ to the line $y = x$. No prediction moves by more
-# than 0.01, but the slope becomes $1 + \cos 100x$, whose mean square is 1.5 instead of 1.
+# than 0.01, but the slope becomes $1 + \cos 100x$, whose mean square is 1.5 instead of 1. A score
+# of predictions hardly sees what σ\* depends on.
 #
 # The 1,199 rows record an engine's torque against its fuel rate and speed, in unstated units. They
 # have no open licence, so we download them and do not republish them. We could not check that this

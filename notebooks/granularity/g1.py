@@ -34,7 +34,7 @@
 # $\sigma_1^* = 0.058$ and $\sigma_2^* = 0.116$.
 #
 # This chapter writes out every step of the experiment, which the next ten repeat on other data. In
-# all of them, the networks' sizes, the RBF spread and ε default to the thesis's. The other settings
+# all of them, the networks' sizes, the `spread` and ε default to the thesis's. The other settings
 # are ours.
 
 # %% tags=["hide-input"]
@@ -138,9 +138,10 @@ exhibits.surface("thesis-fig-4-1", g1, box, data)
 # ## Three networks
 #
 # The thesis fits [three kinds of network](background.py): perceptrons with one and two hidden
-# layers, and a radial basis function (RBF) network. Each perceptron keeps the best of `starts`
-# random starts. The data has no noise, so we need not stop training early. Any scikit-learn
-# regressor that you add to `networks` joins them in the tables and figures.
+# layers, and a radial basis function (RBF) network, which the code calls `mlp1`, `mlp2` and `rbf`.
+# Each perceptron keeps the best of `starts` random starts. The data has no noise, so we need not
+# stop training early. Any scikit-learn regressor that you add to `networks` joins them in the
+# tables and figures.
 
 # %%
 networks = {
@@ -159,7 +160,8 @@ experiment = Experiment(dataset, networks, epsilon, train_share, rows, epochs_rb
 
 # %% [markdown]
 # We score a fit by R², which is 1 less the mean squared error over the target's variance. It is 1
-# for a perfect fit, and 0 for predicting the mean.
+# for a perfect fit, and 0 for predicting the mean. The helper `seeded` copies a network and sets
+# its `random_state`.
 
 
 # %%
@@ -188,8 +190,11 @@ for name, model in {**models, "true": g1}.items():
 # ## How much is luck?
 #
 # The thesis reports one run. We make several *repeats*, each with a new sample and new random
-# starts, and give their medians. Our tables add the squared correlation of predicted and observed
-# values, which is what the thesis may have meant by R².
+# starts, and give their medians. The helper `trained` fits a network and saves it for later
+# chapters, a `Fit` holds it with its rows, and `records` sums up the results.
+#
+# Our tables add the squared correlation of predicted and observed values, which is what the thesis
+# may have meant by R².
 
 # %%
 fits = []
@@ -201,7 +206,16 @@ for repeat in range(repeats):
         fits.append(Fit(experiment, name, repeat, model, table, train, test))
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-1", records.of_fits(fits))
+fitted = records.of_fits(fits)
+exhibits.fit("thesis-table-4-1", fitted)
+scores = fitted.summary
+page.finding(
+    "All three networks fit closely, but the RBF network falls short of the "
+    "thesis's. The last column hardly differs from the test R², so the meaning "
+    "of R² does not explain that.",
+    holds=fitted.worst > 0.99
+    and scores.loc["rbf", "test_correlation"] < scores.loc["rbf", "thesis_test"],
+)
 
 # %% [markdown]
 # ## Do the networks find the answer?
@@ -279,8 +293,13 @@ page.finding(
 #
 # The thesis says that $g_1$ is slower along $x_1$, which therefore gets the larger σ. The principle
 # is right, but the labels seem to have been swapped: by hand, $\sigma_1/\sigma_2$ is 0.5. We record
-# such a slip as an *erratum*, and do not count it against the thesis. Here is [how a claim is
-# judged](../../book/verdicts.md#how-a-claim-is-judged).
+# such a slip as an *erratum*, and do not count it against the thesis. A rerun that finds a ratio
+# above 1 has a poor network or too few rows, and does not vindicate the labels.
+#
+# Each box like the one below holds a claim and [our verdict on
+# it](../../book/verdicts.md#how-a-claim-is-judged). Where [a criterion was
+# changed](../../book/verdicts.md#criteria-that-changed) after a result was known, as here, we also
+# judge by the first one.
 
 # %% tags=["claims", "hide-input"]
 G1_ORDER = {
@@ -412,7 +431,8 @@ page.finding(
 # Networks of different sizes have quite different weights, but if they have learnt the same
 # function they have the same slopes. We train smaller and larger perceptrons, and RBF networks with
 # narrower and wider units. The thesis shows its choices only in figures that we lack, so the
-# `factors` are ours.
+# `factors` are ours. A model for which `size_of` finds neither layers nor a spread sits this task
+# out.
 
 
 # %%
@@ -458,10 +478,11 @@ outputs = granular.sample(X[train], draws, random_state=seed)  # rows × draws
 sampled = outputs.var(axis=1, ddof=1).mean() / best.variance
 
 # %% [markdown]
-# The approximation must give way as the noise grows, so we scale all the σ together. The same draws
-# go through each network and its tangent plane, which cancels most of the sampling error. A sine is
-# bounded, so wide noise should move it less than the plane says. In the figure, the vertical line
-# is our budget, and the grey band marks an error of 10 %.
+# The approximation must give way as the noise grows, so we scale all the σ together, for normal,
+# uniform and Laplace noise. The same draws go through each network and its tangent plane, which
+# cancels most of the sampling error. A sine is bounded, so wide noise should move it less than the
+# plane says. In the figure, the vertical line is our budget, and the grey band marks an error of
+# 10 %.
 
 # %%
 ratios = linearisation.variance_ratios(fits, draws=draws, seed=seed)

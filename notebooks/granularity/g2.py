@@ -89,6 +89,10 @@ function, data = experiment.function, fits[0].data
 # %% tags=["hide-input"]
 exhibits.surface("thesis-fig-4-6", function.predict, function.box, data)
 exhibits.fit("thesis-table-4-2", found.fit)
+page.finding(
+    "All three draw the bowl almost exactly, as the thesis's did.",
+    holds=found.fit.worst > 0.9999,
+)
 exhibits.allocation("thesis-fig-4-7", found.allocation)
 exhibits.refinement(found.readings, shown=False)
 page.finding(

@@ -138,13 +138,24 @@ exhibits.perturbation("thesis-fig-4-13", found.perturbed)
 exhibits.rows("thesis-fig-4-14", found.rows)
 exhibits.sizes("thesis-fig-4-15", found.sizes)
 exhibits.refinement(found.readings, shown=False)
-exhibits.linearisation(found.noise, shown=False)
 page.finding(
     f"No filled mark lies beyond {per_cent(found.rows.moves['change'].max())} "
     f"for other rows, or {per_cent(found.sizes.moves['change'].max())} for other "
     f"sizes. That is nothing beside the factor of {number(x1 / x2, 2)} between "
     "the inputs.",
     holds=found.rows.largest.max() < 0.05 and found.sizes.largest.max() < 0.05,
+)
+
+# %% [markdown]
+# The valley is also sharply curved along $x_2$, which might spoil the first-order variance
+# [(3.3)](derivation.py#eq-3-3). But that is the input to which σ\* gives little noise.
+
+# %% tags=["hide-input"]
+exhibits.linearisation(found.noise, shown=False)
+page.finding(
+    "Real noise through the networks gives the first-order variance, to within "
+    f"{per_cent(found.noise.error)}.",
+    holds=found.noise.error < found.noise.tolerance,
 )
 
 # %% [markdown]

@@ -135,7 +135,6 @@ exhibits.perturbation("thesis-fig-4-18", found.perturbed)
 exhibits.rows("thesis-fig-4-19", found.rows)
 exhibits.sizes("thesis-fig-4-20", found.sizes)
 exhibits.refinement(found.readings, shown=False)
-exhibits.linearisation(found.noise, shown=False)
 page.finding(
     f"Other rows move σ* by about {per_cent(found.rows.move)}, further than a "
     "new repeat and far further than another size. That is a weakness of the "
@@ -144,6 +143,19 @@ page.finding(
     holds=10 * found.sizes.move < found.rows.move
     and found.rows.luck < found.rows.move
     and max(found.rows.largest.max(), found.sizes.largest.max()) < 0.1,
+)
+
+# %% [markdown]
+# The ridge should also break the first-order variance [(3.3)](derivation.py#eq-3-3), once the noise
+# in $x_1$ is no longer small beside its width.
+
+# %% tags=["hide-input"]
+exhibits.linearisation(found.noise, shown=False)
+page.finding(
+    f"That first happens at ε = {number(found.noise.fails_at.min(), 1)}, far "
+    "above our budget.",
+    holds=found.noise.error < found.noise.tolerance
+    and found.noise.fails_at.min() > epsilon + 2,
 )
 
 # %% [markdown]

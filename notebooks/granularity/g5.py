@@ -86,6 +86,11 @@ found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
 exhibits.fit("thesis-table-4-5", found.fit)
+page.finding(
+    "Each fits at least as well as the thesis's, so we can take its slopes "
+    "seriously.",
+    holds=(found.fit.summary.dropna().eval("test >= thesis_test")).all(),
+)
 exhibits.allocation("thesis-fig-4-21", found.allocation)
 x1, x2, x3 = found.allocation.sigma.loc["mlp1"]
 page.finding(

@@ -98,7 +98,7 @@ page.figure(
 #
 # The rows are split at random, so a test row usually has its neighbours in time among the training
 # rows. The scores thus measure how well a [network](g1.py#three-networks) fills in between states
-# that it has seen.
+# that it has seen, and not a forecast of the far future.
 
 # %%
 assert dataset == "mackey_glass", "for other data, run experiment.py"
@@ -116,6 +116,12 @@ found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 # %% tags=["hide-input"]
 exhibits.fit("thesis-table-4-12", found.fit)
 exhibits.scatter("thesis-fig-4-50", found.fit)
+unexplained = 1 - found.fit.summary["train"]
+page.finding(
+    "The RBF network's errors are much the widest, on its training rows too, so "
+    "it is not overfitting but failing to fit.",
+    holds=unexplained["rbf"] > 2 * unexplained[["mlp1", "mlp2"]].max(),
+)
 
 # %% [markdown]
 # ## An RBF network that is really a polynomial
@@ -147,8 +153,8 @@ page.results(centres_used=(used, "Centres used by the RBF network"))
 exhibits.refinement(found.readings)
 refined, _ = (r2.query("network == 'rbf'") for r2 in found.readings.r2.values())
 page.finding(
-    "The refined network matches the published R², which speaks for that "
-    "reading.",
+    "The refined network matches the published R², which is some evidence that "
+    "the thesis trained its own that way.",
     holds=abs(refined["test"] - refined["thesis_test"]).median() < 2e-4,
 )
 

@@ -60,7 +60,8 @@ seed: Seed = 0  # seeds splits, starts and noise
 # ## The experiments
 #
 # We gather the six chapters' experiments, with the RBF network both [picked and
-# refined](g1.py#two-ways-to-train-the-rbf-network).
+# refined](g1.py#two-ways-to-train-the-rbf-network). A set that you add gets its settings by the
+# rules in `experiment.py`.
 
 # %%
 experiments, missing = settings.experiments(datasets, effort)
@@ -156,6 +157,16 @@ def first_order_holds(ratios):
 
 page.claim(**REAL_LINEARISATION, verdict=verdict_of(first_order_holds, "ratios"))
 
+# %% tags=["hide-input"]
+errors = readings[PICKED]["ratios"].eval("error = abs(ratio - 1)")
+too_wide = set(errors.query("error > 0.1")["dataset"])
+page.finding(
+    "The tangent plane fails on Servo and Mackey-Glass, the two sets whose "
+    "budgets are widest, and is good on the rest.",
+    holds=too_wide == set(budgets["max"].nlargest(2).index)
+    and too_wide == {"servo", "mackey_glass"},
+)
+
 # %% [markdown]
 # ## Do our networks fit as well as the thesis's?
 #
@@ -245,6 +256,16 @@ page.claim(
     ),
 )
 
+# %% tags=["hide-input"]
+refined, picked = (each_within(one["r2"]) for one in readings.values())
+page.finding(
+    f"Our ranges hold {refined.sum()} of the {len(refined)} published values "
+    f"with refined RBF networks, and {picked.sum()} with picked ones. The first "
+    "is enough, and the second is not.",
+    holds=[within_our_splits(one["r2"]).verdict for one in readings.values()]
+    == ["holds", "does not hold"],
+)
+
 # %% [markdown]
 # ## How far the allocations differ
 #
@@ -273,10 +294,12 @@ page.results(
 )
 
 # %% [markdown]
-# The thesis expects the trouble to fade on the two sets that it fits best. For the rows we keep
-# [the functions' limit and control](synthetic_summary.py#how-far-the-allocations-differ). The
-# splits share their rows, so a verdict's interval covers the luck of a split, and not that of the
-# data set.
+# A network can predict well with wrong slopes, since many combinations of slopes fit the same rows.
+# The thesis expects the trouble to fade on the two sets that it fits best, and the choice of rows
+# to matter little there. For the rows we keep [the functions' limit and
+# control](synthetic_summary.py#how-far-the-allocations-differ). The splits share their rows, so [a
+# verdict's interval](../../book/verdicts.md#how-a-claim-is-judged) covers the luck of a split, and
+# not that of the data set.
 
 
 # %% tags=["claims", "hide-input"]
@@ -346,9 +369,9 @@ page.claim(**CLOSE_FITS_ROWS, verdict=verdict_of(rows_agree, "by_rows"))
 # 1. An input in large numbers [gets a large σ\* under any network](auto_mpg.py). So we divide each
 #    σ\* by its input's standard deviation.
 # 2. An RBF network on raw inputs [hardly sees those in small numbers](boston.py). So we fit it
-#    again on inputs scaled to $[0, 1]$, with the typical distance between two rows as its spread.
-#    Engine's inputs are scaled already and those of Mackey-Glass share a unit, so these stay as
-#    they are.
+#    again on inputs scaled to $[0, 1]$, with as many centres and the typical distance between two
+#    rows as its spread. Engine's inputs are scaled already and those of Mackey-Glass share a
+#    unit, so these stay as they are.
 
 
 # %%
@@ -425,11 +448,11 @@ in_units, halfway, unit_free = (
 turned = halfway.index[halfway["estimate"] < 1]
 mended = turned[unit_free["estimate"][turned] > 1]
 page.finding(
-    "On the left, the extremes keep their order on every set, but that is "
-    "partly the work of the units. In the middle, one network turns another's "
-    f"extremes round on {listed(turned)}. On the right, scaling mends that on "
-    f"{listed(mended)}, which points to the RBF network's raw inputs as the "
-    "cause.",
+    "On the left, the extremes keep their order on the median split of every "
+    "set, but that is partly the work of the units. In the middle, one network "
+    f"turns another's extremes round on {listed(turned)}. On the right, scaling "
+    f"lifts the median above 1 on {listed(mended)}, which points to the RBF "
+    "network's raw inputs as the cause.",
     holds=in_units["estimate"].min() > 1 and len(mended) > 0,
 )
 page.results(
@@ -441,7 +464,9 @@ page.results(
 
 # %% [markdown]
 # Only a contrast that is free of units can show the method to be consistent, so the verdict rests
-# on the right panel. The control hands each network's values to the inputs at random.
+# on the right panel. We chose that after seeing results. Our first criterion, which the box also
+# reports, stayed in the data's units. The control hands each network's values to the inputs at
+# random.
 
 
 # %% tags=["claims", "hide-input"]
@@ -499,10 +524,10 @@ with_raw_inputs = verdict_of(extremes_survive, "sigmas")
 open_sets = unit_free.query("low <= 1")
 reversals = 1 / unit_free["low"]
 page.finding(
-    f"The order is clearly kept on {len(unit_free) - len(open_sets)} of the "
-    f"{len(unit_free)} sets. On the rest we cannot tell, and on "
-    f"{reversals.idxmax()} the interval allows a reversal by a factor of "
-    f"{number(reversals.max(), 2)}.",
+    "The order is clearly kept under both readings on "
+    f"{len(unit_free) - len(open_sets)} of the {len(unit_free)} sets. On the "
+    f"rest we cannot tell, and on {reversals.idxmax()} one reading allows a "
+    f"reversal by a factor of {number(reversals.max(), 2)}.",
     holds=0 < len(open_sets) < len(unit_free) and (open_sets["high"] > 1).all(),
 )
 page.results(

@@ -81,17 +81,23 @@ fits = fit_networks(experiment, repeats=repeats, seed=seed)
 found = examine(fits, factors, distribution, draws, seed)  # all the steps of g1
 
 # %% tags=["hide-input"]
-exhibits.fit("thesis-table-4-10", found.fit)
+exhibits.fit("thesis-table-4-10", found.fit, spread=True)
 exhibits.scatter("thesis-fig-4-40", found.fit)
 
 # %% [markdown]
-# A few systems are very slow, so a split's R² depends much on whether they fall among its test
-# rows.
+# Most systems are quick, but a few are very slow. So a split's R² depends much on whether those
+# fall among its test rows, and the dots of the repeats can lie far apart.
 #
 # ## Which of the four σ\* mean something?
 
 # %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-41", found.allocation)
+page.finding(
+    "Every network singles out pgain, and gives the other three inputs several "
+    "times as much.",
+    holds=found.allocation.sigma.drop(columns="pgain").min(axis=None)
+    > 2 * found.allocation.sigma["pgain"].max(),
+)
 
 # %% [markdown]
 # A controller's setting could really be a little off, but there is no motor between B and C. So the

@@ -51,7 +51,8 @@ seed: Seed = 0  # seeds samples, starts and noise
 # ## The experiments
 #
 # Each function goes through [the steps of g1](g1.py) with its own chapter's settings, under [both
-# readings](g1.py#two-ways-to-train-the-rbf-network) of the RBF network.
+# readings](g1.py#two-ways-to-train-the-rbf-network) of the RBF network. A function that you add
+# gets its settings by the rules in `experiment.py`.
 
 # %%
 if others := set(datasets) - set(FUNCTIONS):
@@ -147,7 +148,8 @@ page.results(lowest_test_r2=(test_r2.min(), "Lowest median test R²"))
 #
 # Networks that are each within 2 % of the function cannot differ by more than
 # $1.02^2 - 1 \approx 4\,\%$. So we count only their agreement with the function as a main claim.
-# The choice of rows is a second one, since it would move even the function's σ\*.
+# The choice of rows is a second one, since a mean over few rows is noisy and would move even the
+# function's σ\*.
 #
 # Agreement would mean little if anything agreed, so both have a control. For the networks, we fit
 # RBF networks to shuffled targets. For the rows, we swap the test rows for those with the lowest
@@ -286,10 +288,12 @@ page.claim(**SYNTHETIC_SIZE, verdict=verdict_of(sizes_agree, "by_size"))
 by_sample = allocations.median_network(by_rows)
 least_steady = by_sample.idxmax()[0]
 page.finding(
-    f"Every network is within {per_cent(to_function.max(axis=None))} of the "
-    "function on the median sample. The rows stay within their limit on the "
-    f"median sample too, but on one sample of {least_steady} they open a gap of "
-    f"{per_cent(by_sample.max())}, which leaves that claim undecided.",
+    "On the median sample, every network is within "
+    f"{per_cent(to_function.max(axis=None))} of the function, and the rows stay "
+    "within their limit, which is all that we first asked. But on one sample of "
+    f"{least_steady} the rows open a gap of {per_cent(by_sample.max())}. Under "
+    "the rule on intervals, which we added later, that leaves their claim "
+    "undecided.",
     holds=to_function.max(axis=None) <= 0.02
     and worst["rows"] <= 0.1 < by_sample.max()
     and repeats <= 5,
@@ -382,8 +386,9 @@ for claim, test in (FASTER_SMALLER, faster_gets_less), (G345_ORDER, as_stated):
 # ## The disturbed optimum, and the tangent plane
 #
 # The thesis takes the rising curve of [task 1](g1.py#task-1-disturb-the-optimum) to bear out the
-# optimum, so our control is the same curve around a σ that is not optimal. We also test its
-# assumption that the first-order variance [(3.3)](derivation.py#eq-3-3) is close to the true one.
+# optimum, so our control is the same curve around a σ that is not optimal. A test that its control
+# passes too can only be inconclusive. We also test the assumption that the first-order variance
+# [(3.3)](derivation.py#eq-3-3) is close to the true one.
 
 
 # %% tags=["claims", "hide-input"]
@@ -461,8 +466,10 @@ def fits_as_closely(r2):
 page.claim(**SYNTHETIC_FIT, verdict=verdict_of(fits_as_closely, "r2"))
 
 # %% [markdown]
-# A handful of samples says little about a skewed distribution. Picked RBF networks are cheap, so we
-# look at many more samples, although the verdicts do not use them.
+# A picked RBF network has no random start, but its fit varies with the sample, for instance with
+# how well that covers the edges of the box. A handful of samples says little about a skewed
+# distribution. These fits are cheap, so we look at many more samples, although the verdicts do not
+# use them.
 
 # %%
 rbf_only = [experiment.only("rbf") for experiment in experiments]
