@@ -282,3 +282,7 @@ page.say(
 #
 # - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
 #   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Levenberg, K. (1944). *A Method for the Solution of Certain Non-Linear Problems in Least
+#   Squares*. Quarterly of Applied Mathematics 2(2), 164–168.
+# - Marquardt, D. W. (1963). *An Algorithm for Least-Squares Estimation of Nonlinear Parameters*.
+#   Journal of the Society for Industrial and Applied Mathematics 11(2), 431–441.

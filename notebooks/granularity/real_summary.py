@@ -698,3 +698,5 @@ page.finding(
 #
 # - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
 #   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Mackey, M. C. and Glass, L. (1977). *Oscillation and Chaos in Physiological Control Systems*.
+#   Science 197, 287–289.
