@@ -14,7 +14,8 @@ def network(alt: str, layers: Mapping[str, Sequence[str]], weights: Sequence[str
 
     `weights` names one connection between each pair of layers.
     """
-    figure, (axes,) = style.panels(alt, 1, 1, 3.3)
+    top = (max(map(len, layers.values())) - 1) / 2  # the height of the highest unit
+    figure, (axes,) = style.panels(alt, 1, 1, 1 + 1.15 * top)
     units = []
     for x, (title, labels) in enumerate(layers.items()):
         ys = (len(labels) - 1) / 2 - np.arange(len(labels))
@@ -29,7 +30,7 @@ def network(alt: str, layers: Mapping[str, Sequence[str]], weights: Sequence[str
         )
         for y, label in zip(ys, labels, strict=True):
             axes.text(x, y, "⋮" if label == "…" else label, ha="center", va="center", zorder=4)
-        axes.text(x, 2.65, title, ha="center")
+        axes.text(x, top + 0.65, title, ha="center")
     for k, (left, right) in enumerate(pairwise(units)):
         for ends in product(left, right):
             axes.plot(*np.transpose(ends), color="#C4C4C4", linewidth=0.8)
@@ -44,6 +45,6 @@ def network(alt: str, layers: Mapping[str, Sequence[str]], weights: Sequence[str
                 va="center",
                 bbox={"fc": "white", "ec": "none", "pad": 2},
             )
-    axes.set(xlim=(-0.3, len(layers) - 0.7), ylim=(-2.6, 3.1))
+    axes.set(xlim=(-0.3, len(layers) - 0.7), ylim=(-top - 0.6, top + 1.1))
     axes.axis("off")
     return figure

@@ -6,9 +6,8 @@
 # %% [markdown]
 # # Networks and granules
 #
-# The thesis (Akhoundi, 2014) asks how much error each input of a neural network may have. Before we
-# can answer, we need to know which networks it uses, and what it means by making them *granular*.
-# This chapter covers both, following the thesis's chapter 2 and section 3.1.
+# Which networks does the thesis (Akhoundi, 2014) use, and what does it mean by making them
+# *granular*? We follow its chapter 2 and section 3.1.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -57,7 +56,8 @@ page.figure(
 #
 # Training looks for the weights $w$ that make the sum of squared errors least. Let $r$ list the
 # network's errors on the training rows, and let the Jacobian $J$ hold their derivatives with
-# respect to the weights. The Levenberg-Marquardt method takes the step
+# respect to the weights. The Levenberg-Marquardt method (Levenberg, 1944; Marquardt, 1963) takes
+# the step
 #
 # $$ w \leftarrow w - (J^\top J + \mu\,\mathbb{1})^{-1} J^\top r . $$
 #
@@ -69,13 +69,12 @@ page.figure(
 #
 # ## Radial basis function (RBF) networks
 #
-# The thesis's third network is built differently. Each unit of a *radial basis function* network
-# has a centre $c$, and responds to the input's distance from it with a bell curve:
+# In the thesis's third network, a *radial basis function* network, each unit has a centre $c$, and
+# responds to the input's distance from it with a bell curve:
 #
 # $$ \phi(x) = 2^{-\|x - c\|^2/\text{spread}^2} . $$
 #
-# The *spread* sets the width of the bell. At that distance from the centre, the response has fallen
-# to a half.
+# The *spread* is the distance from the centre at which the response has fallen to a half.
 
 # %% tags=["hide-input"]
 bells = [r"$\phi_1$", r"$\phi_2$", r"$\phi_3$", "…", r"$\phi_h$"]
@@ -96,18 +95,16 @@ page.figure(
 # the training rows, each time taking the one that lowers the error most (Chen, Cowan and Grant,
 # 1991).
 #
-# The two kinds of unit differ in reach. A tanh unit divides the whole input space along a plane. A
-# bell fades within a few spreads of its centre, so an RBF network tends to need more units, and it
-# knows little where data is thin. Its distances also mix quantities as unlike as pounds and
-# seconds, which will matter on real data.
+# A tanh unit divides the whole input space along a plane, but a bell fades within a few spreads of
+# its centre. So an RBF network tends to need more units, and it knows little where data is thin.
+# Its distances also mix quantities as unlike as pounds and seconds, which will matter on real data.
 #
 # ## Information granules
 #
 # An *information granule* is a set of values that we choose not to tell apart (Pedrycz, 2013).
 # "Between 19 and 21 degrees" is one. It can be an interval, a fuzzy set or, as in the thesis, a
 # random variable: the input $x_i$ becomes a random $X_i$, with the mean $x_i$ and the standard
-# deviation $\sigma_i$. A narrow granule is called *specific*. (In this literature, "high
-# granularity" also means narrow granules. We avoid the phrase and speak of σ.)
+# deviation $\sigma_i$. A narrow granule is called *specific*, or of high granularity.
 #
 # If the inputs are granules, so is the output, and the model then admits that it is not exact. That
 # helps when a model is borrowed from a related problem, or when the process drifts, since widening
@@ -120,37 +117,29 @@ page.figure(
 # | **numeric inputs** | an ordinary network | [Part III](weights.py); Song and Pedrycz (2013) |
 # | **granular inputs** | **the thesis** | both at once |
 #
-# A granular network can be trained as such from the start, or made from an ordinary one that is
-# already trained. The thesis takes the second road, as do Song and Pedrycz (2013), whose work is
-# closest to it. They turn weights into intervals, and search for widths with which the output's
-# interval most often contains the target. The thesis turns inputs into random variables, aims at a
-# narrow output, and needs no search.
+# The thesis makes its granular network from an ordinary one that is already trained, as do Song and
+# Pedrycz (2013). They turn weights into intervals, and search for widths with which the output's
+# interval most often contains the target. The thesis aims at a narrow output instead, and needs no
+# search.
 #
 # ## Ways to share the uncertainty
 #
-# Suppose that the total uncertainty of the inputs is given. The thesis calls a way of sharing it
-# out a *protocol*, and sorts them as follows.
+# The thesis calls a way of sharing out the total uncertainty a *protocol*. A *random* one is the
+# baseline that any method should beat, and a *uniform* one gives every input the same σ. Its own
+# lets the σ differ, and uses symmetric granules, which have only a width to choose and no skew.
 #
-# - A **random** allocation is the baseline that any method should beat.
-# - A **uniform** allocation gives every input the same σ (the word has nothing to do with the
-#   uniform distribution). A **non-uniform** one lets them differ, and so has something to optimise.
-# - **Symmetric** granules, such as normal, uniform or Laplace ones, have only a width to choose.
-#   **Asymmetric** ones also have a skew.
-#
-# The thesis's own protocol is non-uniform and symmetric. Equal σ make little sense for inputs in
-# different units, so we add a fairer baseline, in which each σ is in proportion to that input's
-# standard deviation in the data.
+# Equal σ make little sense for inputs in different units, so we add a fairer baseline, in which
+# each σ is in proportion to that input's standard deviation in the data.
 #
 # ## Two aims: a narrow output, and one that is right
 #
-# An output granule is judged in two ways. Its **specificity** is how narrow it is, and its
-# **coverage** is how often it contains the true target. The two should pull against each other,
-# since a wider interval is more often right.
+# An output granule's **specificity** is how narrow it is, and its **coverage** is how often it
+# contains the true target.
 #
-# We try that on a small example. We fit a network to half of some noisy rows, and give its inputs
-# more and more total uncertainty, $\varepsilon = \sum_i \ln\sigma_i$. On the other half, we measure
-# the interval that holds the central 90 % of each output granule. Do not expect it to contain 90 %
-# of the targets. The interval knows only of the noise that we put on the inputs, while the targets
+# To see how they are related, we fit a network to half of some noisy rows, and give its inputs more
+# and more total uncertainty, $\varepsilon = \sum_i \ln\sigma_i$. On the other half, we measure the
+# interval that holds the central 90 % of each output granule. Do not expect it to contain 90 % of
+# the targets. The interval knows only of the noise that we put on the inputs, while the targets
 # have noise of their own, and the network has its errors.
 
 # %%
@@ -174,7 +163,7 @@ trade = pd.DataFrame(
 width, coverage = trade["mean width"], trade["coverage"]
 page.table("trade", trade, "The output's intervals on unseen rows.")
 page.finding(
-    "The two aims do pull against each other. As ε rises, the coverage goes from "
+    "The two aims pull against each other. As ε rises, the coverage goes from "
     f"{percent(coverage.iloc[0])} to {percent(coverage.iloc[-1])}, but the "
     f"intervals grow {number(width.iloc[-1] / width.iloc[0], 2)} times as wide.",
     holds=width.is_monotonic_increasing and coverage.is_monotonic_increasing,
@@ -192,6 +181,43 @@ page.results(
 # up](coverage.py) in Part III.
 
 # %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** Fit $g(x) = wx$ to the single row $x = 2$, $y = 6$, from $w = 0$ with $\mu = 1$.
+# What share of the error does one Levenberg-Marquardt step remove? What if $x$ is given in a larger
+# unit, as 0.02?
+
+# %% tags=["solution"]
+removed = []
+for jacobian in (2, 0.02):
+    stepped = 0 - jacobian * (0 - 6) / (jacobian**2 + 1)
+    removed.append(stepped * jacobian / 6)
+assert np.allclose(removed, [0.8, 0.0004], rtol=0.01)
+page.say(
+    "Here J = x, so the step removes the share x²/(x² + μ). That is 80 % in the "
+    "first unit and 0.04 % in the second. One damping cannot suit inputs of unlike "
+    "sizes, which is one reason to scale them before training."
+)
+
+# %% [markdown]
+# **2. Change a cell.** The example's targets are $4x_1 + x_2$ plus noise of standard deviation 0.3.
+# If the network were perfect, which ε would give a coverage of 90 %? Put your answer into the loop.
+
+# %% tags=["solution"]
+draw = np.random.default_rng(0)
+points = draw.uniform(-1, 1, (1000, 2))
+targets = points @ [4, 1] + draw.normal(0, 0.3, 1000)
+matched = gran.allocate([16, 1], epsilon=np.log(0.3**2 / 8))
+perfect = gran.GranularModel(lambda X: X @ [4, 1], matched.sigma)
+below, above = perfect.predict_interval(points, 0.9, n_samples=500)
+assert abs(np.mean((below <= targets) & (targets <= above)) - 0.9) < 0.05
+page.say(
+    "The granule must be as wide as the noise, so its variance must be 0.09. The "
+    "best pair gives the variance 8 at ε = 0, and 8 exp(ε) in general. Hence "
+    "ε = ln(0.09/8) ≈ −4.5: asking for a coverage fixes the budget."
+)
+
+# %% [markdown]
 # ## References
 #
 # - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
@@ -200,6 +226,10 @@ page.results(
 #   for Radial Basis Function Networks*. IEEE Transactions on Neural Networks 2(2), 302–309.
 # - Cybenko, G. (1989). *Approximation by Superpositions of a Sigmoidal Function*. Mathematics of
 #   Control, Signals and Systems 2.
+# - Levenberg, K. (1944). *A Method for the Solution of Certain Non-Linear Problems in Least
+#   Squares*. Quarterly of Applied Mathematics 2(2), 164–168.
+# - Marquardt, D. W. (1963). *An Algorithm for Least-Squares Estimation of Nonlinear Parameters*.
+#   Journal of the Society for Industrial and Applied Mathematics 11(2), 431–441.
 # - Pedrycz, W. (2013). *Granular Computing: Analysis and Design of Intelligent Systems*. CRC Press.
 # - Song, M. and Pedrycz, W. (2013). *Granular Neural Networks: Concepts and Development Schemes*.
 #   IEEE Transactions on Neural Networks and Learning Systems 24(4), 542–553.

@@ -12,11 +12,10 @@
 # $\sigma_i$. If the total uncertainty is fixed, which σ leave the output sharpest? The central
 # result of the thesis (Akhoundi, 2014) is a formula for that optimum, σ\*.
 #
-# We derive it here, following the thesis's sections 3.2 and 3.3. We first say what "sharpest"
-# means, then what "total uncertainty" means, and then solve the problem that results. After each
-# step, a cell has the computer algebra system SymPy work it out independently. Its function
-# `proved` is silent if two expressions are equal, and would otherwise have stopped this book from
-# building. Its twin `agree` does the same for numbers, within a stated tolerance.
+# We derive it here, following the thesis's sections 3.2 and 3.3. After each step, the computer
+# algebra system SymPy works it out independently. The function `proved` is silent if two
+# expressions are equal, and would otherwise have stopped this book from building. Its twin `agree`
+# does the same for numbers, within a stated tolerance.
 
 # %% tags=["hide-input"]
 from functools import cache
@@ -32,7 +31,7 @@ from gran.parameters import Count, Seed
 from gran.report import page
 from gran.report.verdicts import judge, weigh
 from gran.studies.symbolic import agree, proved
-from gran.text import number
+from gran.text import number, per_cent
 
 # %% tags=["parameters"]
 problems: Count = 40  # random problems for the numerical checks
@@ -128,11 +127,10 @@ proved(objective - a[0] * sum(s**2 for s in sigma), excess)
 # programming solver should find the same, and we give it problems with many ties.
 #
 # A box like the one below ends each test in this book. It gives our verdict on a claim of the
-# study, the criterion by which we judged, and what we measured. A claim can *hold*, *hold in part*,
-# *not hold* or be *inconclusive*, by [rules that are the same
-# throughout](../../book/verdicts.md#how-a-claim-is-judged). The box also says how much the claim
-# weighs. A *main claim* is one on which the study's conclusions rest, a *detail* is a remark in
-# passing, and an *erratum* is a slip of the pen that we do not count against the study.
+# study, reached by [rules that are the same
+# throughout](../../book/verdicts.md#how-a-claim-is-judged). A *main claim* is one on which the
+# study's conclusions rest, a *detail* is a remark in passing, and an *erratum* is a slip of the pen
+# that we do not count against the study.
 
 # %% tags=["claims", "hide-input"]
 VARIANCE_BUDGET = {
@@ -188,7 +186,6 @@ page.claim(**VARIANCE_BUDGET, verdict=judge(solver_agrees))
 # $$ \beta = \sigma/\sqrt2 . \tag{3.38} $$
 #
 # SymPy checks that each integrates to 1, has the variance $\sigma^2$ and obeys [(3.14)](#eq-3-14).
-# The cell then shows the three entropies.
 
 # %%
 x, s = sp.symbols("x sigma", positive=True)
@@ -431,8 +428,6 @@ for n in range(2, 6):
 # %% [markdown]
 # ## The algorithm
 #
-# We now have everything that the thesis's method needs.
-#
 # > **Algorithm.** *Given* $M$ rows of inputs with their targets, and a budget ε:
 # >
 # > 1. Set $\alpha = e^\varepsilon$.
@@ -548,12 +543,15 @@ errors = found["error against the optimiser"]
 eigenvalues = found["least eigenvalue of the Hessian"]
 
 # %% tags=["hide-input"]
-page.table(
-    "checks",
-    found.agg(["min", "max"]).T.rename_axis("quantity"),
-    f"Ranges over random problems of two to eight inputs, {problems} in all.",
-)
+page.data("checks", found.agg(["min", "max"]).T.rename_axis("quantity"))
 to_formula = found["error against the formula"].max()
+wrong = found["the same for σ ∝ 1/a"]
+page.finding(
+    f"In {problems} random problems of two to eight inputs, the optimiser ends "
+    f"within a relative {number(errors.max(), 1)} of σ*, and every eigenvalue is "
+    f"positive. The wrong formula is off by {per_cent(wrong.min())} or more.",
+    holds=errors.max() < 1e-3 < wrong.min() and eigenvalues.min() > 0,
+)
 page.results(
     largest_error_against_formula=(to_formula, "Relative error, against (3.31)"),
     largest_error_against_optimiser=(
@@ -614,8 +612,53 @@ page.claim(
 )
 
 # %% [markdown]
-# We have turned the question "how precise must each input be?" into $n$ mean squared exponents and one
-# formula. [The next chapter](gradients.py) finds those exponents for a network.
+# We have turned the question "how precise must each input be?" into $n$ mean squared slopes and one
+# formula. [The next chapter](gradients.py) finds those slopes for a network.
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** Averaging $m_i$ readings of input $i$ gives it the variance $\sigma_i^2 = 1/m_i$.
+# For $a = (16, 1)$, share out ten readings so that $I$ is least. Do both inputs still add the same
+# variance?
+
+# %% tags=["solution"]
+by_readings = {m: 16 / m + 1 / (10 - m) for m in range(1, 10)}
+assert min(by_readings, key=by_readings.get) == 8
+page.say(
+    "Setting the derivative of 16/m + 1/(10 − m) to zero gives eight readings and "
+    "two, in proportion to the slopes. The inputs add the variances 2 and 1/2. "
+    "Equal parts are thus a property of the entropy budget, and not of every budget."
+)
+
+# %% [markdown]
+# **2. By hand.** Of two inputs, a network overstates $a_1$ fourfold. By what factor does its σ\*
+# raise the true $I$ above the least possible?
+
+# %% tags=["solution"]
+misled = gran.allocate([4 * 16, 1], epsilon=0).sigma
+assert np.isclose(misled**2 @ [16, 1] / 8, 1.25)
+page.say(
+    "It halves σ₁² and doubles σ₂², so the two equal terms λ become λ/2 and 2λ. "
+    "The factor is only 1.25, whatever the a are. The optimum is flat, so "
+    "allocations can differ visibly and be almost equally good."
+)
+
+# %% [markdown]
+# **3. Change a cell.** In the cell that checks [(3.3)](#eq-3-3), give $Z_1 Z_2$ the expectation ρ,
+# and see which term appears. Does that correlation move the optimum of $y = 4x_1 + x_2$?
+
+# %% tags=["solution"]
+z1, z2, rho = sp.symbols("Z1 Z2 rho")
+width = sp.Symbol("sigma1", positive=True)
+squared = sp.expand((4 * width * z1 + z2 / width) ** 2)  # on the budget σ₁σ₂ = 1
+correlated = squared.subs({z1**2: 1, z2**2: 1, z1 * z2: rho})
+assert sp.solve(correlated.diff(width), width) == [sp.Rational(1, 2)]
+page.say(
+    "The variance gains the term 2ρg₁g₂σ₁σ₂. With two inputs the budget fixes σ₁σ₂, "
+    "so that term is constant and the optimum stays put. With three it would not be "
+    "constant."
+)
 
 # %% [markdown]
 # ## References

@@ -6,14 +6,10 @@
 # %% [markdown]
 # # The networks' gradients
 #
-# [The optimal allocation](derivation.py) needs one number for each input: the square of the model's
-# slope along that input, averaged over the rows as in [(3.6)](derivation.py#eq-3-6). So how do we
-# find a network's slopes? Section 3.4 of the thesis (Akhoundi, 2014) gives a formula for each of
-# its [three networks](background.py).
-#
-# For each one we write down the network $g$, and differentiate it by the chain rule. We then check
-# the result twice. The computer algebra system SymPy differentiates a small network with symbolic
-# weights, and at the end each formula must reproduce the package's slopes for a trained network.
+# [The optimal allocation](derivation.py) needs a model's slope along each input. Section 3.4 of the
+# thesis (Akhoundi, 2014) gives a formula for each of its [three networks](background.py). We derive
+# them by the chain rule, and the computer algebra system SymPy checks each on a small network with
+# symbolic weights.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -27,6 +23,7 @@ from gran.parameters import Seed
 from gran.report import diagrams, page, style
 from gran.report.verdicts import weigh
 from gran.studies.symbolic import agree, proved
+from gran.text import number, percent
 
 # %% tags=["parameters"]
 seed: Seed = 0  # seeds the rows and the networks
@@ -230,9 +227,8 @@ proved(net(W, sp.Matrix(phi)).jacobian(x).T, sp.Matrix(eq_3_46))
 # %% [markdown]
 # ### Slopes for training it
 #
-# The experiments will also try training an RBF network's centres and widths. For that we need the
-# slopes along these *parameters*, which follow in the same way. We train $\ln b_j$ instead of
-# $b_j$, which keeps the width positive:
+# The experiments will also train an RBF network's centres and widths, which takes the slopes along
+# these *parameters*. We train $\ln b_j$, which keeps the width positive:
 #
 # $$
 # \begin{aligned}
@@ -242,11 +238,9 @@ proved(net(W, sp.Matrix(phi)).jacobian(x).T, sp.Matrix(eq_3_46))
 # \end{aligned}
 # $$
 #
-# One detail differs in the package. A very wide unit has $\phi_j$ close to 1 on every row, so all
-# that tells the rows apart lies in its last digits. The package therefore works with $\phi_j - 1$,
-# which can be computed to full precision, and lets the bias make up the difference. That is the
-# same network, but its last derivative is $\phi_j - 1$. SymPy differentiates it in that form, and
-# the package's derivatives must agree.
+# A very wide unit has $\phi_j$ close to 1 on every row, so the rows differ only in its last digits.
+# The package therefore works with $\phi_j - 1$, which can be computed to full precision, and lets
+# the bias make up the difference. Its last derivative is then $\phi_j - 1$.
 
 # %%
 log_b = sp.symbols("s1:3")
@@ -267,15 +261,13 @@ print(f"The package and SymPy differ by a relative {error:.0e} at most.")
 # %% [markdown]
 # ## The formulas on trained networks
 #
-# Our perceptrons need one step more. They are trained on inputs and a target that were scaled to
-# $[-1, 1]$, so their weights give slopes in those scaled units. To get the slope in the data's own
-# units, we multiply by the target's range and divide by the input's. Otherwise the allocation would
-# not be in the units of the measurements.
+# Our perceptrons are trained on inputs and a target that were scaled to $[-1, 1]$. To get a slope
+# in the data's own units, we multiply by the target's range and divide by the input's.
 #
-# We now train a small network of each kind, put its weights into the formulas above, and compare
-# with the package's `gradient`. To show that this comparison can fail, we repeat it with a slip
-# that is easily made. For the perceptrons we leave out that conversion, and for the RBF network we
-# take $b_j = 1/\text{spread}$.
+# We put the weights of a trained network of each kind into the formulas, and compare with the
+# package's `gradient`. To show that this comparison can fail, we repeat it with a slip that is
+# easily made. For the perceptrons we leave out that conversion, and for the RBF network we take
+# $b_j = 1/\text{spread}$.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -327,10 +319,12 @@ slips["rbf"] = off_by(slipped, rbf.gradient(X))
 errors = pd.Series(errors, name="largest relative difference").rename_axis(
     "network"
 )
-page.table(
-    "errors",
-    errors.rename(style.name).to_frame(),
-    "Each formula against the package. Differences of this size are rounding error.",
+page.data("errors", errors.rename(style.name).to_frame())
+page.finding(
+    "All three formulas give the package's slopes to within a relative "
+    f"{number(errors.max(), 1)}, which is rounding error. With the slips they are off by "
+    f"{percent(min(slips.values()))} or more.",
+    holds=errors.max() < 1e-8 < min(slips.values()),
 )
 page.results(
     gradient_error_one_layer=(errors["mlp1"], "Relative error, one layer"),
@@ -363,6 +357,41 @@ page.claim(
 # %% [markdown]
 # With the slopes in hand, the method is complete. We try it first on [a function whose answer we
 # know](g1.py).
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** A stray unit $0.01 \tanh wx$ never moves the output by more than 0.01. For $x$
+# uniform on $[-1, 1]$, how large must $w$ be for this unit's mean squared slope to equal that of
+# $g = x$? Use $\int_{-\infty}^\infty f'(t)^2\,dt = 4/3$.
+
+# %% tags=["solution"]
+line = np.linspace(-1, 1, 400_001)
+stray_slope = 0.01 * 15_000 * (1 - np.tanh(15_000 * line) ** 2)
+assert np.isclose(np.mean(stray_slope**2), 1, rtol=0.01)
+page.say(
+    "Substituting t = wx gives a mean squared slope of 0.01² × 2w/3 for large w, "
+    "which is 1 at w = 15,000. Two networks can thus agree closely in every value "
+    "and still differ in their slopes, which are all that σ* depends on."
+)
+
+# %% [markdown]
+# **2. Change a cell.** The target of the last experiment, $x_2 \sin x_1$, is far steeper along
+# $x_1$ than along $x_2$. Print `gran.sensitivity(rbf, X)`, the RBF network's mean squared slopes,
+# and explain them by [(3.46)](#eq-3-46).
+
+# %% tags=["solution"]
+sample = np.random.default_rng(0).uniform([0, 100], [2, 400], (60, 2))
+bells = gran.RBFRegressor(n_centers=2, spread=100)
+bells.fit(sample, np.sin(sample[:, 0]) * sample[:, 1])
+along_x1, along_x2 = gran.sensitivity(bells, sample)
+assert along_x1 < along_x2 / 100
+page.say(
+    "The network has the order backwards. A unit's two slopes differ only in the "
+    "factor x − c, which is at most 2 for x₁ and up to 300 for x₂. So this network "
+    "is nearly blind to the input with the small range, and would allow it a huge "
+    "error."
+)
 
 # %% [markdown]
 # ## References

@@ -14,9 +14,8 @@
 # that total among the inputs so that the output varies least. Such a share is called an
 # *allocation*, and we write σ\* for the best one.
 #
-# This chapter shows the idea on two small examples. To follow Part I, you need calculus, some
-# probability and a little Python. The code calls `gran`, a small package that comes with this book
-# and holds the networks and the formula.
+# The code calls `gran`, a small package that comes with this book and holds the networks and the
+# formula.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -78,9 +77,8 @@ page.figure(
     "budget",
     figure,
     walk,
-    "The output's variance along the budget $\\sigma_1\\sigma_2 = 1$. As σ₁ "
-    "grows, its part of the variance rises and that of σ₂ falls. Watch where the "
-    "two broken curves are when their sum is least.",
+    "The output's variance along the budget $\\sigma_1\\sigma_2 = 1$. Watch where "
+    "the two broken curves are when their sum is least.",
     play={"figure": "budget", "slope": slope, "epsilon": 0},
 )
 
@@ -98,8 +96,7 @@ print(gran.allocate([slope**2, 1], epsilon=0))
 #
 # Usually we have no formula, only rows of data. So we fit a network to them and take the slopes
 # from it. For a curved function the squared slope along input $i$ differs from place to place, so
-# we average it over the rows and call the result $a_i$. The recipe thus has three steps: fit a
-# network, compute the $a_i$, and allocate.
+# we average it over the rows and call the result $a_i$.
 #
 # To have an answer to compare with, we make the rows from a curved function that we know,
 #
@@ -164,14 +161,13 @@ page.figure(
     figure,
     clouds,
     "Two input granules of equal area. The grey contour lines join points with "
-    "the same output, so only movement across them does harm. The optimal "
-    "granule is meant to be narrow across them, which should make its histogram "
-    "on the right the narrower one.",
+    "the same output, so only movement across them does harm.",
 )
 page.finding(
-    "Going by the slopes, and with no more precision overall, the optimal share "
-    f"lowers the output's variance by a factor of {number(gain)}. At this one "
-    f"row it does even better, as we expected, with a factor of {number(sharper)}.",
+    "The optimal granule is narrow across the contours, so its output is sharper. "
+    "Going by the slopes, and with no more precision overall, it lowers the "
+    f"output's variance by a factor of {number(gain)}. At this one row it does "
+    f"even better, with a factor of {number(sharper)}.",
     holds=sharper > gain,
 )
 page.results(
@@ -193,6 +189,41 @@ page.results(
 # real data sets](../../book/granularity/real.md). The last three chapters ask what the thesis does
 # not: how much of σ\* belongs to the data, and how much to the luck of one network? Equations,
 # tables and figures keep the thesis's numbers.
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. By hand.** In $y = 4x_1 + x_2$, measure the first input in a unit four times smaller, so that
+# $u = 4x_1$ and $y = u + x_2$. What becomes of the budget $\sigma_1\sigma_2 = 1$, of the best pair,
+# and of its advantage over equal σ?
+
+# %% tags=["solution"]
+in_new_units = gran.allocate([1, 1], epsilon=np.log(4))
+assert np.allclose([*in_new_units.sigma, in_new_units.variance], [2, 2, 8])
+page.say(
+    "The product of the σ must now be 4, and the best pair is (2, 2), with I = 8. "
+    "These are the same errors as before, but now they are equal. So the optimum "
+    "does not depend on the units, while its advantage over equal σ does."
+)
+
+# %% [markdown]
+# **2. Change a cell.** Make the rows from $y = 3x_1^2 + x_2$, whose slope along $x_1$ averages
+# zero. Predict $a$, and whether σ\* still gives the sharper output at the origin. Then run it.
+
+# %% tags=["solution"]
+points = np.random.default_rng(0).uniform(-1, 1, (300, 2))
+trough = gran.LMRegressor((5,), max_iter=50, random_state=0)
+trough.fit(points, 3 * points[:, 0] ** 2 + points[:, 1])
+squared_slopes = gran.sensitivity(trough, points)
+at_origin = trough.gradient(np.zeros((1, 2)))[0] ** 2
+under_optimum = at_origin @ gran.allocate(squared_slopes, 0).sigma ** 2
+assert np.allclose(squared_slopes, [12, 1], rtol=0.2)
+assert np.isclose(under_optimum / at_origin.sum(), np.sqrt(12), rtol=0.2)
+page.say(
+    "The squared slope 36x₁² averages 12, so a ≈ (12, 1). But at the origin only "
+    "x₂ has a slope, and σ* multiplies its variance by √12 ≈ 3.5. The allocation "
+    "is best on average over the rows, and can be worse at any one of them."
+)
 
 # %% [markdown]
 # ## References
