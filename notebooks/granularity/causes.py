@@ -9,15 +9,14 @@
 # %% [markdown]
 # # Why two networks disagree
 #
-# On real data, two networks can give quite different σ\*, the [optimal standard
-# deviations](derivation.py) for their inputs' errors. What causes that? The thesis (Akhoundi, 2014)
-# changes the rows over which the slopes are averaged (its task 2) and the size of the network (its
-# task 3), and looks at how far σ\* moves.
+# On real data, two networks can give quite different [optimal allocations](derivation.py) σ\*. The
+# thesis (Akhoundi, 2014) looks for the cause in [the rows](g1.py#task-2-change-the-rows) over which
+# the slopes are averaged (its task 2), and in [the network's size](g1.py#task-3-change-the-network)
+# (task 3).
 #
-# But training begins from random weights, so a network of another size is also a network from
-# another *random start*, and σ\* would have moved somewhat in any case. Before we blame the size,
-# we need to know how far σ\* moves when nothing but the start is changed. We call that amount the
-# *noise floor*, and measure every other cause against it.
+# But training begins from random weights, so a network of another size also has another *random
+# start*. Before we blame the size, we need to know how far σ\* moves when only the start is
+# changed. We call that the *noise floor*.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -62,13 +61,10 @@ seed: Seed = 0  # seeds splits and starts
 # | cause | the partner |
 # |:--|:--|
 # | start | is trained again on the same rows, from other random weights and holding other rows back |
-# | rows | is the very same network, with its slopes averaged over the test rows (task 2) |
+# | rows | is the very same network, with its slopes averaged over the test rows |
 # | split | is trained on another random split |
-# | size | has fewer units, or more (task 3) |
+# | size | has fewer units, or more |
 # | architecture | has two hidden layers, or is a radial basis function (RBF) network, with its centres [picked or refined](g1.py#two-ways-to-train-the-rbf-network) |
-#
-# Every partner but the second is another network, so some of its difference from the base is the
-# luck of the start.
 
 # %%
 experiments, missing = settings.experiments(datasets, effort)
@@ -119,8 +115,8 @@ pairs = {
 #
 # $$ d = \ln \sigma^*_\text{partner} - \ln \sigma^*_\text{base} . $$
 #
-# We report it as the factor $e^{|d|}$, so that half and double both count as 2. Each comparison
-# gives one factor for the median input and one for the input that moves most.
+# As a factor that is $e^{|d|}$, so that half and double both count as 2. We follow the median
+# input, and the *worst*, which moves most.
 
 # %%
 found = []
@@ -141,33 +137,13 @@ floors = {which: one["estimate"][:, "start"] for which, one in factors_by.items(
 
 # %% tags=["hide-input"]
 ends = pd.concat(factors_by, names=["input"]).reset_index()
-long = ends.melt(["dataset", "cause", "input"], ["estimate", "low", "high"])
-alt = "For each data set, the factor by which each cause moves σ*"
-figure, panels = style.grid(alt, len(experiments), 3, 2.5)
-by_set = long.groupby("dataset", sort=False)
-for axes, (dataset, own) in zip(panels, by_set, strict=True):
-    charts.dots(axes, own, "value", "cause", "input")
-    for which, ink in zip(factors_by, style.SERIES, strict=False):
-        axes.axvline(floors[which][dataset], color=ink, ls=":", lw=1)
-    axes.set_title(style.name(dataset))
-    axes.set_xlim(left=1)
-    style.log_axis(axes)
-figure.supxlabel("factor between the partner's σ* and the base's")
-style.legend(figure, panels[0])
-page.figure(
-    "causes",
-    figure,
-    ends,
-    "Medians over the splits, with their intervals; each panel has its own scale. "
-    "The dotted lines are the noise floor, which a new start alone reaches. A "
-    "retrained partner has to lie right of them to show an effect of its own.",
-)
-worst = floors["worst input"]
+page.data("causes", ends)
+usual, worst = floors["median input"], floors["worst input"]
 page.say(
     "On the median split, a new start alone moves the median input's σ* by a "
-    f"factor of {style.each(floors['median input'])}. For the worst input, the "
-    f"floor is highest on {style.name(worst.idxmax())}, at "
-    f"{number(worst.max(), 2)}, and a single split can go beyond that."
+    f"factor of {number(usual.min(), 2)} to {number(usual.max(), 2)}, depending on "
+    f"the data set. For the worst input it reaches {number(worst.max(), 2)}, on "
+    f"{style.name(worst.idxmax())}, and a single split can go beyond that."
 )
 page.results(
     lambda factor: number(factor, 2),
@@ -178,13 +154,10 @@ page.results(
 # %% [markdown]
 # ## Which causes rise above the noise floor?
 #
-# A cause matters if it moves σ\* further than a new start does on the same split. The figure gave
-# factors, but here we divide the logarithmic differences $|d|$ themselves, so a factor of 4 against
-# a floor of 2 counts as twice the floor. We take that ratio on each split, and call a cause
-# *clearly larger* or *clearly smaller* than the floor if that ratio's interval over the splits
-# leaves out 1. With five splits, the default, the interval is their range, and chance alone marks
-# one comparison in sixteen. Each split fewer doubles that, and one split gives no interval at all.
-# So trust a pattern of marks, and not a lone one.
+# On each split we divide a cause's $|d|$ by that of a new start, so a factor of 4 against a floor
+# of 2 counts as twice the floor. A cause is *clearly* above the floor if that ratio's whole
+# interval over the splits lies above 1. With five splits the interval is their range, and by chance
+# alone it misses 1 in one comparison of sixteen. So trust a pattern, and not a lone case.
 
 
 # %%
@@ -202,25 +175,46 @@ ratios = {which: against_floor(which) for which in factors_by}
 typical = ratios["median input"]["estimate"].groupby("cause").median()
 
 # %% tags=["hide-input"]
+over_floor = pd.concat(ratios, names=["input"]).rename(
+    style.name, level="dataset"
+)
+long = over_floor.reset_index().melt(
+    ["input", "dataset", "cause"], ["estimate", "low", "high"]
+)
+alt = "How far each cause moves σ* on each data set, as a multiple of the noise floor"
+figure, panels = style.panels(
+    alt, 1, 2, 2.4 + 0.5 * len(experiments), sharex=True, sharey=True
+)
+for axes, which in zip(panels, ratios, strict=True):
+    charts.dots(axes, long[long["input"] == which], "value", "cause", "dataset")
+    axes.axvline(1, color=style.GREY, linestyle="--", linewidth=1)
+    axes.set_title(which)
+style.log_axis(panels[0])
+panels[0].xaxis.set_major_formatter("{x:g}")
+figure.supxlabel("move of ln σ*, as a multiple of the noise floor")
+style.legend(figure, panels[0], 6)
+page.figure(
+    "floor",
+    figure,
+    over_floor,
+    "Medians over the splits, with their intervals. On the dashed line, a cause "
+    "moves σ\\* as far as a new start does.",
+)
 for which, one in ratios.items():
     marks = np.select([one["larger"], one["smaller"]], ["↑", "↓"], "")
     cells = one["estimate"].map(lambda ratio: number(ratio, 2)) + marks
-    page.table(
+    page.data(
         which.replace(" ", "-"),
         cells.unstack(sort=False).rename(style.name).rename_axis("data set"),
-        f"For the {which}, each cause's difference as a multiple of the noise "
-        "floor. An arrow marks those that are clearly larger (↑) or smaller (↓).",
     )
 larger = pd.concat(ratios)["larger"].unstack("cause")
 in_both = larger["picked RBF"].groupby("dataset").all()
 page.finding(
-    "The thesis's two tasks show little beyond luck. For the median input on the "
+    "The thesis's two causes show little beyond luck. For the median input on the "
     "median set, other rows (task 2) move σ* only "
-    f"{number(typical['rows'], 2)} times as far as a new start does, and they "
-    "never clearly exceed the floor. Another size (task 3) moves it "
-    f"{number(typical['size'], 2)} times as far, which is about what the new "
-    f"start would have done alone. It is clearly larger in {larger['size'].sum()} "
-    f"of its {len(larger)} comparisons.",
+    f"{number(typical['rows'], 2)} times as far as a new start does. Another size "
+    f"(task 3) moves it {number(typical['size'], 2)} times as far, and is clearly "
+    f"above the floor in {larger['size'].sum()} of its {len(larger)} comparisons.",
     holds=repeats > 1
     and set(factors) != {1}
     and typical["rows"] < 2 / 3 < typical["size"] < 3 / 2
@@ -228,8 +222,8 @@ page.finding(
 )
 page.finding(
     "The RBF network does rise above the floor. With picked centres it moves σ* "
-    f"{number(typical['picked RBF'], 2)} times as far, and both tables mark it "
-    f"on {listed(map(style.name, in_both.index[in_both]))}.",
+    f"{number(typical['picked RBF'], 2)} times as far, and is clearly above "
+    f"it in both panels on {listed(map(style.name, in_both.index[in_both]))}.",
     holds=typical["picked RBF"] > 3 / 2 and in_both.any(),
 )
 page.results(
@@ -241,12 +235,10 @@ page.results(
 # %% [markdown]
 # ## Shares of the variation
 #
-# We can also ask how much of all the variation each cause brings. If two fits' $\ln\sigma^*$
-# scatter independently with the variance $v$, the mean of $d^2$ is $2v$. So $d^2/2$, averaged over
-# inputs and splits, estimates the variance of $\ln \sigma^*$ under each comparison. What a cause
-# adds is its variance less that of the start. (Other rows involve no new start, so nothing is taken
-# off theirs.) The architecture counts twice, as a second layer and as an RBF network, for which we
-# average the picked and the refined one.
+# If two fits' $\ln\sigma^*$ scatter independently with the variance $v$, the mean of $d^2$ is $2v$.
+# So $d^2/2$, averaged over inputs and splits, estimates the variance under each comparison. Every
+# cause but the rows brings a new start with it, so we subtract the start's variance to find what it
+# adds. We average the picked and the refined RBF network.
 
 # %%
 variance = moves.pivot_table("variance", "dataset", "cause", sort=False)
@@ -265,20 +257,17 @@ table = shares.assign(
 page.table(
     "shares",
     table.rename(style.name).rename_axis(index="data set", columns=None),
-    "Each cause's share, in per cent, of the variance of ln σ\\*. The last "
-    "column turns their total back into a factor: that is how far one fit's "
-    "σ\\* typically lies from the mean of many. The fewer the splits, the "
-    "rougher the shares, and a zero means only that a cause added nothing that "
-    "we could measure.",
+    "Each cause's share, in per cent, of the variance of ln σ\\*. The shares are "
+    "rough, and a zero means only that we could measure nothing. The last column "
+    "is how far one fit's σ\\* typically lies from the mean of many.",
     dict.fromkeys(shares, ".0f"),
 )
 average = shares.mean().sort_values(ascending=False) / 100
 led = shares.index[shares.idxmax(axis=1) == "RBF network"]
 page.finding(
     "Averaged over the sets, the RBF network brings the largest share, "
-    f"{percent(average['RBF network'])}, and it leads on "
-    f"{listed(map(style.name, led))}. Next comes the mere luck of the start, with "
-    f"{percent(average['start'])}. No other cause averages more than "
+    f"{percent(average['RBF network'])}, and the mere luck of the start comes next, "
+    f"with {percent(average['start'])}. No other cause averages more than "
     f"{percent(average.iloc[2])}.",
     holds=list(average.index[:2]) == ["RBF network", "start"] and len(led) > 0,
 )

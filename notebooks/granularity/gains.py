@@ -10,15 +10,13 @@
 # %% [markdown]
 # # What σ\* is worth on other rows
 #
-# The thesis (Akhoundi, 2014) [proves](derivation.py) that its allocation σ\*, a standard deviation
-# for the error of each input, gives a network the least output variance. But nobody wants to know
-# the tolerances of a network. They want those of the process that it imitates, and the network's
-# slopes are only an estimate of that process's.
+# The thesis (Akhoundi, 2014) [proves](derivation.py) that its allocation σ\* of the inputs' errors
+# gives a network the least output variance. But we care about the process that the network
+# imitates, whose slopes it only estimates.
 #
-# An allocation exploits whatever slopes it is given, their errors included. If a network happens to
-# think an input harmless, that input gets a large σ, and the same network then agrees that no harm
-# was done. So how much of the promised gain is real? This chapter lets a judge that has seen other
-# rows keep the score. A judge can be wrong too, so we first try it where we know the answer.
+# If a network wrongly thinks an input harmless, that input gets a large σ, and the same network
+# then agrees that no harm was done. So how much of the promised gain is real? We let a judge that
+# has seen other rows keep the score.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -72,9 +70,9 @@ planted_networks: Count = 3  # fitted to each of those halves
 # %% [markdown]
 # ## A gain that can fall below 1
 #
-# We compare σ\* with a plain rival that needs no network at all. It gives each input a σ in
-# proportion to that input's standard deviation $s_i$ in the data. The *gain* is the output variance
-# under the rival, over that under σ\*.
+# We compare σ\* with a rival that needs no network, and makes each σ proportional to that input's
+# standard deviation $s_i$ in the data. The *gain* is the output variance under the rival, over that
+# under σ\*.
 #
 # Let $a_i$ be the mean squared slopes from which we allocate, and $b_i$ those by which we judge, so
 # that the output variance is $\sum_i b_i\sigma_i^2$. The rival has $\sigma_i = c\,s_i$ for some
@@ -179,14 +177,12 @@ def gaussian_process(X, y):
 
 
 # %% [markdown]
-# The networks have one hidden layer, of the size that the set has in the other chapters. We limit
-# their epochs, so that we can afford many. They differ in their random starts and in the rows that
-# they hold back. Each allocates in turn and we take the median gain. Then the halves change places,
-# and we take the geometric mean of the two results.
+# The networks have one hidden layer and a limited number of epochs, and differ in their random
+# starts and in the rows that they hold back. Each allocates in turn and we take the median gain.
+# Then the halves change places, and we take the geometric mean of the two results.
 #
-# We also note the gain that a network promises by its *own* slopes, and we allocate from the mean
-# $a$ of several networks, whose errors should partly cancel. To see what no knowledge at all would
-# score, a *shuffled* control hands a network's values of $\sigma_i^*/s_i$ to the inputs at random.
+# We also note the gain that a network promises by its *own* slopes. To see what no knowledge at all
+# would score, a *shuffled* control hands its values of $\sigma_i^*/s_i$ to the inputs at random.
 # (With two inputs, half of those shuffles change nothing.)
 
 
@@ -264,10 +260,9 @@ for experiment in experiments:
 # %% [markdown]
 # ## Can the judges see a gain?
 #
-# To find out, we keep a set's inputs and *plant* a truth: we replace the target by a function whose
-# slopes we know, plus as much noise as the Gaussian process finds in the real target. Then we go
-# through the same steps, with fewer networks to save time, and set the judged gain beside the true
-# one.
+# A judge can be wrong too, so we first *plant* a truth. We keep a set's inputs and replace its
+# target by a function whose slopes we know, plus as much noise as the Gaussian process finds in the
+# real target. Then we go through the same steps, with fewer networks.
 #
 # A judge may flatter a truth of its own kind, so we plant one of each: a Gaussian process, and the
 # mean of several networks, both fitted to the whole set. The third truth is a *null*, a sum of one
@@ -363,23 +358,21 @@ missed = (planted.groupby(cases, sort=False).min()[there] <= 1).sum()
 blindest = errors["networks"].idxmin()
 worst = on_planted.loc[blindest]
 page.finding(
-    "The networks miss gains that are really there. Their worst case is on the "
-    f"inputs of {style.name(blindest[0])}, where they report a median of "
-    f"{rounded(worst['networks'])} for a true {rounded(worst['truth'])}. Of the "
-    f"{there.sum()} cases with a true gain above 1.1, their range dips below 1 in "
-    f"{missed['networks']}, and the Gaussian process's in "
-    f"{missed['process'] or 'none'}.",
+    "The networks miss gains that are really there. At worst, on "
+    f"{style.name(blindest[0])}, they report {rounded(worst['networks'])} for a "
+    f"true {rounded(worst['truth'])}. Their range dips below 1 in "
+    f"{missed['networks']} of the {there.sum()} cases with a true gain above 1.1, "
+    f"and the Gaussian process's in {missed['process'] or 'none'}.",
     holds=worst["truth"] > 1.1
     and worst["networks"] < 0.8 * worst["truth"]
     and missed["process"] < missed["networks"],
 )
 by_kind = dict(list(errors["process"].groupby("planted")))
 page.finding(
-    "The Gaussian process errs the other way. On a truth of its own kind, the "
-    f"median ratio of its report to the true gain is {span(by_kind['process'])}, "
-    f"but on a truth made of networks it is {span(by_kind['networks'])}, and single "
-    "halvings stray further. So it is good at noticing a gain, but we should not "
-    "take its figure at face value.",
+    "The Gaussian process errs the other way. Its median report is "
+    f"{span(by_kind['process'])} times the true gain on a truth of its own kind, "
+    f"but {span(by_kind['networks'])} times on one made of networks. So it is good "
+    "at noticing a gain, but we should not take its figure at face value.",
     holds=by_kind["networks"].max() > max(1.2, by_kind["process"].max())
     and errors["process"].median() > 1,
 )
@@ -388,12 +381,12 @@ invented = null[["process", "networks"]].max(axis=None)
 too_kind = null[["process", "networks"]].min(axis=1) / null["truth"]
 unseen = too_kind.idxmax()
 page.finding(
-    "Neither judge makes up a gain on the null, where the highest median is "
-    f"{rounded(invented)}. The true gain there falls as low as "
-    f"{rounded(null['truth'].min())}: where there is nothing to win, a network's "
-    "errors make σ* worse than the rival. But both judges can miss such a loss. On "
-    f"{style.name(unseen)} they report {rounded(null.loc[unseen, 'process'])} and "
-    f"{rounded(null.loc[unseen, 'networks'])} for a true {rounded(null.loc[unseen, 'truth'])}.",
+    "Neither judge makes up a gain on the null. With nothing to win there, a "
+    "network's errors make σ* worse than the rival, and both judges can miss that "
+    f"loss. On {style.name(unseen)} they report "
+    f"{rounded(null.loc[unseen, 'process'])} and "
+    f"{rounded(null.loc[unseen, 'networks'])} for a true "
+    f"{rounded(null.loc[unseen, 'truth'])}.",
     holds=invented < 1.05 and null["truth"].min() < 0.9 and too_kind.max() > 1.2,
 )
 page.results(
@@ -417,12 +410,12 @@ page.results(
 # ## The gain on the real sets
 #
 # The *held-out* gain is the one that the Gaussian process reports. We give its median over several
-# halvings with an interval, which for five halvings or fewer is their range. Then we allow for the
-# judge. Each planted truth gave a median ratio of judged to true gain on the same inputs. We divide
-# the lower end by the largest of those three ratios and the upper end by the smallest, wherever
-# that widens the interval. The networks miss too much to set the lower end, but we raise the upper
-# end if they, with their own allowance, leave room for more. A gain is *clear* if all of this wider
-# range lies above 1. Otherwise we cannot tell, which does not mean that there is none.
+# halvings with an interval, which for five or fewer is their range.
+#
+# Then we allow for the judge. Each planted truth gave a median ratio of judged to true gain. We
+# divide the lower end by the largest of those three ratios and the upper end by the smallest,
+# wherever that widens the interval. We also raise the upper end if the networks, with their own
+# allowance, leave room for more. A gain is *clear* if all of this wider range lies above 1.
 
 # %%
 found = {
@@ -474,11 +467,10 @@ show_gains(
 beaten = over_repeats(real[1] / real["shuffled"])["low"] > 1
 own, averaged, shuffled = (medians[way] for way in ("own", networks, "shuffled"))
 page.finding(
-    f"By its own slopes, a network promises a median gain of {span(own)}, "
-    f"depending on the data set. The held-out medians run from {span(medians[1])}. "
-    f"A blind guess, the shuffled control, gives {span(shuffled)}. Compared halving "
-    f"by halving, a network's slopes clearly beat it on {beaten.sum()} of the "
-    f"{len(beaten)} sets.",
+    f"A network promises a median gain of {span(own)}, depending on the data set, "
+    f"and the held-out medians run from {span(medians[1])}. Compared halving by "
+    f"halving, its slopes clearly beat the shuffled control on {beaten.sum()} of "
+    f"the {len(beaten)} sets.",
     holds=len(medians) > 1 and beaten.any(),
 )
 ends = held_out.set_axis(["held_out", "held_out_low", "held_out_high"], axis=1)
@@ -497,13 +489,9 @@ page.table(
     allowed.join(table["verdict"]).rename(style.name).rename_axis("data set"),
     "The range of gains that the evidence allows, given the judge's errors.",
 )
-ceilings = listed(
-    f"{rounded(most[name])} on {style.name(name)}" for name in unclear.index
-)
 page.finding(
-    f"There is a clear gain on {names(clear)}. Even the lower end of the range "
-    f"is {span(least[is_clear])} there. On {names(unclear)} we cannot tell. The "
-    f"evidence allows a loss, but also a gain as large as {ceilings}.",
+    f"There is a clear gain on {names(clear)}. On {names(unclear)} we cannot "
+    "tell: the evidence allows a loss, but also a gain.",
     holds=0 < len(clear) < len(medians)
     and (least[~is_clear] < 1).all()
     and (most[~is_clear] > 1).all(),
@@ -555,11 +543,10 @@ page.results(
 # ## How near the ideal?
 #
 # The *ideal* gain is that of an allocation which knows the truth. To see how near a network comes,
-# we give the thesis's five functions, and any that were added to the package, the troubles of real
-# data. By default the inputs correlate at about 0.9, the noise has 0.3 times the target's standard
-# deviation, and there are 200 rows. Real tables are also wider, so we add a function of ten inputs,
-# $\sum_i 0.7^i \tanh 2x_i$ on $[-1, 1]^{10}$. The judge is the function's own gradient on many
-# fresh rows.
+# we give the thesis's functions the troubles of real data: by default, inputs that correlate at
+# about 0.9, noise of 0.3 standard deviations, and only 200 rows. Real tables are also wider, so we
+# add a function of ten inputs, $\sum_i 0.7^i \tanh 2x_i$ on $[-1, 1]^{10}$. The judge is the
+# function's own gradient on many fresh rows.
 
 # %%
 weights = 0.7 ** np.arange(1, 11)[:, None]
@@ -615,16 +602,15 @@ show_gains(
         networks: f"{networks} networks, on true slopes",
         "ideal": "ideal",
     },
-    "Gains on known functions. No allocation can beat the ideal on the true "
-    "slopes, so an own gain beyond it is an illusion.",
+    "Gains on known functions, from one network's slopes and from the mean of "
+    "several.",
 )
 of_ideal = on_truth[1] / on_truth["ideal"]
 ten = on_truth.loc["ten inputs"]
 page.finding(
-    f"On the true slopes, one network reaches {span(of_ideal)} times the ideal "
-    "gain. It falls furthest short on the function of ten inputs, where it "
-    f"delivers a median {rounded(ten[1])} of an ideal {rounded(ten['ideal'])}, and the mean "
-    f"of {networks} networks delivers {rounded(ten[networks])}.",
+    f"One network reaches {span(of_ideal)} times the ideal gain. It falls furthest "
+    f"short with ten inputs, where it delivers a median {rounded(ten[1])} of a "
+    f"possible {rounded(ten['ideal'])}.",
     holds=of_ideal.idxmin() == "ten inputs",
 )
 page.finding(
@@ -641,10 +627,9 @@ page.results(
 # %% [markdown]
 # ## How many networks are enough?
 #
-# Averaging helps most where one network sets some $a_i$ near zero by accident, since it takes only
-# one other network to disagree. The table shows the gain as more networks are averaged. Its last
-# column is the least number that reaches 95 % of what all of them gain together, which we call
-# *enough*. That only says where averaging levels off, and the level itself may be no gain at all.
+# Averaging the $a$ of several networks should help where one of them sets some $a_i$ near zero by
+# accident. We call a number of networks *enough* if it reaches 95 % of what all of them gain
+# together, which may itself be no gain.
 
 # %%
 counts = list(range(1, networks + 1))
@@ -659,24 +644,20 @@ enough = (reached >= 0.95).idxmax(axis=1).astype(int)
 table = curves[sorted({1, 2, min(4, networks), networks})].rename(
     columns="mean of {}".format
 )
-page.table(
-    "averaging",
-    table.assign(enough=enough).rename(style.name, level="dataset"),
-    "The median gain as more networks' slopes are averaged, and the least number that "
-    "is enough.",
+page.data(
+    "averaging", table.assign(enough=enough).rename(style.name, level="dataset")
 )
 alone = (enough == 1).sum()
 page.finding(
-    f"For the median gain, one network is enough in {alone} of the {len(enough)} cases. "
-    f"The most that any case needs is {enough.max()}, of the {networks} that we tried. "
-    "But a median hides the occasional bad start, and you cannot tell whether yours "
-    "is one without fitting a second network.",
+    f"For the median gain, one network is enough on {alone} of the {len(enough)} "
+    f"data sets and functions, and none needs more than {enough.max()}. But a median "
+    "hides the occasional bad start, which only a second network can reveal.",
     holds=alone > len(enough) / 2,
 )
 
 # %% [markdown]
-# Averaging removes the luck of the start. It cannot remove the luck of the rows, which all these
-# networks share. [The next chapter](causes.py) measures how large each of those is.
+# Averaging removes the luck of the start, but not that of the rows. [The next chapter](causes.py)
+# measures both.
 
 # %% [markdown]
 # ## References

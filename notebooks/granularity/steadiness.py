@@ -10,14 +10,10 @@
 # %% [markdown]
 # # Does a better fit give a steadier σ\*?
 #
-# A network's slopes give σ\*, the [optimal standard deviations](derivation.py) for its inputs'
-# errors, and on real data different networks give different ones. It would be useful if a good fit
-# were a sign that σ\* can be trusted. The thesis (Akhoundi, 2014) concludes that it is. The closer
-# the networks' R² comes to its perfect value of 1, the less σ\* should depend on the architecture,
-# the size, or the rows.
-#
-# It draws that from six data sets. We look at those first, and then at an experiment in which we
-# spoil a fit on purpose.
+# It would be useful if a good fit were a sign that a network's [optimal allocation](derivation.py)
+# σ\* can be trusted. From six data sets, the thesis (Akhoundi, 2014) concludes that it is. The
+# closer R² comes to its perfect value of 1, the less σ\* should depend on the architecture, the
+# size, or the rows.
 
 # %% tags=["hide-input"]
 from itertools import product
@@ -68,12 +64,10 @@ factors: Positives = [0.7, 1.0, 1.4]  # of their sizes and spread
 # %% [markdown]
 # ## What the data sets suggest
 #
-# We measure how far some allocations differ by their *gap*, which is the largest ratio between
-# their σ\* for one input, less 1. [An earlier
-# chapter](real_summary.py#how-far-the-allocations-differ) listed each set's R² beside three gaps:
-# between architectures, between sets of rows, and between sizes. The rank correlation of R² with a
-# gap would be −1 if a better fit always meant a smaller gap. We take −0.7 or lower to bear the
-# thesis out.
+# The [*gap*](real_summary.py#how-far-the-allocations-differ) between some allocations is the
+# largest ratio between their σ\* for one input, less 1. We take it between architectures, between
+# sizes, and between training and test rows. Its rank correlation with R² would be −1 if a better
+# fit always meant a smaller gap. We take −0.7 or lower to bear the thesis out.
 
 # %%
 experiments, missing = settings.experiments(datasets, effort)
@@ -100,20 +94,15 @@ if correlations.isna().any():
 page.say(across_sets.evidence)
 
 # %% [markdown]
-# So few sets give only a rough correlation. They also differ in their number of inputs, in how
-# those move together and in their units, so they cannot tell whether the fit is the cause. An
-# experiment can.
+# That was our first test of the claim. But so few sets give only a rough correlation, and they
+# differ in much besides the fit. So, after seeing its result, we turned to an experiment.
 #
 # ## The experiment
 #
-# We keep one function, by default the thesis's [g5](g5.py), and spoil its fit in two ways: by
-# adding noise to the target, and by taking rows away. For each amount of noise and each number of
-# rows, we sample the function and fit five networks. Three are perceptrons, and two are radial
-# basis function (RBF) networks, whose centres are [picked among the rows or refined by
-# training](g1.py#two-ways-to-train-the-rbf-network). They are small, so that we can afford many.
-#
-# We take the gap across the three architectures, across two sizes, and across the training and the
-# test rows. R² is measured on the noisy test rows, which is all that an experimenter would have.
+# We keep one function, by default the thesis's [g5](g5.py), and spoil its fit by adding noise to
+# the target and by taking rows away. To each sample we fit three small perceptrons and [two radial
+# basis function (RBF) networks](g1.py#two-ways-to-train-the-rbf-network). R² is measured on the
+# noisy test rows, which is all that an experimenter would have.
 
 
 # %%
@@ -220,28 +209,23 @@ noisy = medians.loc[max(noises), max(rows)]
 scarce = medians.loc[min(noises), min(rows)]
 page.finding(
     "In the first two panels the gap grows, whichever way we spoil the fit. "
-    f"Between architectures it is {per_cent(best[REFINED])} with the least noise "
-    f"and the most rows. The most noise raises it to {per_cent(noisy[REFINED])}, "
-    f"and the fewest rows to {per_cent(scarce[REFINED])}. Between sizes, it goes "
-    f"from {per_cent(best['size'])} to {per_cent(noisy['size'])} and "
-    f"{per_cent(scarce['size'])}.",
-    "The gap between training and test rows depends far more on their number than "
-    f"on the noise. From {per_cent(best['rows'])}, the fewest rows raise it to "
-    f"{per_cent(scarce['rows'])}, while the most noise leaves it at "
+    f"Between architectures, noise alone raises it from {per_cent(best[REFINED])} "
+    f"to {per_cent(noisy[REFINED])}. But the gap between training and test rows "
+    f"follows their number. From {per_cent(best['rows'])}, the fewest rows raise it "
+    f"to {per_cent(scarce['rows'])}, while the most noise leaves it at "
     f"{per_cent(noisy['rows'])}.",
     holds=all(best[k] < min(noisy[k], scarce[k]) for k in (REFINED, "size"))
     and scarce["rows"] > 2 * max(best["rows"], noisy["rows"]),
 )
 
 # %% [markdown]
-# The third panel differs from the others by its nature. Even a perfect network gives other mean
-# slopes on other rows, because a mean over few rows is noisy. More rows cure that, and a better fit
-# cannot.
+# Even a perfect network gives other mean slopes on other rows, because a mean over few rows is
+# noisy. More rows cure that, and a better fit cannot.
 #
 # ## The verdict
 #
 # Across all the combinations of noise and rows, we take the rank correlation between the median R²
-# and the median gap. Its 95 % interval comes from resampling the repeats.
+# and the median gap. Its 95 % interval comes from resampling the repeats (Efron, 1979).
 #
 # We guard against two mistakes. Luck might pass for a trend, so we pair the R² with the gaps at
 # random and see how far that gets. And the noise of a mean over few rows might hide a real trend,
@@ -328,10 +312,11 @@ page.claim(
 # %% tags=["hide-input"]
 r, low, high = (trends[column] for column in ("estimate", "low", "high"))
 page.finding(
-    "The thesis is right on two of its three counts: a better fit lessens the "
-    "effects of the architecture and of the size. For the rows, the evidence "
-    f"allows no rank correlation stronger than {number(low['rows'], 2)}. Even the "
-    "mild trend that we planted there stands clear of that.",
+    "The thesis is right on two of its three counts. The rank correlation with R² "
+    f"is {number(r[REFINED], 2)} for the gap between architectures and "
+    f"{number(r['size'], 2)} for that between sizes. For the rows it is only "
+    f"{number(r['rows'], 2)}, and no stronger than {number(low['rows'], 2)}. Even "
+    "the mild trend that we planted there stands clear of that.",
     holds=high[[REFINED, PICKED, "size"]].max() <= -0.7 < low["rows"]
     and high[mild] < low["rows"],
 )
@@ -364,3 +349,5 @@ page.results(
 #
 # - Akhoundi, E. (2014). *Optimal Allocation of Information Granularity to the Inputs of Granular
 #   Neural Networks*. Master's thesis, University of Alberta. We call it *the thesis*.
+# - Efron, B. (1979). *Bootstrap Methods: Another Look at the Jackknife*. The Annals of Statistics
+#   7(1), 1–26.
