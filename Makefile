@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test quick lint bench literal outside requirements wheels floors
+.PHONY: book pdf test quick lint bench literal outside requirements wheels floors
 
 book: .venv/ready
 	$(BIN)/gran build
+
+pdf: book
+	$(BIN)/python scripts/make_pdf.py
 
 test: .venv/ready
 	$(BIN)/pytest --numprocesses 2 --dist worksteal

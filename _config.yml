@@ -44,8 +44,8 @@ sphinx:
     myst_heading_anchors: 3
     numfig: false  # captions carry the numbers of the two studies
     html_static_path: [book/_static]
-    html_css_files: [book.css]
-    html_js_files: [play.js, search.js, small-screens.js]
+    html_css_files: [book.css, print.css]
+    html_js_files: [play.js, print.js, search.js, small-screens.js]
     html_use_index: false
     html_context: {default_mode: auto}
     smartquotes: false  # a column called a--b keeps its name

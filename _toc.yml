@@ -1,6 +1,9 @@
 format: jb-book
 root: book/index
 parts:
+  - caption: In twenty minutes
+    chapters:
+      - file: book/overview
   - caption: "Part I: the thesis"
     chapters:
       - file: notebooks/granularity/introduction
@@ -48,12 +51,14 @@ parts:
       - file: notebooks/granularity/weights
       - file: notebooks/granularity/population
       - file: notebooks/granularity/bounded
-      - file: notebooks/your_data/promise
-      - file: notebooks/your_data/sensors
-      - file: notebooks/your_data/advice_trial
       - file: book/verdicts
       - file: book/errata
       - file: book/conclusion
+  - caption: "Part IV: our own tools on trial"
+    chapters:
+      - file: notebooks/your_data/promise
+      - file: notebooks/your_data/sensors
+      - file: notebooks/your_data/advice_trial
   - caption: Your own data
     chapters:
       - file: notebooks/your_data/your_tolerances
@@ -75,4 +80,5 @@ parts:
       - file: book/originals
       - file: book/notation
       - file: book/bibliography
+      - file: book/cite
       - file: book/colophon

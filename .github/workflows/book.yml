@@ -11,6 +11,8 @@ permissions:
 jobs:
   build:
     runs-on: ubuntu-latest
+    env:
+      GRAN_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}@${{ github.sha }}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7

@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import gran_links
-import gran_lists
 import jupytext
 from docutils import nodes
 from jupyter_cache import get_cache
 from myst_nb.ext.glue.utils import PendingGlueReference
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
 
 from gran.files import write
 from gran.pipeline import outcome, publish
+from gran.pipeline.repository import repository
 
 
 def is_notebook(app: Sphinx, page: str) -> bool:
@@ -59,8 +60,33 @@ def notebooks_first(app: Sphinx, env: Any, pages: list[str]) -> None:
 
 def offer_lists(app: Sphinx, page: str, source: list[str]) -> None:
     if not is_notebook(app, page) and "{{" in source[0]:
+        import gran_lists  # a one-page book need not load pandas
+
         lists = gran_lists.substitutions(Path(app.srcdir), page, notebooks(app))
         app.env.myst_config.substitutions.update(lists)
+
+
+class Drawing(SphinxDirective):
+    """A figure that spans chapters, by its name. The content is its caption."""
+
+    required_arguments = 1
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        import gran_drawing  # nor matplotlib
+
+        app = self.env.app
+        image = gran_drawing.image(self.arguments[0], Path(app.srcdir), notebooks(app))
+        caption = nodes.container(classes=["exhibit-caption"])
+        self.state.nested_parse(self.content, self.content_offset, caption)
+        return [nodes.container("", caption, image, classes=["drawing"])]
+
+
+def fold_solutions(app: Sphinx, tree: nodes.document) -> None:
+    for cell in tree.findall(nodes.container):
+        if "tag_solution" in cell["classes"]:
+            cell["hide_mode"] = "all"
+            cell["prompt_show"], cell["prompt_hide"] = "Show the solution", "Solution"
 
 
 def quote_absent_chapters(app: Sphinx, tree: nodes.document) -> None:
@@ -78,8 +104,11 @@ def alt_texts(app: Sphinx) -> dict[str, str]:
     found = {}
     for cell in (cell for notebook in notebooks(app).values() for cell in notebook.cells):
         for output in cell.get("outputs", ()):
-            if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
+            about = output.get("metadata", {})
+            if alt := about.get("image/png", {}).get("alt"):
                 found[hashlib.sha256(base64.b64decode(output.data["image/png"])).hexdigest()] = alt
+            elif alt := about.get("image/svg+xml", {}).get("alt"):
+                found[hashlib.sha256(output.data["image/svg+xml"].encode()).hexdigest()] = alt
     return found
 
 
@@ -112,6 +141,14 @@ def add_downloads(app: Sphinx, page: str, template: str, context: dict, tree: An
     )
 
 
+def link_source(app: Sphinx, page: str, template: str, context: dict, tree: Any) -> None:
+    path = app.env.doc2path(page, base=False)
+    # A rerun's page is an .ipynb file, which the repository does not hold.
+    if (published := repository()) and tree and Path(path).suffix in (".py", ".md"):
+        address = html.escape(published.file(Path(path).as_posix()))
+        context["body"] += f'<p class="source"><a href="{address}">The source of this page</a></p>'
+
+
 def adjust_theme(app: Sphinx, page: str, template: str, context: dict, tree: Any) -> None:
     if any(notebook.metadata.gran.get("quick") for notebook in notebooks(app).values()):
         context["theme_announcement"] = outcome.QUICK
@@ -131,15 +168,19 @@ def offer_claims(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_directive("drawing", Drawing)
     app.add_transform(gran_links.RegisterAnchors)
+    app.add_transform(gran_links.IndexAnchors)
     app.connect("env-get-outdated", read_everything)
     app.connect("env-before-read-docs", notebooks_first)
     app.connect("source-read", offer_lists)
+    app.connect("doctree-read", fold_solutions)
     app.connect("doctree-read", quote_absent_chapters)
     app.connect("doctree-resolved", describe_images)
     app.connect("doctree-resolved", link_equations)
     app.connect("doctree-resolved", gran_links.keep_equation_numbers)
     app.connect("html-page-context", add_downloads)
+    app.connect("html-page-context", link_source)
     app.connect("html-page-context", adjust_theme, priority=900)
     app.connect("build-finished", offer_claims, priority=900)
     # A plain `jupyter-book build` writes among the published pages. Those files are not a user's.

@@ -4,17 +4,19 @@ import posixpath
 from collections.abc import Mapping
 from pathlib import Path
 
+import gran_verdicts
 import yaml
 from nbformat import NotebookNode
 
+import gran
+from gran.datasets.outside import listing
 from gran.datasets.registry import DATA_SETS
 from gran.installation import BOOK_LIBRARIES, versions
 from gran.parameter_cell import declared
 from gran.pipeline import outcome
 from gran.pipeline.chapters import title_of
+from gran.pipeline.repository import repository
 from gran.text import escaped, listed, markdown_table, original_label
-
-Claim = dict[str, str]  # a row of claims.csv
 
 
 def substitutions(
@@ -26,9 +28,15 @@ def substitutions(
         for path, notebook in notebooks.items()
     }
     downloads = posixpath.relpath("downloads", posixpath.dirname(page) or ".")
+    csv_links = {
+        file.removesuffix(".csv"): f'<a download href="{downloads}/{file}">CSV</a>'
+        for notebook in chapters.values()
+        for file in outcome.tables(notebook)
+    }
     return {
-        **_verdicts(chapters, addresses, downloads),
-        **_originals(sources, chapters, addresses, downloads),
+        **gran_verdicts.substitutions(sources, chapters, addresses, csv_links),
+        **_originals(sources, chapters, addresses, csv_links),
+        **_edition(),
         "cautions": _cautions(sources, page, chapters, addresses),
         "times": _times(chapters, addresses),
         "credits": _credits(),
@@ -37,96 +45,20 @@ def substitutions(
     }
 
 
-def _verdicts(
-    chapters: dict[str, NotebookNode], addresses: dict[str, str], downloads: str
-) -> dict[str, str]:
-    # A one-page book need not load pandas.
-    from gran.report.verdicts import KINDS, in_words
-
-    claims = [claim for notebook in chapters.values() for claim in outcome.claims(notebook)]
-    files = {file for notebook in chapters.values() for file in outcome.tables(notebook)}
-    for claim in claims:
-        chapter, cases = f"{addresses[claim['chapter']]}.py", f"claim-{claim['id']}"
-        claim["place"] = f"{chapter}#{claim['id']}" if "measured" in claim else chapter
-        claim["csv"] = _csv_link(downloads, cases) if f"{cases}.csv" in files else ""
-    of_kind = {kind: [claim for claim in claims if claim["kind"] == kind] for kind in KINDS}
-    main = [claim["verdict"] for claim in of_kind["main"]]
-    at_first = [claim.get("first_verdict") or claim["verdict"] for claim in of_kind["main"]]
-    found = {
-        "main_claims": str(len(main)),
-        "tally": in_words(main),
-        "first_tally": in_words(at_first),
-        "details": str(len(of_kind["detail"])),
-        "changed_criteria": _changed_criteria([c for kind in KINDS for c in of_kind[kind]]),
-    }
-    for study in ("thesis", "paper"):
-        own = {kind: [c for c in of_kind[kind] if c["source"] == study] for kind in KINDS}
-        found |= {f"{kind}_of_{study}": "\n\n".join(map(_in_full, own[kind])) for kind in KINDS}
-        header = ("claim", "what it needs, and what we measured")
-        table = markdown_table(header, map(_in_brief, own["main"]))
-        found[f"table_of_{study}"] = f'<div class="claims main-claims">\n\n{table}\n\n</div>'
+def _edition() -> dict[str, str]:
+    found = {"version": gran.__version__, "address": "", "install": "`pip install .` in a clone"}
+    if published := repository():
+        found |= {"address": f"<{published.address}>", "install": f"`{published.install}`"}
     return found
 
 
-def _in_brief(claim: Claim) -> list[str]:
-    from gran.report.verdicts import EVERY_CASE, LATE
-
-    judged = _judged(claim["verdict"], _link(claim))
-    if not claim.get("needed"):
-        return [judged, escaped(claim["evidence"])]
-    needed = f"{claim['quantity']} must be {claim['needed']}."
-    if claim["needed"] == EVERY_CASE:
-        needed = claim["criterion"].removeprefix(LATE)
-    values = map(escaped, claim["measured"].split("\n"))
-    return [judged, "<br>".join([f"*{escaped(needed)}*", *values, claim["csv"]])]
-
-
-def _in_full(claim: Claim) -> str:
-    from gran.report.verdicts import verdict_markdown
-
-    links = f"[See the chapter.]({claim['place']}) {claim['csv']}"
-    return verdict_markdown(claim | {"first_criterion": ""}, links)  # those have their own table
-
-
-def _changed_criteria(claims: list[Claim]) -> str:
-    from gran.report.verdicts import LATE
-
-    rows = []
-    for claim in claims:
-        first, present = claim.get("first_criterion", ""), claim["criterion"]
-        if not first and not present.startswith(LATE):
-            continue
-        if first:
-            late = " (This too was written after a result was known.)" * first.startswith(LATE)
-            first = _judged(claim["first_verdict"], escaped(first.removeprefix(LATE) + late))
-        rows.append(
-            (
-                _link(claim) + "<br>*A main claim.*" * (claim["kind"] == "main"),
-                first or "There was none: we added this claim after its result was known.",
-                _judged(claim["verdict"], escaped(present.removeprefix(LATE))),
-            )
-        )
-    table = markdown_table(("claim", "first criterion", "present criterion"), rows)
-    return f'<div class="claims changed-criteria">\n\n{table}\n\n</div>'
-
-
-def _judged(verdict: str, text: str) -> str:
-    return f"**{verdict.capitalize()}.** {text}"
-
-
-def _link(claim: Claim) -> str:
-    return f"[{escaped(claim['claim'])}]({claim['place']})"
-
-
-def _csv_link(downloads: str, name: str) -> str:
-    return f'<a download href="{downloads}/{name}.csv">CSV</a>'
-
-
 def _originals(
-    sources: Path, chapters: dict[str, NotebookNode], addresses: dict[str, str], downloads: str
+    sources: Path,
+    chapters: dict[str, NotebookNode],
+    addresses: dict[str, str],
+    csv_links: dict[str, str],
 ) -> dict[str, str]:
     catalogue = [row for row in outcome.read_catalogue(sources) if row["chapter"] in chapters]
-    files = {file for notebook in chapters.values() for file in outcome.tables(notebook)}
     rows = []
     for row in catalogue:
         notebook = chapters[row["chapter"]]
@@ -138,7 +70,7 @@ def _originals(
                 link,
                 escaped(row["shows"]),
                 title if outcome.was_run(notebook) else f"{title} (not run)",
-                _csv_link(downloads, row["id"]) if f"{row['id']}.csv" in files else "",
+                csv_links.get(row["id"], ""),
             )
         )
     return {
@@ -191,8 +123,6 @@ def _credits() -> str:
 
 
 def _outside_credits() -> str:
-    from gran.datasets.outside import listing
-
     rows = listing()[["title", "credit"]].itertuples()
     return markdown_table(
         ("table", "its name at UCI", "credit"), [list(map(escaped, row)) for row in rows]

@@ -1,5 +1,5 @@
-// Figures to play with. Each takes the place of the still picture that its notebook drew, and
-// starts from the values in the `data-play` attribute of that picture's caption.
+// Figures to play with. On screen, each takes the place of the still picture that its notebook
+// drew, and starts from the values in the `data-play` attribute of that picture's caption.
 
 function budget(box, { slope, epsilon }) {
   const middle = epsilon / 2; // ln σ when both inputs get the same
@@ -38,7 +38,7 @@ function budget(box, { slope, epsilon }) {
     field.second.ariaValueText = field.sigma2.value;
 
     const top = Math.max(4 * least, 1.1 * total(shift));
-    const x = (s) => 200 + (185 * s) / REACH;
+    const x = (s) => 220 + (165 * s) / REACH;
     const y = (variance) => 175 - (150 * variance) / top;
     const steps = Array.from({ length: 141 }, (_, k) => REACH * (k / 70 - 1));
     const curve = (f, look) => {
@@ -46,15 +46,20 @@ function budget(box, { slope, epsilon }) {
       return `<polyline class="${look}" points="${points.join(" ")}"/>`;
     };
     const tick = (s) => `<text x="${x(s)}" y="192">${Math.exp(middle + s).toPrecision(2)}</text>`;
+    const decade = 10 ** Math.floor(Math.log10(top / 2));
+    const unit = decade * [1, 2, 5].find((times) => top / (decade * times) < 5);
+    const level = (k) => `<path class="axis" d="M51 ${y(k * unit)}h4"/>
+      <text class="level" x="48" y="${y(k * unit)}">${+(k * unit).toPrecision(3)}</text>`;
     box.querySelector("svg").innerHTML = `
-      <text x="70" y="14">— output variance</text>
-      <text x="215" y="14" class="first">- - from x₁</text>
-      <text x="325" y="14" class="second">··· from x₂</text>
-      <path class="axis" d="M15 175H385M${x(shift)} 175V${y(total(shift))}"/>
+      ${[0, 1, 2, 3, 4].filter((k) => k * unit <= top).map(level).join("")}
+      <text x="90" y="14">— output variance</text>
+      <text x="230" y="14" class="first">- - from x₁</text>
+      <text x="335" y="14" class="second">··· from x₂</text>
+      <path class="axis" d="M55 25V175H385M${x(shift)} 175V${y(total(shift))}"/>
       ${curve((s) => terms(s)[0], "first")}${curve((s) => terms(s)[1], "second")}${curve(total, "")}
       <circle cx="${x(shift)}" cy="${y(total(shift))}" r="6"/>
       ${[-2, -1, 0, 1, 2].map((k) => tick(k * Math.LN2)).join("")}
-      <text x="200" y="210">σ₁ (σ₂ moves the opposite way)</text>`;
+      <text x="220" y="210">σ₁ (σ₂ moves the opposite way)</text>`;
   }
 
   field.first.oninput = field.slope.oninput = () => draw(+field.first.value);
@@ -125,6 +130,8 @@ addEventListener("DOMContentLoaded", () => {
     const box = document.createElement("form");
     box.className = `play ${start.figure}`;
     ({ budget, borders })[start.figure](box, start);
-    still.replaceWith(box);
+    box.autocomplete = "off"; // or Back would restore the sliders and not the drawing
+    still.classList.add("still");
+    still.after(box);
   }
 });

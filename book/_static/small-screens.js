@@ -29,6 +29,13 @@ addEventListener("load", async () => {
     button.addEventListener("click", () => {
       dialog.lastChild.replaceChildren(Object.assign(new Image(), { src: image.src, alt: image.alt }));
       dialog.showModal();
+      dialog.lastChild.scrollTo(0, 0); // it remembers where the last figure was left
     });
   }
+
+  // A link to a section of this page loads nothing, so the theme's drawer would stay over it.
+  document.addEventListener("click", (event) => {
+    const drawer = event.target.closest("a[href]")?.closest("dialog");
+    drawer?.close();
+  }, true);
 });

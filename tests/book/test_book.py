@@ -116,7 +116,7 @@ def test_every_finding_and_summary_page_fits_the_books_own_run(book):
 
 
 def test_a_summary_page_says_at_its_top_if_the_build_is_not_the_books_own(book):
-    for name in ("index", "conclusion", "verdicts"):
+    for name in ("index", "overview", "conclusion", "verdicts"):
         html = (book / f"html/book/{name}.html").read_text("utf-8")
         assert ("admonition-this-is-not" in html) == (not FULL or bool(MISSING)), name
 

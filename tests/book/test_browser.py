@@ -3,6 +3,9 @@
 import os
 from urllib.parse import unquote, urlsplit
 
+import pytest
+from playwright.sync_api import expect
+
 from gran.report import style
 
 INSPECT = r"""async () => {
@@ -19,13 +22,13 @@ INSPECT = r"""async () => {
         ...all("div.math mjx-math").filter(m => left(m) < left(m.closest("div.math")) - 1)
             .map(m => "left side hidden " + m.parentElement.textContent),
         ...all("article img").filter(i => !i.closest(".enlarge")).map(i => "no tap " + i.alt),
-        ...all("details a[id], details img, details table").map(e => "in a fold " + e.outerHTML),
+        ...all("details a[id], details img, .cell details table").map(e => "in a fold " + e.outerHTML),
     ];
     all("details").forEach(d => d.open = true);
     const ids = all("[id]").map(e => e.id), links = all("a[href]").map(a => a.href);
     const faults = [
         ...unreadable,
-        ...all("article img").filter(i => !i.naturalWidth || i.alt.length < 20).map(i => "image " + i.src),
+        ...all("article img").filter(i => !i.naturalWidth || i.alt.length < 20 || /[0-9a-f]{16}/.test(i.alt)).map(i => "image " + i.src.slice(0, 99)),
         ...all(".math").filter(m => !m.querySelector("mjx-container")).map(m => "maths " + m.textContent),
         ...all("mjx-merror, .problematic, .system-message").map(e => "markup " + e.textContent),
     ];
@@ -87,6 +90,42 @@ def test_a_figure_enlarges_until_its_text_can_be_read(book, tab):
         assert 7 * pixels_per_point >= 11  # the smallest lettering in any figure
         tab.keyboard.press("Escape")
         assert not enlarged.count()
+
+
+def test_an_enlarged_figure_opens_at_its_left_edge(book, tab):
+    tab.goto((book / "html/notebooks/granularity/g1.html").as_uri())
+    for figure in tab.locator(".enlarge").all()[:2]:
+        figure.click()
+        assert tab.locator("dialog[open] img").bounding_box()["x"] == pytest.approx(0, abs=1)
+        tab.locator("dialog[open] div").evaluate("frame => frame.scrollTo(300, 0)")
+        tab.keyboard.press("Escape")
+
+
+def test_the_drawer_closes_after_a_choice(book, tab):
+    tab.goto((book / "html/notebooks/granularity/g1.html").as_uri())
+    tab.locator(".secondary-toggle:visible").click()
+    tab.locator("dialog[open] a[href='#exercises']").click()
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+    expect(tab.locator("#exercises h2")).to_be_in_viewport()
+
+
+def test_the_names_of_a_wide_tables_rows_stay_in_view(book, tab):
+    tab.goto((book / "html/notebooks/granularity/auto_mpg.html").as_uri())
+    frame = tab.locator(".scroll-cue:not([hidden]) + :has(table)").first
+    name = frame.locator("td").first
+    before = name.bounding_box()["x"]
+    assert frame.evaluate("frame => { frame.scrollTo(9999, 0); return frame.scrollLeft; }") > 20
+    assert name.bounding_box()["x"] == pytest.approx(before, abs=2)
+
+
+def test_a_solution_is_folded_until_it_is_asked_for(book, tab):
+    tab.goto((book / "html/notebooks/granularity/introduction.html").as_uri())
+    solution = tab.locator(".tag_solution").first
+    assert not solution.locator(".cell_output").is_visible()
+    assert "assert" not in solution.inner_text()
+    solution.locator("summary").click()
+    assert solution.locator(".cell_output").is_visible()
+    assert "assert" in solution.inner_text()
 
 
 def test_a_report_opens_alone_on_a_phone_and_prints_without_its_code(tab, command, tmp_path):

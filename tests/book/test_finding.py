@@ -49,6 +49,23 @@ def test_the_main_terms_find_their_chapters_among_the_first_three(book, tab):
     assert not missed
 
 
+@pytest.mark.parametrize(
+    ("term", "anchor"),
+    [
+        ("Table 4.8", "thesis-table-4-8"),
+        ("Figure 4.43", "thesis-fig-4-43"),
+        ("fig. 4.4", "thesis-fig-4-4"),
+        ("Figure 2", "paper-fig-2"),
+        ("3.31", "eq-3-31"),
+        ("equation (3.6)", "eq-3-6"),
+        ("σ*", "eq-3-31"),
+    ],
+)
+def test_a_number_or_a_symbol_finds_its_place(book, tab, term, anchor):
+    search(tab, (book / "html").as_uri(), term).locator("a").first.click()
+    tab.wait_for_selector(f"#{anchor}:target", state="attached")
+
+
 def test_an_excerpt_is_prose(book, browser):
     """Only a book that is served has excerpts, since a page on disk may not read another."""
     handler = partial(SimpleHTTPRequestHandler, directory=book / "html")
@@ -87,30 +104,25 @@ def test_every_link_of_the_map_shows_its_exhibit(book, tab):
         ), link
 
 
-def test_the_verdicts_lead_with_each_main_claim_its_numbers_and_its_cases(book, tab):
+def test_the_verdicts_lead_with_a_figure_and_fold_each_main_claims_test(book, tab):
     claims = pd.read_csv(book / "results/claims.csv").query("kind == 'main'")
     tab.goto((book / "html/book/verdicts.html").as_uri())
-    rows = tab.locator(".main-claims tbody tr").all()
-    for claim, row in zip(claims.itertuples(), rows, strict=True):
-        place, *files = (link.evaluate("a => a.href") for link in row.locator("a").all())
-        assert place.endswith(f"/{claim.chapter}.html#{claim.id}")
-        assert row.locator("strong").inner_text() == f"{claim.verdict.capitalize()}."
-        if not files:  # nothing was measured
+    assert tab.locator("article > section > .drawing img").is_visible()
+    boxes = tab.locator(":is(#the-thesis, #the-paper) .verdict").all()
+    for claim, box in zip(claims.itertuples(), boxes, strict=True):
+        links = box.locator("> p a").evaluate_all("links => links.map(a => a.href)")
+        assert any(link.endswith(f"/{claim.chapter}.html#{claim.id}") for link in links)
+        assert box.locator("strong").inner_text() == f"{claim.verdict.capitalize()}."
+        assert claim.control not in box.inner_text()
+        box.locator("summary").click()
+        assert claim.control in box.inner_text()
+        if not links[-1].endswith(".csv"):  # nothing was measured
             assert claim.verdict in ("not run", "inconclusive")
             continue
-        cases = pd.read_csv(url2pathname(urlsplit(files[0]).path))
+        cases = pd.read_csv(url2pathname(urlsplit(links[-1]).path))
         assert set(cases["of"]) & {"control", "planted"}
         own = cases.query("of == 'claim'").dropna(axis=1, how="all")
         if "estimate" in own:
             assert any(value == pytest.approx(claim.value, rel=1e-5) for value in own["estimate"])
-            assert f"must be {own['needed'].iloc[0]}" in row.inner_text()
         else:
             assert own["met"].astype(bool).mean() == pytest.approx(claim.value)
-
-
-def test_the_front_pages_text_and_figure_give_the_same_correlation(book):
-    drawn = pd.read_csv(book / "results/results-nested.csv")
-    front = (book / "html/book/index.html").read_text("utf-8")
-    sentence = re.search(r"(?s)the\s+two\s+correlate\s+at(.+?)</span>", front)[1]
-    said = [float(r.replace("−", "-")) for r in re.findall(r"−?\d\.\d+", sentence)]
-    assert said == pytest.approx([drawn["accuracy_nested"].corr(drawn["gc_caim"])], abs=0.005)

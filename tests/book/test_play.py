@@ -45,6 +45,29 @@ def test_either_slider_moves_along_the_budget(sliders, slider, direction):
     assert sliders.url.endswith("introduction.html")  # the theme turns pages with these keys
 
 
+def test_the_figure_agrees_with_its_sliders_after_back(sliders, book):
+    sliders.fill(".play [name=slope]", "7")
+    sliders.fill(".play [name=first]", "1")
+    sliders.goto((book / "html/book/notation.html").as_uri())
+    sliders.go_back()
+    sliders.wait_for_timeout(200)  # a browser restores a form after the page has loaded
+    slope, shift = (float(sliders.input_value(f".play [name={n}]")) for n in ("slope", "first"))
+    expected = [slope, np.exp(shift)]
+    assert shown(sliders, "steepness", "sigma1") == pytest.approx(expected, rel=0.005)
+
+
+@pytest.mark.parametrize(("slope", "shift"), [(0.25, 0), (4, 0), (8, 1.75)])
+def test_the_variance_can_be_read_off_the_figures_scale(sliders, slope, shift):
+    sliders.fill(".play [name=slope]", str(slope))
+    sliders.fill(".play [name=first]", str(shift))
+    levels = sliders.locator(".play .level").all()
+    assert len(levels) >= 2
+    heights = [float(level.get_attribute("y")) for level in levels]
+    scale = np.polynomial.Polynomial.fit(heights, [float(v.text_content()) for v in levels], 1)
+    read = scale(float(sliders.get_attribute(".play circle", "cy")))
+    assert [read] == pytest.approx(shown(sliders, "variance"), rel=0.005)
+
+
 def assert_the_grid_has_the_packages_gc(tab):
     labels = np.array(tab.locator(".cells button").all_text_contents(), int)
     # With these bits, the Hamming distance is the number of steps between two cells.

@@ -108,6 +108,7 @@ def test_a_changed_criterion_comes_with_the_first_one_and_its_verdict(claims):
 
 def test_one_table_sets_each_first_verdict_beside_the_present_one(book, claims, tab):
     tab.goto((book / "html/book/verdicts.html").as_uri())
+    tab.click(".changes summary")
     shown = {
         row.locator("a").first.get_attribute("href").partition("#")[2]: [
             verdict.lower().removesuffix(".") for verdict in row.locator("strong").all_inner_texts()

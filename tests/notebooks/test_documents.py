@@ -57,8 +57,10 @@ def test_each_work_cited_is_listed_as_the_bibliography_has_it(prose):
         listed = set(re.findall(r"- (\w+),[^*]+\*([^*]+)\*", references))
         assert listed, path
         assert listed <= titles, path
-        cited = {author for author, _ in titles if re.search(rf"\b{author}\b", body)}
-        assert set(dict(listed)) <= cited <= set(re.findall(r"\w+", references)), path
+        assert set(dict(listed)) <= set(re.findall(r"\w+", body)), path
+        # A name such as Mackey-Glass is no citation.
+        cited = set(dict(titles)) & set(re.findall(r"[\w-]+", body))
+        assert cited <= set(re.findall(r"\w+", references)), path
 
 
 def test_one_parameter_cell_and_no_hidden_verdict(chapters):
@@ -68,3 +70,22 @@ def test_one_parameter_cell_and_no_hidden_verdict(chapters):
             tags = set(cell.metadata.get("tags", ()))
             assert tags <= {"parameters", "claims", "hide-input", "solution"}, chapter.name
             assert not (tags and re.search(r"judge\(|\.fit_networks\(", cell.source)), chapter.name
+
+
+def test_ten_chapters_end_with_exercises_whose_solutions_check_themselves(chapters):
+    with_exercises = 0
+    for chapter in chapters.values():
+        cells = chapter.source.cells
+        starts = [n for n, cell in enumerate(cells) if "## Exercises" in cell.source]
+        solved = [n for n, c in enumerate(cells) if "solution" in c.metadata.get("tags", ())]
+        assert bool(starts) == bool(solved), chapter.name
+        if starts:
+            with_exercises += 1
+            assert 2 <= len(solved) <= 3, chapter.name
+            assert starts[0] < solved[0], chapter.name
+            assert all(re.search(r"^ *assert ", cells[n].source, re.M) for n in solved), (
+                chapter.name
+            )
+            rest = "\n".join(c.source for c in cells[starts[0] :] if c.cell_type == "markdown")
+            assert re.findall("^## (.+)", rest, re.M)[-2:] == ["Exercises", "References"]
+    assert with_exercises >= 10

@@ -206,6 +206,17 @@ def test_plain_jupyter_book_and_gran_take_turns(tmp_path):
     assert toy.pages()["book/index.html"].count("Twice is 15.") == 1
 
 
+def test_a_published_book_links_each_page_to_its_source(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRAN_REPOSITORY", "https://example.org/a/b@v1")
+    (toy := Toy(tmp_path)).build()
+    for path in ("book/index.md", "notebooks/one.py"):
+        html = (toy.out / "html" / path).with_suffix(".html").read_text("utf-8")
+        assert f'href="https://example.org/a/b/blob/v1/{path}"' in html
+    monkeypatch.delenv("GRAN_REPOSITORY")
+    assert toy.build() == []
+    assert "example.org" not in (toy.out / "html/notebooks/one.html").read_text("utf-8")
+
+
 def test_a_rerun_is_a_notebook_that_stands_alone(tmp_path):
     toy = Toy(tmp_path)
     toy.edit("notebooks/two.py", "# It doubles", "# ![A picture](picture.png) It doubles")
