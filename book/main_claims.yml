@@ -32,8 +32,8 @@ thesis-consistent-extremes:
   axis: one network's σ* for another's loosest input, over its tightest
   log: true
   says: >-
-    Once the units are taken out, the networks clearly agree on some data sets. On the others the
-    order changes too much from one split of the rows to the next.
+    Once the units are taken out, the networks clearly agree on some data sets. On the others we
+    cannot tell, and one network may even reverse another's order.
 thesis-better-fit-agrees:
   title: The better the fit, the steadier is σ*.
   axis: rank correlation of the gap with R²

@@ -24,9 +24,10 @@ ARTICLE = "book/overview"
 STYLE = """
 .sheet + .sheet { break-before: page; }
 .edition { color: #555; }
-.bd-article .contents { border: 0; padding: 0; columns: 2; column-gap: 8mm; font-size: 9pt; }
+.bd-article .contents { border: 0; padding: 0; columns: 2; column-gap: 8mm; font-size: 8.5pt; }
 .bd-article .contents h2 { font-size: 10pt; font-weight: bold; margin: 0.8rem 0 0.2rem; }
 .contents a { display: flex; justify-content: space-between; gap: 1em; text-decoration: none; }
+.contents b { flex: none; font-weight: normal; }
 .contents .under { padding-left: 1em; }
 """
 

@@ -4,6 +4,7 @@ import atexit
 import base64
 import hashlib
 import html
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -83,10 +84,15 @@ class Drawing(SphinxDirective):
 
 
 def fold_solutions(app: Sphinx, tree: nodes.document) -> None:
-    for cell in tree.findall(nodes.container):
+    """The answer unfolds first. The code that checks it has a fold of its own within."""
+    for cell in list(tree.findall(nodes.container)):
         if "tag_solution" in cell["classes"]:
-            cell["hide_mode"] = "all"
-            cell["prompt_show"], cell["prompt_hide"] = "Show the solution", "Solution"
+            cell["hide_mode"] = "input"
+            cell["prompt_show"], cell["prompt_hide"] = "Show the code", "Hide the code"
+            start = nodes.raw(
+                "", '<details class="solution"><summary>Solution</summary>', format="html"
+            )
+            cell.parent.replace(cell, [start, cell, nodes.raw("", "</details>", format="html")])
 
 
 def quote_absent_chapters(app: Sphinx, tree: nodes.document) -> None:
@@ -108,7 +114,8 @@ def alt_texts(app: Sphinx) -> dict[str, str]:
             if alt := about.get("image/png", {}).get("alt"):
                 found[hashlib.sha256(base64.b64decode(output.data["image/png"])).hexdigest()] = alt
             elif alt := about.get("image/svg+xml", {}).get("alt"):
-                found[hashlib.sha256(output.data["image/svg+xml"].encode()).hexdigest()] = alt
+                file = os.linesep.join(output.data["image/svg+xml"].splitlines())
+                found[hashlib.sha256(file.encode()).hexdigest()] = alt
     return found
 
 

@@ -131,7 +131,6 @@ addEventListener("DOMContentLoaded", () => {
     box.className = `play ${start.figure}`;
     ({ budget, borders })[start.figure](box, start);
     box.autocomplete = "off"; // or Back would restore the sliders and not the drawing
-    still.classList.add("still");
     still.after(box);
   }
 });

@@ -2,7 +2,7 @@
 addEventListener("beforeprint", () => {
   const { dataset } = document.documentElement;
   const theme = dataset.theme;
-  const folds = document.querySelectorAll(":is(.verdict details, .tag_solution details, .changes):not([open])");
+  const folds = document.querySelectorAll(":is(.verdict details, .solution, .changes):not([open])");
   dataset.theme = "light";
   folds.forEach((fold) => (fold.open = true));
   addEventListener("afterprint", () => {

@@ -120,12 +120,11 @@ def test_the_names_of_a_wide_tables_rows_stay_in_view(book, tab):
 
 def test_a_solution_is_folded_until_it_is_asked_for(book, tab):
     tab.goto((book / "html/notebooks/granularity/introduction.html").as_uri())
-    solution = tab.locator(".tag_solution").first
-    assert not solution.locator(".cell_output").is_visible()
-    assert "assert" not in solution.inner_text()
-    solution.locator("summary").click()
-    assert solution.locator(".cell_output").is_visible()
-    assert "assert" in solution.inner_text()
+    solution = tab.locator(".solution").first
+    for part, summary in {".cell_output": "> summary", ".cell_input": ".hide summary"}.items():
+        assert not solution.locator(part).is_visible()
+        solution.locator(summary).click()
+        assert solution.locator(part).is_visible()
 
 
 def test_a_report_opens_alone_on_a_phone_and_prints_without_its_code(tab, command, tmp_path):

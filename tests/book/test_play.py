@@ -100,7 +100,9 @@ def test_labels_flip_by_keyboard(grid):
 
 
 @pytest.mark.parametrize("chapter", ["granularity/introduction", "complexity/question"])
-def test_without_scripts_there_is_a_still_picture(book, browser, chapter):
+def test_there_is_a_still_picture_only_without_scripts(book, browser, tab, chapter):
+    tab.goto((book / f"html/notebooks/{chapter}.html").as_uri())
+    assert not tab.locator("[data-play] + * img").is_visible()
     with browser.new_context(java_script_enabled=False, offline=True) as context:
         tab = context.new_page()
         tab.goto((book / f"html/notebooks/{chapter}.html").as_uri())

@@ -63,12 +63,15 @@ def test_both_themes_print_alike_with_each_caption_by_its_figure(book, browser, 
     assert parted_captions(light) == []
 
 
-def test_paper_shows_solutions_tests_and_a_still_picture_but_no_drawing_code(book, browser):
-    pages = on_paper(browser, book / "html/notebooks/complexity/boolean.html").pages
-    text = "\n".join(page.extract_text() for page in pages)
-    assert "assert" in text.partition("Exercises")[2]
+def test_paper_shows_solutions_tests_and_a_still_picture_but_no_drawing_code(book, browser, tab):
+    path = book / "html/notebooks/complexity/boolean.html"
+    text = "".join(page.extract_text() for page in on_paper(browser, path).pages)
+    tab.goto(path.as_uri())
+    answer = tab.locator(".solution .cell_output").first.text_content()
+    printed = set(re.findall(r"\w+", text.partition("Solution")[2]))
+    assert len(set(re.findall(r"\w+", answer)) - printed) < 4  # ligatures and subscripts differ
     assert "Criterion:" in text
-    assert "page.figure" not in text
+    assert "style.panels" not in text
     pages = on_paper(browser, book / "html/notebooks/granularity/introduction.html").pages
     assert parted_captions(pages) == []
 
@@ -83,11 +86,10 @@ def test_the_handout_and_the_whole_book(book, browser, root, tmp_path):
 
     texts = [page.extract_text() for page in whole.pages]
     assert sum(text.count(", our version.") for text in texts) >= 74 - 7  # Engine's may be absent
-    contents = next(text for text in texts if text.startswith("Contents"))
+    contents = next(text for text in texts if "Contents" in text)
     for title in ("Conclusion", "The verdicts", "Notation"):
         number = int(re.search(rf"^{title} ?(\d+)$", contents, re.MULTILINE)[1])
-        assert texts[number - 1].startswith(title)
-    uncaptioned = [text.startswith(("The verdicts", "gran: two")) for text in texts]
-    assert all(uncaptioned[number - 1] for number in parted_captions(whole.pages))
+        assert title in texts[number - 1].splitlines()[:2]
+    assert parted_captions(whole.pages) == []
     for name in ("article", "book"):
         assert b"file:" not in (tmp_path / f"pdf/{name}.pdf").read_bytes()

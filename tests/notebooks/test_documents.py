@@ -89,3 +89,9 @@ def test_ten_chapters_end_with_exercises_whose_solutions_check_themselves(chapte
             rest = "\n".join(c.source for c in cells[starts[0] :] if c.cell_type == "markdown")
             assert re.findall("^## (.+)", rest, re.M)[-2:] == ["Exercises", "References"]
     assert with_exercises >= 10
+
+
+def test_no_wrapped_line_starts_with_the_sign_that_hides_it(prose):
+    pages = {path: path.read_text("utf-8") for path in (BOOK_SOURCES / "book").rglob("*.md")}
+    for path, text in (prose | pages).items():
+        assert not re.search(r"^ *%", text, re.M), path  # to MyST, that line is a comment
