@@ -35,7 +35,10 @@ book/index.md: &findings
 book/overview.md: &article
   <<: *findings
   synthetic_summary.gap_to_function: [0, 0.02]
-  real_summary.sets_in_order: [1, 5]
+  thesis-real-linearisation: holds in part
+  real_summary.sets_in_order: [3, 3]
+  causes.rbf_share: [0.4, 1]
+  outside.error_kept: [4, 6.5]
   causes.size_over_floor: [0, 1.4]
   gains.clear_floor_least: [1.3, .inf]
   gains.shuffled_gain: [0, 1]
@@ -63,7 +66,7 @@ book/conclusion.md:
   sweep_outside.ratio: [1, 1.25]
   sweep_outside.ratio_high: [1.25, 1.5]
   outside.winner_error: [0, 5]
-  outside.error: [5.5, .inf]
+  outside.error_kept: [4, 6.5]
   size_rule.needy: [20, 78]
   size_rule.gain_on_walls: [0.1, .inf]
   size_rule.gain_with_noise: [-.inf, 0.1]

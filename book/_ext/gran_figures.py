@@ -26,7 +26,7 @@ def idea() -> Figure:
     grid = np.meshgrid(*[np.linspace(-1, 1, 100)] * 2)
     lines = {"colors": "#BBBBBB", "linewidths": 0.7, "linestyles": "-"}
     left.contour(*grid, wave(*grid), 22, **lines)
-    clouds = {"equal errors": (-0.45, 0.56, style.INK), "σ*": (0.45, 0.32, style.RED)}
+    clouds = {"equal errors": (-0.45, 0.56, style.INK), "best share": (0.45, 0.32, style.RED)}
     for name, (x1, width, colour) in clouds.items():
         size = width, 0.56**2 / width  # of equal area
         left.add_patch(Ellipse((x1, 0.42), *size, color=colour, alpha=0.3, zorder=3))
@@ -59,7 +59,7 @@ def units(ranks: pd.DataFrame) -> Figure:
         axes.text(-0.06, pounds, name, ha="right", **look)
         axes.text(1.06, tons, name, **look)
         axes.text(2.06, unit_free, name, **look)
-    columns = ["σ*, weight in pounds", "σ*, weight in tons", "σ* over the spread"]
+    columns = ["σ*, weight in pounds", "σ*, weight in tons", "σ* free of units"]
     axes.set_xticks([-0.15, 1.15, 2.25], columns, weight="bold")
     axes.set_yticks([1, len(ranks)], ["may be\nroughest", "must be\nfinest"])
     axes.set(xlim=(-0.65, 2.65), ylim=(len(ranks) + 0.5, 0.5))

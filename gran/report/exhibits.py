@@ -58,12 +58,12 @@ def fit(name: str, found: SimpleNamespace, *, spread: bool = False) -> None:
         page.data("spread", rows)
     if len(found.doubtful):
         which = listed(
-            f"repeat {poor.repeat + 1} of {_in_words(poor.network)} (R² {number(poor.train, 4)})"
+            f"{_in_words(poor.network)} in repeat {poor.repeat + 1} (R² {number(poor.train, 4)})"
             for poor in found.doubtful.itertuples()
         )
         page.say(
-            f"The fit on the training rows is poor, or far worse than usual, in {which}. We drop "
-            "no fit, since that would flatter the method. More units, starts or epochs may help.",
+            f"Training went badly for {which}. We keep every fit, since dropping one would flatter "
+            "the method. More units, starts or epochs may help.",
             box="note",
         )
     test = found.summary["test"]

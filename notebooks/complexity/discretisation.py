@@ -137,8 +137,8 @@ worst = scores.min() / scores.max()
 page.finding(
     "Only CAIM looks for the place where one class gives way to the other. But "
     f"even the worst cut earns {percent(worst)} of the best score, because any "
-    "interval gets credit for its commoner class. So other patients might well "
-    "move the cut.",
+    "interval gets credit for its commoner class. The peak is so low and broad "
+    "that other patients might well move the cut.",
     holds=worst > 0.5,
 )
 for name, rows in counts.items():
@@ -172,8 +172,8 @@ for word, expected in ("AAABBBAAA", [3.5, 6.5]), ("AAAABAAAA", [4.5]):
 page.say(
     "Three pure intervals score 3 in both cases. In the first, the best single "
     "cut scores 2.25, so CAIM goes on, and cuts at 3.5 and 6.5. In the second, "
-    "one cut at 4.5 already scores 3.6, so it stops. A rare class in the middle "
-    "of a range can thus go without an interval of its own."
+    "one cut at 4.5, or equally at 5.5, already scores 3.6, so it stops. A rare "
+    "class in mid-range can thus go without an interval of its own."
 )
 
 # %% [markdown]

@@ -513,16 +513,17 @@ page.finding(
     "The other changes all bring in doubt. A network that cannot learn a function "
     "treats it as noise, and goes flat just where GC is highest. With the doubt "
     "added, no single change brings the correlation below "
-    f"{two_places(sum_link.min())}. On the right, the slope's link is gone for "
-    "good once the labels are noisy. The digits depend on how hard our functions "
-    "are, so trust only the pattern.",
+    f"{two_places(sum_link.min())}. On the right, where the changes pile up, noisy "
+    "labels turn the slope's link round for good, and even that of step and doubt "
+    f"falls to {two_places(piled.xs('step + doubt', level=1)['estimate'].min())}. "
+    "The digits depend on how hard our functions are, so trust only the pattern.",
     holds=slope_link["units"] > slope_link["full table"] - 0.25
     and 0 < step_link["missing rows"] < step_link["full table"]
     and alone.loc[CHANGES[1:], "estimate"].drop("step + doubt", level=1).max()
     < 0.15
     and min(doubts) > doubt_share(full)
     and sum_link.min() > 0.7
-    and piled.xs("slope", level=1).loc["noisy labels":, "estimate"].max() < 0.2,
+    and piled.xs("slope", level=1).loc["noisy labels":, "estimate"].max() < 0,
 )
 
 # %% [markdown]

@@ -391,7 +391,8 @@ seconds = np.median([one.seconds for one in trained[len(papers) :]])
 page.say(
     "A forecast must be cheaper than finding out. On the median table, GC took "
     f"{1000 * outside['gc_seconds'].median():.0f} ms, and cross-validating the "
-    f"network {1000 * seconds:.0f} ms."
+    f"network {1000 * seconds:.0f} ms. Only on a table that is slow to train on "
+    "would that difference matter."
 )
 
 # %% [markdown]

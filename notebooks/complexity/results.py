@@ -332,7 +332,7 @@ for reading, rows in readings.items():
     top = summary.by_size(rows, "accuracy", "mean", "mean").max(axis=1)
     unlearnt[reading] = top.index[top < majority[top.index] + 0.005]
 page.finding(
-    f"With {this_run}, the networks hardly beat the majority rate on "
+    f"With {this_run}, even the best size hardly beats the majority rate on "
     f"{listed(unlearnt[this_run])}. With {first}, that happens on "
     f"{listed(unlearnt[first]) if len(unlearnt[first]) else 'no problem'}.",
     holds=len(unlearnt[first]) < len(unlearnt[this_run]),

@@ -587,7 +587,8 @@ highs = [
 most = max(highs + [edge.loc["GC", "high"] for edge in by_medians])
 page.finding(
     "So a line on GC comes no nearer to the sufficient size than a constant "
-    "does, as far as we can measure. The intervals leave room for a gain of "
+    "does, as far as we can measure. Over both patiences and both fits, the "
+    "intervals leave room for a gain of "
     f"{number(most, 2)} doublings at most, which is {percent(2**most - 1)} of a "
     "network's size.",
     holds=selects.verdict == INCONCLUSIVE and 0 < most < 0.5,

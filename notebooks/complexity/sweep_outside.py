@@ -264,9 +264,9 @@ page.table(
 if ALL in parts:
     skipped, kept = misses.loc[ALL].iloc[:3], misses.loc[ALL].iloc[-3:]
     page.finding(
-        "By the paper's rule the three lines fit much alike, with or without "
-        "the copies. CAIM alone sees the labels, and yet its line is not the "
-        "closest.",
+        "Over all the problems, and by the paper's rule, the three lines fit much "
+        "alike, with or without the copies. The paper's problems alone are too few "
+        "to tell. CAIM alone sees the labels, and yet its line is not the closest.",
         "Keeping twins changes the order, and CAIM's line is then the closest, "
         f"at {kept.iloc[0]:.1f} points against {kept.iloc[1]:.1f} and "
         f"{kept.iloc[2]:.1f}. So the authors' preference for CAIM may be sound, "

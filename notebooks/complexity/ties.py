@@ -329,7 +329,7 @@ if {PAPERS, TWO, MORE} <= parts.keys():
         f"{percent(p['mean of the nine'], 1)} of the shuffles reach their mean of "
         "the nine, and the validation rows and the loss agree.",
         "But a real effect would come again on new tables. On the outside problems "
-        "with two classes, the lead is no more than shuffles give. With more "
+        "with two classes, that mean is no higher than shuffles give. With more "
         "classes the dots even lie to the left: size does matter there, but a "
         "higher GC does not favour larger networks.",
         holds=max(p["mean of the nine"], validated, by_loss) < 0.05
@@ -456,8 +456,8 @@ walls, noise = slopes["more walls"] / 10, slopes["more noise"] / 10
 least, most = series["more walls"]["gc_caim"].agg(["min", "max"])
 page.finding(
     "The test finds a need for units where there is one. As walls are added, "
-    f"the excess rises by {with_interval(walls)} units for each 0.1 of GC, which "
-    f"itself runs only from {number(least, 2)} to {number(most, 2)}.",
+    f"GC rises only from {number(least, 2)} to {number(most, 2)}, so the excess "
+    f"climbs steeply with it, by {with_interval(walls)} units for each 0.1.",
     holds=on_walls["low"] > 0 and walls["low"] > 0 and most - least < 0.15,
 )
 page.finding(
@@ -468,9 +468,9 @@ page.finding(
 )
 
 # %% [markdown]
-# GC cannot tell a winding boundary from wrong labels, and only the first calls for more units. But
-# the noisier the accuracies, the more the winner is a lottery, and a lottery's average winner is a
-# network of middling size.
+# GC cannot tell a winding boundary from wrong labels, and only the first calls for more units. So
+# why should noise raise the excess? A likely reason is that with little noise a small network really
+# is best, and the excess is negative. Noise makes the winner a lottery, whose excess averages zero.
 #
 # ## The verdict
 #
@@ -598,7 +598,8 @@ page.finding(
     "So the best size does tend to rise with GC, and ties are enough to explain "
     "that. The verdict stays open because no test can show that a further "
     f"effect is exactly zero. The evidence allows at most {number(most, 2)} more "
-    "hidden units for each 0.1 of GC.",
+    "hidden units for each 0.1 of GC. That limit covers the other patience too, "
+    "which the figure leaves out.",
     holds=all(slope["estimate"] > 0 for slope in plain.values())
     and larger.verdict == INCONCLUSIVE
     and most < 2,

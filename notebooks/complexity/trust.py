@@ -313,13 +313,14 @@ page.figure(
     f"{both_rules(X, y)['skip']:.2g}. On the right it falls only as noise inputs "
     "give each row neighbours of its own class.",
 )
-gap = (table["gc_caim"] - table["keep_caim"]).abs().max()
+gaps = (table["gc_caim"] - table["keep_caim"]).abs()
 page.finding(
     f"The iris petals score {number(petals['skip'], 2)} by the paper's rule, and "
     f"only {number(petals['keep'], 2)} with twins kept. The paper's problems "
-    f"have {table['inputs'].min()} inputs or more, so on them the two rules "
-    f"differ by {number(gap, 2)} at most.",
-    holds=petals["skip"] - petals["keep"] > 2 * gap,
+    f"have {table['inputs'].min()} inputs or more, and on them the two rules "
+    f"differ by a median of {number(gaps.median(), 1)}, though by "
+    f"{number(gaps.max(), 2)} on {gaps.idxmax()}.",
+    holds=petals["skip"] - petals["keep"] > 2 * gaps.max(),
 )
 page.finding(
     "Keeping twins raises the forecast's miss there from "

@@ -306,7 +306,7 @@ moved = paper["published_gc"] - paper["gc"]
 page.finding(
     "The theorem does not cover the paper's own rule. Skipping twins raises GC "
     f"by a median of only {number(moved.median(), 1)} on its problems, so the "
-    f"first two panels look much alike, but on {moved.idxmax()} it carries a "
+    "first two panels look much alike, but on one it carries the "
     "point right across the band.",
     holds=0 < moved.median() < 0.03 and moved.max() > 0.1,
 )
@@ -598,10 +598,10 @@ page.finding(
 # %% [markdown]
 # ### The real tables below the band
 #
-# The nearest neighbour really reaches the lower edge. So below it, either the network is the worse
-# classifier, or GC had an unfair advantage. It profits from copies, it draws on all the other rows
-# where a network gets eight folds in ten, and CAIM cuts with every label in sight. We take each
-# advantage away in turn.
+# The lower edge, $1 - \mathrm{GC}$, is an accuracy that the nearest-neighbour classifier really
+# has. So below it, either the network is the worse classifier, or GC had an unfair advantage. It
+# profits from copies, it draws on all the other rows where a network gets eight folds in ten, and
+# CAIM cuts with every label in sight. We take each advantage away in turn.
 
 
 # %%

@@ -97,8 +97,9 @@ page.finding(
 # %% tags=["hide-input"]
 exhibits.allocation("thesis-fig-4-36", found.allocation)
 page.finding(
-    "The abdomen needs the most care under every network. Among the other "
-    "inputs, the bars are too long to give a firm order.",
+    "Relative to its standard deviation, the abdomen needs the most care under "
+    "every network. Among the other inputs, the bars are too long to "
+    "give a firm order.",
     holds=(found.allocation.relative.idxmin(axis=1) == "abdomen").all()
     and found.rows.luck > 0.3,
 )
@@ -259,9 +260,9 @@ exhibits.sizes("thesis-fig-4-39", found.sizes)
 page.finding(
     "The trouble lies in the slopes that a network happens to learn. Keeping "
     "the network and changing the rows gives a median move of "
-    f"{per_cent(found.rows.move)}, while a new network on the same rows gives "
-    f"{per_cent(found.sizes.move)}, and a new split "
-    f"{per_cent(found.sizes.luck)}.",
+    f"{per_cent(found.rows.move)}. A new network moves σ* far more, by "
+    f"{per_cent(found.sizes.move)} on this one split and by "
+    f"{per_cent(found.sizes.luck)} over all the repeats.",
     holds=found.rows.move < 0.1
     and found.sizes.move > 2 * found.rows.move
     and found.sizes.luck > 2 * found.rows.move,

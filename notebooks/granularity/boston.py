@@ -44,7 +44,7 @@ from gran.studies.thesis import allocations
 from gran.studies.thesis.fits import Experiment, fit_networks
 from gran.studies.thesis.records import examine
 from gran.studies.thesis.repeats import over_repeats
-from gran.text import number, per_cent
+from gran.text import number
 
 # %% tags=["parameters"]
 dataset: Literal["boston"] = "boston"  # experiment.py takes others
@@ -139,8 +139,9 @@ page.finding(
 # %% tags=["hide-input"]
 exhibits.refinement(found.readings)
 page.finding(
-    "So training is no cure. Either way, the two networks differ on some input's "
-    "σ* by more than a factor of five.",
+    "So training is no cure. Even with the better of its two ways, some input's "
+    "σ* differs from the perceptron's by a factor of "
+    f"{number(1 + min(gap.item() for gap in found.readings.gaps.values()), 2)}.",
     holds=all(1 + gap.item() > 5 for gap in found.readings.gaps.values()),
 )
 
@@ -237,11 +238,12 @@ exhibits.perturbation("thesis-fig-4-32", found.perturbed)
 exhibits.rows("thesis-fig-4-33", found.rows)
 exhibits.sizes("thesis-fig-4-34", found.sizes)
 page.finding(
-    "It does on other rows, but not at other sizes. The RBF network moves "
-    f"furthest, by {per_cent(found.sizes.largest.max())} when its spread "
-    "changes. Even that is short of the factor of "
-    f"{number(1 + found.allocation.gap, 2)} between architectures.",
-    holds=found.rows.move < 0.1 < found.sizes.move
+    "Other rows hardly move σ*, and another size moves the perceptrons' about as "
+    "far as a repeat does. Only the RBF network's spread stands out, with a "
+    f"factor of {number(1 + found.sizes.largest.max(), 2)}. Even that is short of "
+    "the gap between the architectures, a factor of "
+    f"{number(1 + found.allocation.gap, 2)}.",
+    holds=found.rows.move < 0.1 < found.sizes.move < 2 * found.sizes.luck
     and found.sizes.largest.idxmax() == "rbf"
     and found.sizes.largest.max() < found.allocation.gap,
 )

@@ -271,12 +271,15 @@ page.finding(
     f"{percent(average.iloc[2])}.",
     holds=list(average.index[:2]) == ["RBF network", "start"] and len(led) > 0,
 )
+page.results(
+    percent, rbf_share=(average["RBF network"], "The RBF network's mean share")
+)
 
 # %% [markdown]
 # An RBF network on raw inputs [can be blind to those with small units](boston.py), so a large share
 # of its own would be no sign that perceptrons disagree. Two random splits share most of their
 # training rows, so the split's share understates what wholly new data would do. [The halves of the
-# last chapter](gains.py) share none.
+# previous chapter](gains.py) share none.
 
 # %% [markdown]
 # ## References

@@ -59,10 +59,10 @@ seed: Seed = 0  # seeds splits and starts
 # $$ s(x) = \Bigl(\sum_i (\partial g/\partial x_i)^2\, \sigma_i^2\Bigr)^{1/2} . $$
 #
 # We form the interval $g(x) \pm z\,s(x)$, where $z$ is the normal quantile for the coverage that we
-# want: 1.645 for 90 %. Any interval covers well if it is wide enough, so we also record its
-# *specificity*, which is 1 less its width over the range of the targets. We share each budget
-# optimally, equally, in proportion to the inputs' standard deviations, and at random around that
-# proportion.
+# want: 1.645 for 90 %. Any interval covers well if it is wide enough, so we also record its width,
+# as a share of the targets' range. (The code calls 1 less that share the *specificity*.) We share
+# each budget optimally, equally, in proportion to the inputs' standard deviations, and at random
+# around that proportion.
 
 # %%
 experiments, missing = settings.experiments(datasets, effort)

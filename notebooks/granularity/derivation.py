@@ -86,7 +86,7 @@ proved(variance, claimed)
 # From here on, the $n$ numbers $a_i$ are all that we need to know about the model and the data. We
 # assume that each is above zero, so that the model uses every input. (The thesis prints $f$ for $g$
 # in [(3.6)](#eq-3-6).) The tangent plane is the only approximation that we shall make. The thesis
-# does not test it, so each of our experiments does.
+# does not test it, so we do, first [on one function](g1.py#is-the-first-order-variance-right).
 
 # %%
 rows = sp.Matrix(4, 3, sp.symbols("g(1:5)(1:4)"))  # the slopes at four rows

@@ -186,7 +186,7 @@ exhibits.perturbation("thesis-fig-4-47", found.perturbed)
 exhibits.rows("thesis-fig-4-48", found.rows)
 exhibits.sizes("thesis-fig-4-49", found.sizes)
 page.finding(
-    "No choice of rows moves σ* by more than "
+    "On the first split, no choice of rows moves σ* by more than "
     f"{per_cent(found.rows.largest.max())}. Another network, however close its "
     f"fit, typically moves it by {per_cent(found.sizes.move)}.",
     holds=found.rows.move < 0.03 and found.sizes.move > 3 * found.rows.move,

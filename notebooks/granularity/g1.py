@@ -388,7 +388,8 @@ page.finding(
     "right, no draw beats σ*, while the control's variance falls to "
     f"{number(lowest['control'], 2)} of its starting value. Neither panel "
     "depends on the network, so this figure only illustrates the proof, here "
-    "and in the later chapters.",
+    "and in the later chapters. There, with many inputs, no draw lands near σ* "
+    "once the disturbance is large, so even the best one rises above 1.",
     holds=lowest["control"] < 1 - 1e-9 < lowest["optimum"],
 )
 
@@ -401,8 +402,8 @@ page.finding(
 #
 # The figure shows how far that moves the first repeat's σ\*. A hollow mark is the median move from
 # merely repeating the experiment, which is what luck alone can do. Each input gets a mark, and the
-# furthest is named. Two inputs share one mark, since the budget makes them move by the same factor,
-# one up and one down.
+# furthest is named. With only two inputs the marks coincide and need no name, since the budget
+# makes them move by the same factor, one up and one down.
 
 # %%
 found = []

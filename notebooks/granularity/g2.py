@@ -200,8 +200,8 @@ page.say(
 
 # %% [markdown]
 # **2. Change a parameter.** Predict the relative standard deviation of $\sigma_1^*$ when the slopes
-# are averaged over $m$ rows. How many rows bring it down to 1 %? Raise `rows` and `repeats`, and
-# watch the bars of σ\* shrink.
+# are averaged over $m$ rows. How many rows bring it down to 1 %? Raise `rows`, and watch the bars
+# of σ\* shrink.
 
 # %% tags=["solution"]
 points = np.random.default_rng(0).uniform(-10, 10, (1000, 1000, 2))
@@ -210,7 +210,7 @@ assert np.isclose(np.std(np.log(a2 / a1) / 4), 0.01, rtol=0.1)
 page.say(
     "The variance of x² is 4/5 of its squared mean, so ln a has a variance of "
     "about 0.8/m. As ln σ₁* = ε/2 + (ln a₂ − ln a₁)/4, its standard deviation "
-    "is √(0.1/m). That is 2.6 % for 150 test rows, and it takes 1,000 rows to "
+    "is √(0.1/m). That is 1.5 % for 450 training rows, and it takes 1,000 rows to "
     "reach 1 %, even with a perfect network."
 )
 

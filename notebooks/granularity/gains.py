@@ -116,9 +116,8 @@ print(f"promised: {gain(a, a, s):.3f}, delivered: {gain(a, np.ones(2), s):.3f}")
 # each. With $b = (5, 5/4)$ it reports a gain of $6.25/6.25 = 1$, where the truth is over 2.
 #
 # Our second judge is a *Gaussian process* (Rasmussen and Williams, 2006), which flattens a slope
-# that the rows do not support. We chose it by trials like those below, with other seeds. It erred
-# less there than the mean product of two estimates of a slope, which also avoids squaring an error.
-# It takes the standardised targets at two standardised rows $z$ and $z'$ to have the covariance
+# that the rows do not support. We chose it by trials like those below, with other seeds. It takes
+# the standardised targets at two standardised rows $z$ and $z'$ to have the covariance
 #
 # $$ k(z, z') = v \exp\Big(-\tfrac12 \sum_i w_i (z_i - z'_i)^2\Big) , $$
 #
@@ -358,7 +357,7 @@ missed = (planted.groupby(cases, sort=False).min()[there] <= 1).sum()
 blindest = errors["networks"].idxmin()
 worst = on_planted.loc[blindest]
 page.finding(
-    "The networks miss gains that are really there. At worst, on "
+    "As judges, the networks miss gains that are really there. At worst, on "
     f"{style.name(blindest[0])}, they report {rounded(worst['networks'])} for a "
     f"true {rounded(worst['truth'])}. Their range dips below 1 in "
     f"{missed['networks']} of the {there.sum()} cases with a true gain above 1.1, "
@@ -649,8 +648,8 @@ page.data(
 )
 alone = (enough == 1).sum()
 page.finding(
-    f"For the median gain, one network is enough on {alone} of the {len(enough)} "
-    f"data sets and functions, and none needs more than {enough.max()}. But a median "
+    f"Averaging hardly raises the median gain. One network is enough on {alone} of "
+    f"the {len(enough)} data sets and functions. But a median "
     "hides the occasional bad start, which only a second network can reveal.",
     holds=alone > len(enough) / 2,
 )

@@ -186,8 +186,8 @@ page.results(
 # vocabulary](background.py), [derive the formula](derivation.py), and find [the networks'
 # slopes](gradients.py). Then come the experiments, first on [five
 # functions](../../book/granularity/synthetic.md), where the right answer is known, and then on [six
-# real data sets](../../book/granularity/real.md). The last three chapters ask what the thesis does
-# not: how much of σ\* belongs to the data, and how much to the luck of one network? Equations,
+# real data sets](../../book/granularity/real.md). The last three chapters look more closely, and
+# ask: how much of σ\* belongs to the data, and how much to the luck of one network? Equations,
 # tables and figures keep the thesis's numbers.
 
 # %% [markdown]

@@ -30,7 +30,7 @@ from gran.studies.seeds import stream
 from gran.studies.thesis import settings
 from gran.studies.thesis.allocations import in_proportion
 from gran.studies.thesis.fits import fit_networks
-from gran.text import number, percent
+from gran.text import number
 
 with warnings.catch_warnings(action="ignore"):  # of plots that we do not use
     import cma
@@ -232,9 +232,9 @@ page.finding(
     f"{len(wins)} of the {len(contests)} contests, at noises from "
     f"{wins['level'].min():g} upwards. Once, on {style.name(best['dataset'])}, it "
     f"reached {number(best['ratio'], 2)} times the formula's variance, by drowning "
-    "one input in noise. Some σ was wider than the data in "
-    f"{percent(wide[wins.index].mean())} of the wins, and in "
-    f"{percent(wide.drop(wins.index).mean())} of the other contests.",
+    "one input in noise. Some input's noise was wider than its data in "
+    f"{wide[wins.index].sum()} of those wins, but also in "
+    f"{wide.drop(wins.index).sum()} of the other contests.",
     holds=len(wins) > 1
     and won < 1 / 3
     and best["ratio"] < 0.75
@@ -252,7 +252,7 @@ page.results(
 # %% [markdown]
 # A search can win by allowing for curvature. Or it can exploit saturation: beyond some point, more
 # noise on one input of a tanh network costs nothing, and buys precision for all the others. We have
-# not separated the two, but noise wider than the data is a sign of the second, and describes no
+# not separated the two, but noise wider than the data hints at the second, and describes no
 # sensor that anyone would fit.
 
 # %% [markdown]

@@ -260,8 +260,9 @@ page.claim(
 refined, picked = (each_within(one["r2"]) for one in readings.values())
 page.finding(
     f"Our ranges hold {refined.sum()} of the {len(refined)} published values "
-    f"with refined RBF networks, and {picked.sum()} with picked ones. The first "
-    "is enough, and the second is not.",
+    f"with refined RBF networks, and {picked.sum()} with picked ones. A faithful "
+    f"rerun should reach {within_our_splits(r2).threshold:.0f}, so only the first "
+    "is enough.",
     holds=[within_our_splits(one["r2"]).verdict for one in readings.values()]
     == ["holds", "does not hold"],
 )
@@ -355,6 +356,15 @@ one_sided = allocations.by_rows(allocations.one_sided(fits), seed=seed)
 
 page.claim(**CLOSE_FITS_AGREE, verdict=verdict_of(close_fits_agree, "sigmas"))
 page.claim(**CLOSE_FITS_ROWS, verdict=verdict_of(rows_agree, "by_rows"))
+
+# %% tags=["hide-input"]
+refined, picked = (close_fits_agree(one["sigmas"]) for one in readings.values())
+page.finding(
+    "With picked centres, both gaps between architectures are far beyond our limit "
+    "of 10 %. Refining narrows them, which is why the first verdict stays open, "
+    f"but it still leaves a gap of {number(refined.value, 2)} %.",
+    holds=(refined.verdict, picked.verdict) == (INCONCLUSIVE, "does not hold"),
+)
 
 # %% [markdown]
 # ## What the architectures have in common
@@ -525,7 +535,7 @@ open_sets = unit_free.query("low <= 1")
 reversals = 1 / unit_free["low"]
 page.finding(
     "The order is clearly kept under both readings on "
-    f"{len(unit_free) - len(open_sets)} of the {len(unit_free)} sets. On the "
+    f"{listed(unit_free.index.drop(open_sets.index))}. On the "
     f"rest we cannot tell, and on {reversals.idxmax()} one reading allows a "
     f"reversal by a factor of {number(reversals.max(), 2)}.",
     holds=0 < len(open_sets) < len(unit_free) and (open_sets["high"] > 1).all(),
@@ -624,8 +634,18 @@ page.claim(
 )
 
 # %% tags=["hide-input"]
+closer = pd.concat(
+    pd.DataFrame(perceptrons_are_closer(one["sigmas"]).cases)
+    for one in readings.values()
+)
+odd = closer.groupby("case", sort=False)["high"].max().loc[lambda high: high < 1]
 page.finding(
-    "That evenness is in the data's units, and a network that takes distances "
+    f"The RBF network is clearly the odd one out on {listed(odd.index)}. Elsewhere "
+    "we cannot tell, or the answer depends on how it was trained.",
+    holds=0 < len(odd) < len(names),
+)
+page.finding(
+    "Its evenness is in the data's units, and a network that takes distances "
     "in those is inclined to treat a unit of each input alike. Once its inputs "
     "are scaled, we cannot tell whether it is the more even.",
     holds=verdict_of(rbf_is_more_even, "scaled").verdict == INCONCLUSIVE,

@@ -86,7 +86,8 @@ exhibits.scatter("thesis-fig-4-40", found.fit)
 
 # %% [markdown]
 # Most systems are quick, but a few are very slow. So a split's R² depends much on whether those
-# fall among its test rows, and the dots of the repeats can lie far apart.
+# fall among its test rows, and the dots of the repeats can lie far apart. The black ticks are the
+# thesis's scores, each from a single split.
 #
 # ## Which of the four σ\* mean something?
 

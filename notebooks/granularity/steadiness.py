@@ -91,7 +91,13 @@ if correlations.isna().any():
     )
 
 # %% tags=["hide-input"]
-page.say(across_sets.evidence)
+page.finding(
+    "Across the sets, the correlation is "
+    f"{number(correlations['architecture'], 2)} for the architecture, "
+    f"{number(correlations['rows'], 2)} for the rows and "
+    f"{number(correlations['size'], 2)} for the size. Only the last is strong enough.",
+    holds=list(correlations.index[correlations <= -0.7]) == ["size"],
+)
 
 # %% [markdown]
 # That was our first test of the claim. But so few sets give only a rough correlation, and they
@@ -208,7 +214,8 @@ best = medians.loc[min(noises), max(rows)]
 noisy = medians.loc[max(noises), max(rows)]
 scarce = medians.loc[min(noises), min(rows)]
 page.finding(
-    "In the first two panels the gap grows, whichever way we spoil the fit. "
+    "In the first two panels the gap grows, whichever way we spoil the fit, though "
+    "not along one common line. "
     f"Between architectures, noise alone raises it from {per_cent(best[REFINED])} "
     f"to {per_cent(noisy[REFINED])}. But the gap between training and test rows "
     f"follows their number. From {per_cent(best['rows'])}, the fewest rows raise it "
@@ -232,7 +239,7 @@ page.finding(
 # so we plant one there. For a mild trend, we take the slopes on the test rows from the larger
 # network, which adds an error that does depend on the fit. After seeing that this falls too near
 # the threshold to decide, we added a strong one, which multiplies each gap between rows by
-# $\sqrt{1 - R^2}$. That can hardly fail, so the verdict quotes both.
+# $\sqrt{1 - R^2}$. That can hardly fail, so we report the mild one too.
 
 
 # %% tags=["claims", "hide-input"]
@@ -316,7 +323,7 @@ page.finding(
     f"is {number(r[REFINED], 2)} for the gap between architectures and "
     f"{number(r['size'], 2)} for that between sizes. For the rows it is only "
     f"{number(r['rows'], 2)}, and no stronger than {number(low['rows'], 2)}. Even "
-    "the mild trend that we planted there stands clear of that.",
+    f"the mild trend that we planted there gives {number(r[mild], 2)}.",
     holds=high[[REFINED, PICKED, "size"]].max() <= -0.7 < low["rows"]
     and high[mild] < low["rows"],
 )

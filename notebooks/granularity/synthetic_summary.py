@@ -291,9 +291,9 @@ page.finding(
     "On the median sample, every network is within "
     f"{per_cent(to_function.max(axis=None))} of the function, and the rows stay "
     "within their limit, which is all that we first asked. But on one sample of "
-    f"{least_steady} the rows open a gap of {per_cent(by_sample.max())}. Under "
-    "the rule on intervals, which we added later, that leaves their claim "
-    "undecided.",
+    f"{least_steady} the rows open a gap of {per_cent(by_sample.max())}. We "
+    "later made it a rule that the whole range must pass, and that leaves the "
+    "claim undecided.",
     holds=to_function.max(axis=None) <= 0.02
     and worst["rows"] <= 0.1 < by_sample.max()
     and repeats <= 5,

@@ -256,8 +256,8 @@ page.results(
 
 # %% [markdown]
 # We have not counted the bits that say how long each weight is, which is fair for a circuit with
-# fixed word lengths. In a file, eight lengths would cost three bits a weight, which can be more
-# than was saved.
+# fixed word lengths. In a file, eight lengths would cost three bits a weight, and only a gain
+# above $4^3 = 64$ in the table would pay for that.
 
 # %% [markdown]
 # ## References

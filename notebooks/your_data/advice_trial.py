@@ -9,10 +9,10 @@
 # %% [markdown]
 # # Is our advice on a table sound?
 #
-# Our command [`gran complexity`](your_complexity.py) judges a table by the best of three trained
-# models. It also lists labels that may be wrong, and forecasts a small network's accuracy from the
-# [generalization complexity](../complexity/question.py) (GC) of Gómez, Franco, Jerez and Subirats.
-# Can these answers be trusted?
+# Our command [`gran complexity`](your_complexity.py) judges a table by the best of a small network,
+# logistic regression and boosted trees. It also lists labels that may be wrong, and forecasts a
+# small network's accuracy from the [generalization complexity](../complexity/question.py) (GC) of
+# Gómez, Franco, Jerez and Subirats. Can these answers be trusted?
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -239,7 +239,7 @@ page.table(
 top = spoilt["at the top"].dropna()
 alarms = spoilt.query("changed == 0")["advises checking"]
 page.finding(
-    "The list finds most of the wrong labels. Its top held between "
+    "The list finds most of the wrong labels. In single trials, its top held between "
     f"{percent(top.min())} and {percent(top.max())} of the changed rows, where rows "
     "picked blindly would hold 5 %. With the labels left alone, the command never "
     "advised checking them.",

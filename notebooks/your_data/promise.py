@@ -96,9 +96,10 @@ w = 0.5
 # $\tfrac12 y^\top C^{-1} y + \tfrac12 \ln \det C$ is least.
 #
 # Likelihood alone is quick to set a rate to zero, and if that input does matter the promise
-# collapses. So we add a prior that goes as $(\theta_i \sqrt h)^p$, and vanishes with the input's
-# typical slope. The power $p$ is our suspicion that an effect may hide. It is 30 over the number of
-# rows, and gran raises it for a process that bends sharply.
+# collapses. Now $\theta_i \sqrt h$ is roughly the input's typical slope. We multiply the likelihood
+# by its $p$-th power, a prior that makes a slope of zero impossible. The power $p$ is our suspicion
+# that an effect may hide. It is 30 over the number of rows, and gran raises it for a process that
+# bends sharply.
 
 
 # %%
@@ -549,7 +550,8 @@ page.table(
 )
 poor = many[many.index.get_level_values("condition").str.contains("noisy")]
 page.finding(
-    "Noise is dear where many inputs are nearly idle. On those noisy logs the median "
+    "Noise is dear where many inputs are nearly idle. On those processes, over all "
+    "the conditions that the table calls noisy, the median "
     f"width is only {poor['width'].median():.2f}. Most of that cost falls on the "
     "minor inputs, whose slopes the rows cannot tell from zero; the main ones keep "
     f"{poor['main width'].median():.2f}.",
