@@ -90,6 +90,8 @@ def test_the_handout_and_the_whole_book(book, browser, root, tmp_path):
     for title in ("Conclusion", "The verdicts", "Notation"):
         number = int(re.search(rf"^{title} ?(\d+)$", contents, re.MULTILINE)[1])
         assert title in texts[number - 1].splitlines()[:2]
-    assert parted_captions(whole.pages) == []
+    # The two sample reports come after, and their vector figures cannot be counted.
+    reports = int(re.search(r"^Your own data\n.+?(\d+)$", contents, re.MULTILINE)[1])
+    assert parted_captions(whole.pages[: reports - 1]) == []
     for name in ("article", "book"):
         assert b"file:" not in (tmp_path / f"pdf/{name}.pdf").read_bytes()
