@@ -137,8 +137,8 @@ exhibits.surface("thesis-fig-4-1", g1, box, data)
 #
 # ## Three networks
 #
-# The thesis fits [three kinds of network](background.py): perceptrons with one and two hidden
-# layers, and a radial basis function (RBF) network, which the code calls `mlp1`, `mlp2` and `rbf`.
+# The thesis fits [three kinds of network](background.py). The code calls the one-layer perceptron
+# `mlp1`, the two-layer one `mlp2`, and the radial basis function (RBF) network `rbf`.
 # Each perceptron keeps the best of `starts` random starts. The data has no noise, so we need not
 # stop training early. Any scikit-learn regressor that you add to `networks` joins them in the
 # tables and figures.
