@@ -88,7 +88,8 @@ def _ticks(axes: Axes, threshold: float, values: pd.Series, *, log: bool) -> Non
     """The threshold, and round values clear of it. Those far past the data may be impossible."""
     low, high = sorted(axes.get_xlim())
     scale = np.log if log else np.asarray
-    ticks = (LogLocator(numticks=7) if log else MaxNLocator(8)).tick_values(low, high)
+    locator = LogLocator(numticks=7) if log else MaxNLocator(10, steps=[1, 2, 5, 10])
+    ticks = locator.tick_values(low, high)
     room = 0.09 * (scale(high) - scale(low))
     clear = abs(scale(ticks) - scale(threshold)) > room
     near = abs(scale(ticks) - scale(ticks.clip(values.min(), values.max()))) < room

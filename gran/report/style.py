@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import cycle
 from math import ceil
 from typing import IO, Any
@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from gran.text import listed, shown
+from gran.text import shown
 
 BLUE, RED, GREEN = "#0072B2", "#D55E00", "#009E73"
 ORANGE, PURPLE, SKY, BROWN = "#E69F00", "#CC79A7", "#56B4E9", "#8C510A"
@@ -91,11 +91,6 @@ def colours(keys: Iterable[Any]) -> dict[Any, str]:
 
 def marker(series: int) -> str:
     return MARKERS[series % len(MARKERS)]
-
-
-def each(values: Mapping[Any, Any]) -> str:
-    """Values with the names of their keys: 0.5 (CAIM) and 0.7 (EW-3)."""
-    return listed(f"{shown(value)} ({name(key)})" for key, value in values.items())
 
 
 def plain(text: Any, longest: int = 32) -> str:
