@@ -5,11 +5,14 @@ from typing import Any
 
 import numba
 
-# Sums may be reordered, which lets loops vectorise; NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
     "error_model": "numpy",
+    # Sums may be reordered, which lets loops vectorise; NaN and infinity keep their meaning.
     "fastmath": {"reassoc", "contract", "nsz"},
+    # A kernel that another calls is optimised twice, and the two copies order their sums
+    # differently. Fresh code would call the one, and code from the cache the other.
+    "forceinline": True,
 }
 
 

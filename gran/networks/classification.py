@@ -54,9 +54,10 @@ def train_each(
 
     scaling = scaling or Scaling.of(X[fitted])
     # One layout and type, so that the kernels are compiled once.
-    X, y = np.ascontiguousarray(scaling.apply(X), float), np.ascontiguousarray(y, np.int64)
-    training = kernels.blocks(X, y, fitted)
-    validation = kernels.blocks(X, y, held) if len(held) else None
+    X, y = np.ascontiguousarray(X, float), np.ascontiguousarray(y, np.int64)
+    scale = np.asarray(scaling.centre, float), np.asarray(scaling.slope, float)
+    training = kernels.blocks(X, y, fitted, *scale)
+    validation = kernels.blocks(X, y, held, *scale) if len(held) else None
 
     def solutions(sizes: tuple[int, int, int], rng: np.random.Generator) -> list[Solution]:
         state = kernels.new_state(sizes, *training)

@@ -15,7 +15,7 @@ from gran.jit import kernel
 f32 = np.float32
 Pair = tuple[np.float32, np.float32]
 Six = tuple[np.float32, ...]
-State = tuple[int, int, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+State = tuple[int, int, int, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 BLOCK_ROWS = 512
 PADDING = -1  # the label of the rows that fill up the last block
 TANH_TOP = tuple(map(f32, (0, 78, 75075, 18378360, 1571349780, 45831035250, 316234143225)))
@@ -23,8 +23,10 @@ TANH_BOTTOM = tuple(map(f32, (1, 3003, 1351350, 192972780, 9820936125, 151242416
 
 
 @kernel
-def blocks(X: np.ndarray, labels: np.ndarray, which: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Those rows in equal blocks, with ones for the biases and zeros up to a whole tile."""
+def blocks(
+    X: np.ndarray, labels: np.ndarray, which: np.ndarray, centre: np.ndarray, slope: np.ndarray
+) -> tuple[int, np.ndarray, np.ndarray]:
+    """Those rows, scaled and in equal blocks, with ones for the biases and zeros up to a tile."""
     m, n = len(which), X.shape[1]
     count = ceil(m / BLOCK_ROWS)
     rows = 32 * ceil(m / (32 * count))
@@ -34,21 +36,21 @@ def blocks(X: np.ndarray, labels: np.ndarray, which: np.ndarray) -> tuple[np.nda
         own = which[b * rows : (b + 1) * rows]
         for i in range(n):
             for r in range(len(own)):
-                inputs[b, i, r] = X[own[r], i]
+                inputs[b, i, r] = (X[own[r], i] - centre[i]) * slope[i]
         for r in range(len(own)):
             inputs[b, n, r], padded[b, r] = 1, labels[own[r]]
-    return inputs, padded
+    return m, inputs, padded
 
 
 @kernel
-def new_state(sizes: tuple[int, int, int], X: np.ndarray, y: np.ndarray) -> State:
-    """The blocks, with room for a network's activations H and its errors S on them.
+def new_state(sizes: tuple[int, int, int], m: int, X: np.ndarray, y: np.ndarray) -> State:
+    """The blocks of m rows, with room for a network's activations H and its errors S on them.
 
     Unlike NumPy's arrays, numba's start where no vector straddles two lines of the cache.
     """
     (inputs, units, outputs), (count, rows) = sizes, y.shape
     H = np.empty((count, units + units % 2, rows), f32)
-    return inputs, units, X, y, H, np.empty((count, outputs + 1, rows), f32)
+    return inputs, units, m, X, y, H, np.empty((count, outputs + 1, rows), f32)
 
 
 @kernel
@@ -194,13 +196,25 @@ def _layers(w: np.ndarray, inputs: int, units: int, width: int) -> tuple[np.ndar
 
 
 @kernel
+def _store_means(dW: np.ndarray, dV: np.ndarray, rows: int, gradient: np.ndarray) -> None:
+    """From sums in the layout of `_layers` to one vector. Loops compile faster than NumPy calls."""
+    units = dV.shape[1] - 1
+    fan_in = (gradient.size - dV.size) // units
+    for j in range(units):
+        for i in range(fan_in):
+            gradient[j * fan_in + i] = dW[i, j] / rows
+    for k, total in enumerate(dV.flat):
+        gradient[units * fan_in + k] = total / rows
+
+
+@kernel
 def mean_loss(w: np.ndarray, gradient: np.ndarray, state: State) -> float:
     """Mean cross-entropy. Fills in `gradient` unless that is empty, and the state's H and S."""
-    inputs, units, X, y, H, S = state
+    inputs, units, m, X, y, H, S = state
     W, V = _layers(w, inputs, units, X.shape[1])
     dW, dV, D = np.zeros_like(W), np.zeros_like(V), np.zeros_like(H[0])
     top, total = np.empty(y.shape[1], f32), np.empty(y.shape[1])
-    loss, m = 0.0, np.count_nonzero(y != PADDING)
+    loss = 0.0
     for b in range(len(X)):
         _net_inputs(W, X[b], H[b])
         _forward(V, H[b], S[b])
@@ -209,7 +223,7 @@ def mean_loss(w: np.ndarray, gradient: np.ndarray, state: State) -> float:
             _backward(V, H[b], S[b], D, dV)
             _add_weight_gradient(X[b], D, dW)
     if gradient.size:
-        np.divide(np.concatenate((dW[: inputs + 1, :units].T.ravel(), dV.ravel())), m, gradient)
+        _store_means(dW, dV, m, gradient)
     return loss / m
 
 
@@ -220,7 +234,7 @@ def curvature(w: np.ndarray, p: np.ndarray, state: State) -> float:
     With scores s, it is the variance of s' under the class probabilities, plus Σ error·s''.
     That takes one matrix product, where a difference of gradients takes two.
     """
-    inputs, units, X, y, H, S = state
+    inputs, units, m, X, y, H, S = state
     V = w[units * (inputs + 1) :].reshape(-1, units + 1)
     P, Q = _layers(p, inputs, units, X.shape[1])
     rows, total = y.shape[1], 0.0
@@ -243,4 +257,4 @@ def curvature(w: np.ndarray, p: np.ndarray, state: State) -> float:
         for r in range(rows):
             block -= mean[r] * mean[r]
         total += float(block)
-    return total / np.count_nonzero(y != PADDING)
+    return total / m

@@ -79,7 +79,8 @@ class SCGClassifier(ClassifierMixin, BaseEstimator):
         rows, labels = validate_data(self, X, y, dtype=float)
         if labels.dtype.kind not in "biu":  # the check takes as long as a small training
             check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
+        self.classes_ = np.unique(labels)
+        codes = np.searchsorted(self.classes_, labels)
         if len(self.classes_) < 2:
             raise InputError("y holds one class only; a classifier needs two or more")
         self.scaling_ = Scaling.of(rows)

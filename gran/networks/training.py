@@ -79,9 +79,9 @@ def check_stopping(max_iter: int, patience: int | None, validation_fraction: flo
 def hold_out(
     strata: np.ndarray, fraction: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Training and validation rows. Rounding down leaves every stratum a training row."""
+    """Training and validation rows, from strata numbered 0, 1, … Each keeps a training row."""
     held = np.zeros(len(strata), bool)
-    for stratum in np.unique(strata):
+    for stratum in range(int(strata.max()) + 1):
         rows = np.flatnonzero(strata == stratum)
         held[rng.choice(rows, int(fraction * len(rows)), replace=False)] = True
     return np.flatnonzero(~held), np.flatnonzero(held)
