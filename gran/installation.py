@@ -16,7 +16,7 @@ BOOK_SOURCES = PACKAGE / "_sources" if (PACKAGE / "_sources").is_dir() else PACK
 # Objects between garbage collections. With Python's default, these take a quarter of each import.
 GC_THRESHOLD = 20_000
 
-NUMERICAL_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba")
+NUMERICAL_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba", "llvmlite")
 BOOK_LIBRARIES = (
     *NUMERICAL_LIBRARIES,
     *("sympy", "matplotlib", "SALib", "cma", "jupyter-book"),

@@ -19,8 +19,6 @@ import joblib
 import psutil
 from threadpoolctl import threadpool_limits
 
-from gran import installation
-from gran.errors import RunError
 from gran.studies import cluster, store
 from gran.studies.progress import progress
 
@@ -37,19 +35,14 @@ def run(
     """Results in the order of `pieces`. Only `parallel` work is worth starting processes for."""
     keys = store.keys(function, pieces)
     results = store.load(keys)
-    address = os.environ.get("GRAN_SCHEDULER")
-    expected = installation.package_digest() if address else None
-
-    def unfinished() -> list[cluster.Call]:
-        return [
-            (partial(_call, index, expected, function, piece[1:]), piece[0])
-            for index, piece in enumerate(pieces)
-            if index not in results
-        ]
-
-    if calls := unfinished():
-        if address:
-            finished = cluster.run(address, unfinished)
+    calls = [
+        (partial(_call, index, function, piece[1:]), piece[0])
+        for index, piece in enumerate(pieces)
+        if index not in results
+    ]
+    if calls:
+        if address := os.environ.get("GRAN_SCHEDULER"):
+            finished = cluster.run(address, calls)
         else:
             finished = _run_here(calls, int(os.environ.get("GRAN_JOBS", -1)) if parallel else 1)
         for index, result in progress(finished, label, len(calls)):
@@ -91,9 +84,7 @@ def _use_one_blas_thread() -> None:
 
 
 def _call(
-    index: int, expected: str | None, function: Callable[..., Result], arguments: tuple, data: Any
+    index: int, function: Callable[..., Result], arguments: tuple, data: Any
 ) -> tuple[int, Result]:
-    if expected and installation.package_digest() != expected:
-        raise RunError("a worker runs another version of gran; install the same")
     _use_one_blas_thread()
     return index, function(data, *arguments)

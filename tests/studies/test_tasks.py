@@ -8,8 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from gran.errors import InputError
-from gran.studies import cluster
+from gran.errors import InputError, RunError
+from gran.files import write
+from gran.studies import cluster, tasks
 
 SWEEP = """
 import sys
@@ -69,8 +70,8 @@ def dask(tmp_path):
     pytest.importorskip("distributed")
     address, processes = free_address(), []
 
-    def start(*words):
-        environment = os.environ | {"GRAN_CACHE_DIR": str(tmp_path / "elsewhere")}
+    def start(*words, **variables):
+        environment = os.environ | {"GRAN_CACHE_DIR": str(tmp_path / "elsewhere"), **variables}
         line = [sys.executable, "-m", "dask", *words]
         line += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         processes.append(
@@ -78,8 +79,9 @@ def dask(tmp_path):
         )
         return processes[-1]
 
-    def add_worker():
-        return start("worker", address, "--host", "127.0.0.1", "--nthreads", "1", "--no-nanny")
+    def add_worker(**variables):
+        options = "--host", "127.0.0.1", "--nthreads", "1", "--no-nanny"
+        return start("worker", address, *options, **variables)
 
     try:
         scheduler = start("scheduler", "--host", address)
@@ -99,14 +101,15 @@ def dask(tmp_path):
             process.wait()
 
 
-def test_a_cluster_gives_the_same_numbers_though_a_worker_dies(expected, dask, tmp_path, wait_for):
-    folder = tmp_path / "trainings"
-    doomed, _ = dask.add_worker(), dask.add_worker()
-    dask.client.wait_for_workers(2, timeout=90)
+def test_a_cluster_gives_the_same_numbers_though_the_worker_with_the_data_dies(
+    expected, dask, tmp_path, wait_for
+):
+    folder, doomed = tmp_path / "trainings", dask.add_worker()
     dask.processes.append(sweep := start_sweep(folder, GRAN_SCHEDULER=dask.address))
     wait_for(lambda: len(saved(folder)) >= 3)
     doomed.kill()
     assert len(saved(folder)) < PIECES
+    dask.add_worker()
     assert sweep.communicate(timeout=120)[0] == expected
     assert not (tmp_path / "elsewhere").exists()
 
@@ -122,6 +125,36 @@ def test_work_reaches_a_lone_worker_and_a_late_one(dask, tmp_path, wait_for):
     late = dask.add_worker()
     assert run.wait(120) == 0
     assert {path.name for path in signed.iterdir()} == {str(lone.pid), str(late.pid)}
+
+
+def test_a_worker_with_another_numpy_is_refused_whenever_it_joins(dask, tmp_path, monkeypatch):
+    write({"numpy-1.0.dist-info/METADATA": b"Name: numpy\nVersion: 1.0"}, old := tmp_path / "old")
+    monkeypatch.setenv("GRAN_SCHEDULER", dask.address)
+    monkeypatch.setenv("GRAN_TRAININGS", str(tmp_path / "trainings"))
+    refusal = r"a worker has numpy 1\.0 for our .* -r requirements\.txt"
+    first = dask.add_worker()
+
+    def swap_workers(_):
+        first.kill()
+        dask.add_worker(PYTHONPATH=str(old))
+
+    # The first worker passes, and is replaced just as the pieces are sent.
+    with pytest.MonkeyPatch.context() as patch:
+        passes = type(dask.client).run
+        patch.setattr(type(dask.client), "run", lambda *a: swap_workers(passes(*a)))
+        with pytest.raises(RunError, match=refusal):
+            tasks.run(abs, [(-1,)], "late")
+    with pytest.raises(RunError, match=refusal):
+        tasks.run(abs, [(-1,)], "from the start")
+    assert not saved(tmp_path / "trainings")
+
+
+def test_a_cluster_that_loses_its_last_worker_for_good_is_given_up(dask, monkeypatch):
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.5)
+    dask.add_worker()
+    dask.client.wait_for_workers(1, timeout=90)
+    with pytest.raises(RunError, match="has no workers"):
+        list(cluster.run(dask.address, [(os._exit, 1)]))
 
 
 @pytest.mark.parametrize("words", [("complexity",), ("run", "sweep", "--quick")])
@@ -152,7 +185,7 @@ def test_a_scheduler_that_dies_is_a_failed_run_and_one_line(dask, tmp_path, wait
 
 def test_without_dask_the_advice_gives_a_path(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r'pip install "\.\[dask\]"'):
+    with pytest.raises(InputError, match=r'pip install -r requirements.txt -e "\.\[dask\]"'):
         cluster.connect("tcp://127.0.0.1:1")
 
 
