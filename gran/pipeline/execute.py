@@ -1,17 +1,14 @@
-"""Run one notebook through papermill. This is what a worker process does."""
+"""Run one notebook through papermill, in a kernel of its own."""
 
 import ast
 import json
 import logging
-import multiprocessing
 import os
 import re
-import signal
 import tempfile
-import threading
 import time
 import zlib
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,6 +50,8 @@ LAST_CELL = (
     "gran.datasets.registry.FOUND, gran.cache_keys.of_loaded()"
 )
 
+logging.getLogger("papermill").disabled = True  # every failure is raised as well, and worded here
+
 
 @dataclass(frozen=True)
 class Job:
@@ -77,7 +76,7 @@ def read_run(path: Path, missing: Container[str]) -> NotebookNode | None:
 
 
 def kernel_environment(jobs: int, trainings: list[Path], *, force: bool = False) -> dict[str, str]:
-    return {
+    return ONE_THREAD | {
         "GRAN_NOT_BEFORE": str(time.time() if force else 0),
         "GRAN_JOBS": str(jobs),
         "GRAN_TRAININGS": os.pathsep.join(map(str, trainings)),
@@ -86,31 +85,25 @@ def kernel_environment(jobs: int, trainings: list[Path], *, force: bool = False)
     }
 
 
-def start_worker(environment: dict[str, str]) -> None:
-    """Set what kernels inherit, and die with the build, which a kernel notices in its turn."""
-    os.environ.update(environment | ONE_THREAD)
-    os.environ.pop("MPLBACKEND", None)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the build hears Ctrl-C and ends its workers
-    logging.disable()
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def execute(job: Job, status_file: Path, sockets: Path, cores: str = "1") -> NotebookNode:
+def execute(
+    job: Job, status_file: Path, scratch: Path, environment: Mapping[str, str]
+) -> NotebookNode:
     """The executed code cells, which are also saved in `job.output`."""
+    variables = {**os.environ, **environment, "GRAN_STATUS_FILE": str(status_file)}
+    variables.pop("MPLBACKEND", None)
 
     class OwnKernel(AsyncKernelManager):
         """This very Python, whatever kernels are installed, and on no network port."""
 
         def __init__(self, **options: Any) -> None:
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            self.connection_file = str(folder / "kernel.json")
             if os.name != "nt":
-                self.transport, self.ip = "ipc", str(Path(tempfile.mkdtemp(dir=sockets), "k"))
+                self.transport, self.ip = "ipc", str(folder / "k")
+
+        async def start_kernel(self, **options: Any) -> None:
+            await super().start_kernel(env=variables, **options)
 
     def clear_status(**_: Any) -> None:
         with suppress(OSError):  # Windows cannot delete a file that is being read
@@ -118,7 +111,6 @@ def execute(job: Job, status_file: Path, sockets: Path, cores: str = "1") -> Not
 
     cells = [*job.chapter.code_cells, new_code_cell(LAST_CELL)]
     notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
-    os.environ.update(GRAN_STATUS_FILE=str(status_file), GRAN_JOBS=cores)
     started = time.monotonic()
     try:
         notebook = papermill.execute_notebook(

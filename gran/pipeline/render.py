@@ -106,6 +106,7 @@ def _fill_cache(folder: Path, notebooks: Mapping[str, NotebookNode]) -> None:
 
     cache = get_cache(folder)
     try:
+        cache.change_cache_limit(cache.get_cache_limit() + len(notebooks))  # or it drops the first
         for path, notebook in notebooks.items():
             bundle = CacheBundleIn(notebook, path)
             cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)

@@ -1,19 +1,19 @@
 """Run chapters side by side, and show what each is doing."""
 
-import multiprocessing
 import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from nbformat import NotebookNode
 
 from gran.errors import InputError, RunError
-from gran.pipeline.execute import Job, execute, start_worker
+from gran.pipeline.execute import Job, execute
 from gran.text import shown
 
 LOG_SECONDS = 10  # between status lines when standard error is not a terminal
@@ -38,13 +38,14 @@ def run_jobs(
     waiting = list(jobs)
     running: dict[Future[NotebookNode], Job] = {}
     finished: dict[str, NotebookNode] = {}
-    spawn = multiprocessing.get_context("spawn")
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, spawn, start_worker, (environment,))
+    others = set(psutil.Process().children())
     # Sockets need a short path, which neither the output folder nor TMPDIR may have.
     too_long = sys.platform != "win32" and len(tempfile.gettempdirb()) > LONGEST_TMPDIR
     base = "/tmp" if too_long else None
-    with tempfile.TemporaryDirectory(prefix="gran-", dir=base, ignore_cleanup_errors=True) as name:
+    with (
+        tempfile.TemporaryDirectory(prefix="gran-", dir=base, ignore_cleanup_errors=True) as name,
+        ThreadPoolExecutor(workers) as pool,  # a thread only waits for its kernel
+    ):
         folder = Path(name)
         logged = time.monotonic()
         try:
@@ -58,8 +59,8 @@ def run_jobs(
                     waiting.remove(job)
                     # While chapters queue for the cores, more processes would gain nothing.
                     alone = len(ready) > free and not job.chapter.first
-                    cores = "1" if alone else environment["GRAN_JOBS"]
-                    running[pool.submit(execute, job, folder / job.name, folder, cores)] = job
+                    own = environment | {"GRAN_JOBS": "1"} if alone else environment
+                    running[pool.submit(execute, job, folder / job.name, folder, own)] = job
                 for future in wait(running, 0.5, FIRST_COMPLETED).done:
                     failure = future.exception()
                     ended: NotebookNode | Exception
@@ -78,15 +79,18 @@ def run_jobs(
                 elif running and time.monotonic() - logged > LOG_SECONDS:
                     say(f"    {status}")
                     logged = time.monotonic()
-        except BrokenProcessPool as error:
-            names = " or ".join(job.name for job in running.values())
-            raise RunError(f"the worker running {names} was killed") from error
         finally:
-            if running:
-                for worker in set(multiprocessing.active_children()) - others:
-                    worker.kill()
-            pool.shutdown()
+            _stop(running, spared=others)
     return finished
+
+
+def _stop(running: Iterable[Future[NotebookNode]], spared: set[psutil.Process]) -> None:
+    """Kill kernels until every job has ended, since a job may be about to start one."""
+    while running:
+        for kernel in set(psutil.Process().children()) - spared:
+            with suppress(psutil.NoSuchProcess):
+                kernel.kill()
+        running = wait(running, 0.1).not_done
 
 
 def _report(count: str, job: Job, ended: NotebookNode | Exception) -> None:

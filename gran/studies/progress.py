@@ -41,6 +41,7 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
         file=_StatusFile(status) if status else sys.stderr,
         bar_format="{desc} |{bar:12}| {n_fmt}/{total_fmt}, {remaining} left",
         leave=False,
+        position=0,  # a bar within another takes its line, and sends no code to move the cursor
         delay=2,
         mininterval=0.5,
         smoothing=0,

@@ -7,19 +7,23 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import jupytext
 import nbformat
+import psutil
 import pytest
 from jupyter_cache import get_cache
+from nbformat.v4 import new_code_cell, new_notebook
 
 from gran.errors import InputError, RunError
 from gran.files import write
 from gran.installation import BOOK_SOURCES
 from gran.pipeline import book, render
 from gran.pipeline.chapters import read_chapter, read_chapters
-from gran.pipeline.execute import Job, execute
+from gran.pipeline.execute import ONE_THREAD, Job, execute
 from gran.pipeline.reruns import rerun
 
 NOTEBOOK = """# ---
@@ -275,24 +279,36 @@ def test_a_rerun_does_not_replace_that_of_another_chapter(toy, tmp_path, monkeyp
     assert [path.name for path in tmp_path.glob("mine/notebook/*.ipynb")] == ["one.ipynb"]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop):
-    psutil = pytest.importorskip("psutil")
+@pytest.mark.parametrize(
+    ("stop", "starting"), [(signal.SIGINT, False), (signal.SIGINT, True), (signal.SIGKILL, False)]
+)
+def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop, starting):
     toy.build("one")
     before = toy.pages()
     toy.log.write_text("")
     toy.edit("notebooks/one.py", "text = ", "import time; time.sleep(300)\ntext = ")
     script = (
-        "import signal, sys; from pathlib import Path; from gran.pipeline.book import build;"
-        "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "build(['one'], Path(sys.argv[1]), sources=Path(sys.argv[2]))"
+        "import signal, sys; from pathlib import Path; from gran.pipeline.book import build\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "try: build(['one'], Path(sys.argv[1]), sources=Path(sys.argv[2]))\n"
+        "except KeyboardInterrupt: pass"
     )
-    with subprocess.Popen(
-        [sys.executable, "-c", script, toy.out, toy.sources], stderr=subprocess.DEVNULL
-    ) as run:
-        wait_for(toy.log.read_text)
-        children = psutil.Process(run.pid).children(recursive=True)
-        os.kill(run.pid, stop)
+    line = [sys.executable, "-c", script, toy.out, toy.sources]
+    with tempfile.TemporaryDirectory() as scratch:  # pytest's own is too long to be used
+        environment = os.environ | {"TMPDIR": scratch}
+        with psutil.Popen(line, stderr=subprocess.PIPE, text=True, env=environment) as run:
+
+            def kernels():
+                with suppress(psutil.Error):
+                    return [p for p in run.children(True) if "ipykernel_launcher" in p.cmdline()]
+
+            wait_for(kernels if starting else toy.log.read_text)
+            children = run.children(recursive=True)
+            run.send_signal(stop)
+            said = run.communicate(timeout=30)[1]  # which ends when the kernel's end closes too
+        if stop == signal.SIGINT:
+            assert said.splitlines()[-1] == "1 of 2 chapters to run"
+            assert not any(Path(scratch).iterdir())
 
     def alive(process):
         try:
@@ -302,6 +318,13 @@ def test_a_stopped_build_keeps_the_book_and_leaves_no_kernel(toy, wait_for, stop
 
     wait_for(lambda: not any(map(alive, children)), 30)
     assert toy.pages() == before
+
+
+def test_the_cache_keeps_more_notebooks_than_its_own_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("jupyter_cache.cache.main.DEFAULT_CACHE_LIMIT", 2)  # in place of 1,000
+    notebooks = {f"{k}.ipynb": new_notebook(cells=[new_code_cell(str(k))]) for k in range(3)}
+    render._fill_cache(tmp_path, notebooks)
+    assert {record.uri for record in get_cache(tmp_path).list_cache_records()} == notebooks.keys()
 
 
 def test_a_long_tmpdir_and_a_cp1252_pipe_with_odd_signs_in_the_folder(command, tmp_path):
@@ -314,14 +337,13 @@ def test_a_long_tmpdir_and_a_cp1252_pipe_with_odd_signs_in_the_folder(command, t
     assert "<pre>gran run background --quick</pre>" in (out / "html/index.html").read_text("utf-8")
 
 
-def test_a_progress_file_that_is_locked_fails_no_chapter(toy, tmp_path, monkeypatch):
+def test_a_progress_file_that_is_locked_fails_no_chapter(toy, tmp_path):
     (locked := tmp_path / "status").mkdir()  # like an open file on Windows, it will not give way
-    monkeypatch.setenv("GRAN_STATUS_FILE", "")  # `execute` sets it
     write = "from gran.studies.progress import _StatusFile\n"
     write += f"_StatusFile({str(locked)!r}).write('half')\nimport os"
     toy.edit("notebooks/one.py", "import os", write)
     job = Job(read_chapter(toy.sources, "one"), {"n": 4}, tmp_path / "ran")
-    assert "Twice is 8." in str(execute(job, locked, tmp_path).cells)
+    assert "Twice is 8." in str(execute(job, locked, tmp_path, ONE_THREAD).cells)
 
 
 STEPS = {"_fill_cache": render._fill_cache, "jupyter_book": render.jupyter_book}
