@@ -173,7 +173,7 @@ def test_the_worst_rows_go_by_their_line_in_the_file(cli):
 
 def test_what_a_model_prints_stays_out_of_the_json(command, tmp_path):
     words = ("allocate", "-", "--model", "my.py:chatty", "--within", 1, "--json")
-    done = command(*words, input=ROWS.to_csv(index=False), cwd=tmp_path)
+    done = command(*words, input=ROWS.to_csv(index=False, lineterminator="\n"), cwd=tmp_path)
     assert list(sigmas(json.loads(done.stdout))) == ["p", "q"]
     assert all(f"from {way}" in done.stderr for way in ("Python", "the first", "the descriptor"))
 

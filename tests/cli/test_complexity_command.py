@@ -47,7 +47,7 @@ def test_suspects_and_conflicts_go_by_their_lines_in_the_file(cli):
     data.loc[10] = 2.0, 2.0, "down"
     data.loc[20] = 2.0, 2.0, "=up"
     data.loc[3, "y"] = np.nan  # dropped, as are the title and the blank line
-    Path("log.csv").write_text(f"A title\n\n{data.to_csv(index=False)}")
+    Path("log.csv").write_bytes(f"A title\n\n{data.to_csv(index=False)}".encode())
     words = ("complexity", "log.csv", "--target", "y", "--suspects")
     answer = cli(*words, "check.csv", "--json")
     worst = answer["suspects"][0]

@@ -25,7 +25,7 @@ WORDS = {
 }
 TABLE = X.assign(
     **{"<i>y</i>": X.sum(axis=1), "class": np.where(X.sum(axis=1) > 0, "<i>up", "*down*")}
-).to_csv(index=False)
+).to_csv(index=False, lineterminator="\n")
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_a_report_is_one_page_with_no_path_and_its_notebook_runs(cli, log, monke
 @pytest.mark.parametrize("name", WORDS)
 def test_a_copy_has_the_columns_used_and_the_files_permissions(cli, log, monkeypatch, name):
     table = pd.read_csv(log).assign(secret="Ann", patient=np.arange(100) // 2, gear=[3, 4] * 50)
-    log.write_text("A title\n" + table.to_csv(index=False, sep=";", decimal=","), "utf-8")
+    log.write_bytes(f"A title\n{table.to_csv(index=False, sep=';', decimal=',')}".encode())
     log.chmod(0o600)
     words = (name, log, *WORDS[name], "--ignore", "secret", "--categorical", "gear", "--json")
     assert "needs --report" in cli(*words, "--copy-data", status=2)

@@ -219,3 +219,9 @@ def test_a_header_that_is_one_cell_off(load, header, row):
 def test_a_header_that_may_be_off_at_either_end_is_refused(load, header):
     with pytest.raises(InputError, match="one name"):
         load("\n".join([header, *(f"{k}  {k % 3}  {k * k}  {k % 5}" for k in range(12))]))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n", "\r\r\n"])
+def test_lines_are_counted_alike_whatever_ends_them(tmp_path, end):
+    (path := tmp_path / "table").write_bytes(f"A title\n\n{CLEAN}".replace("\n", end).encode())
+    assert list(read_file(path, ["y"], "regression", {}).frame.index) == [4, 5, 6, 7]

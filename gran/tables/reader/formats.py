@@ -84,8 +84,8 @@ def _lines(data: bytes, how: Options, notes: list[str]) -> list[str]:
         raise InputError(
             f"The file has a NUL character, or is not text in {tried}{hint}."
         ) from error
-    # Ctrl-Z ends files written by DOS programs.
-    text = text.strip("\ufeff\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    # Ctrl-Z ends files written by DOS programs. Windows makes \r\r\n of a \r\n written as text.
+    text = re.sub(r"\r\r\n|\r\n?", "\n", text.strip("\ufeff\x1a"))
     check_limit(text.count("\n"), "lines")
     return text.split("\n")
 
