@@ -4,6 +4,7 @@
 #   gran:
 #     quick: {most: 4, rows: 120, folds: 3, patience: 6, resamples: 50, slips: 1}
 #     after: [outside]
+#     first: true
 # ---
 
 # %% [markdown]

@@ -308,7 +308,7 @@ def logged(
     deviation = formula(*X.T).std()
 
     def truth(X):
-        phase = ((X - low) / (high - low))[:, wave].sum(axis=1)
+        phase = sum((X[:, i] - low[i]) / (high[i] - low[i]) for i in wave)
         return formula(*X.T) + 0.05 * deviation * sin(8 * pi * phase)
 
     y = truth(X) + noise * deviation * rng.normal(size=count)
@@ -347,9 +347,11 @@ def single_network(X, y, rng):
 
 
 def coverage(truth, X, sigma, within, rng, draws=200_000):
-    X = np.tile(X, (draws // len(X), 1))
+    noisy = X + sigma * rng.standard_normal((draws // len(X), *X.shape))
     with np.errstate(invalid="ignore"):  # outside the formula's domain is a miss
-        moves = truth(X + sigma * rng.normal(size=X.shape)) - truth(X)
+        moves = truth(noisy.reshape(-1, X.shape[1])).reshape(-1, len(X)) - truth(
+            X
+        )
     return np.mean(np.abs(moves) <= within)
 
 

@@ -13,6 +13,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.linalg.lapack import dpotri
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
@@ -55,9 +56,12 @@ class Kernel:
 
     def between(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """k, and the q for which ∂k/∂a_i = q · rate_i² · (b_i − a_i)."""
-        r = np.sqrt(5 * cdist(A * self.rates, B * self.rates, "sqeuclidean"))
-        decay = self.height * np.exp(-r)
-        return (1 + r + r**2 / 3) * decay, 5 / 3 * (1 + r) * decay
+        scale = np.sqrt(5) * self.rates
+        squares = cdist(A * scale, B * scale, "sqeuclidean")
+        r = np.sqrt(squares)
+        decay = np.exp(np.log(self.height) - r)
+        linear = (1 + r) * decay
+        return linear + squares * decay / 3, 5 / 3 * linear
 
     def noise(self, log: Log) -> np.ndarray:
         return np.diag(log.flags @ self.noises[:-1]) + self.noises[-1] * log.together
@@ -94,7 +98,8 @@ def improbability(logs: np.ndarray, log: Log, pull: float) -> tuple[float, np.nd
     rates, log_height = kernel.rates, np.log(kernel.height)
     k, q = kernel.between(X, X)
     factor = cholesky(k + kernel.noise(log), lower=True)
-    inverse = cho_solve((factor, True), np.eye(len(X)))
+    inverse, _ = dpotri(factor, lower=True)  # a third of the work of solving for the identity
+    inverse += np.tril(inverse, -1).T
     weights = inverse @ log.y
     misfit = log.y @ weights / 2 + np.log(factor.diagonal()).sum()
     prior = np.sum(rates - pull * (np.log(rates) + log_height / 2)) + log_height**2 / 18
