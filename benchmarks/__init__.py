@@ -1,1 +1,1 @@
-"""Each job beside its peer, in one run and on one thread, with the results checked."""
+"""Each job beside its peer, in one run, with the results checked."""

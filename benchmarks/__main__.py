@@ -4,21 +4,21 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import book, cluster, complexity, networks, tools
+from benchmarks import cluster, commands, complexity, networks, tools
 
 JOBS = (
     complexity.gc,
     complexity.caim,
     networks.scg,
-    networks.gradient,
     networks.lm,
     tools.tolerances,
     tools.sensors,
-    tools.difficulty,
     tools.suspects,
     cluster.cluster,
-    book.reports,
-    book.book,
+    commands.difficulty,
+    commands.reports,
+    commands.large,
+    commands.book,
 )
 
 

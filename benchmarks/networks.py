@@ -9,7 +9,7 @@ from sklearn.neural_network import MLPClassifier
 import gran
 from benchmarks.timing import Row, faster, race
 from gran.datasets.synthetic import FUNCTIONS
-from gran.networks import kernels, perceptron
+from gran.networks import perceptron
 from gran.networks.lm import levenberg_marquardt
 from gran.networks.scaling import Scaling
 from gran.studies.paper import problems, sweep
@@ -36,25 +36,6 @@ def scg() -> Iterator[Row]:
     assert ours >= theirs - 0.5
     name = f"SCG, {len(found)} problems, against MLPClassifier (lbfgs)"
     yield faster(name, *seconds, f"accuracy {ours:.1f} % against {theirs:.1f} %")
-
-
-def gradient() -> Iterator[Row]:
-    (p,), _ = problems.available(["f20"])
-    X, n = np.ascontiguousarray(p.X, np.float32), p.X.shape[1]
-    w = perceptron.nguyen_widrow((n, 16, 1), np.random.default_rng(0)).astype(np.float32)
-    state, out = (
-        kernels.new_state((n, 16, 1), *kernels.blocks(X, p.y, np.arange(len(X)))),
-        np.empty_like(w),
-    )
-    W = np.ones((n, 16), np.float32)
-    H, G = X @ W, np.empty_like(W)
-    (ours, _), (floor, _) = race(
-        lambda: kernels.mean_loss(w, out, state),
-        lambda: (np.dot(X, W, H), np.dot(X.T, H, G)),
-        rounds=500,
-    )
-    name = "one gradient, thyroid1, against its two matrix products"
-    yield name, f"{ours / floor:.2f}x time", f"{1e6 * ours:.0f} us against {1e6 * floor:.0f} us"
 
 
 def lm() -> Iterator[Row]:

@@ -1,22 +1,16 @@
-import warnings
 from collections.abc import Iterator
-from functools import partial
 from itertools import product
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
-from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import gran
 from benchmarks.timing import Row, faster, race
-from gran.tools.difficulty.classifiers import FEW_SIZES, STOPPING
 from gran.tools.tolerances.simulation import DRAWS
 
 BOX = {"load": (1, 3), "length": (2, 3), "width": (8, 12), "depth": (15, 25), "stiffness": (1, 2)}
@@ -99,38 +93,6 @@ def sensors() -> Iterator[Row]:
     assert least <= answer.price <= most
     check = f"price {answer.price:g}; the least is {least:g} at 95 %, {most:g} at 95.4 %"
     yield faster("sensors, 1,024 sets, against exhaustive search", ours, theirs, check)
-
-
-def by_scikit_learn(X: np.ndarray, y: np.ndarray) -> float:
-    """The same folds, sizes and models: each fold picks its size on a ninth of its other rows."""
-    folds = StratifiedKFold(10, shuffle=True, random_state=0)
-    epochs = STOPPING["max_epochs"]
-    network = MLPClassifier(activation="tanh", solver="lbfgs", max_iter=epochs, random_state=0)
-    logistic = make_pipeline(StandardScaler(), LogisticRegression())
-    cross_val_predict(logistic, X, y, cv=folds)
-    cross_val_predict(HistGradientBoostingClassifier(), X, y, cv=5)
-    right = 0
-    for others, test in folds.split(X, y):
-        fitted, held = (others[k] for k in next(StratifiedKFold(9).split(others, y[others])))
-        models = [
-            make_pipeline(StandardScaler(), clone(network).set_params(hidden_layer_sizes=units))
-            for units in FEW_SIZES
-        ]
-        scores = [model.fit(X[fitted], y[fitted]).score(X[held], y[held]) for model in models]
-        right += np.sum(models[np.argmax(scores)].predict(X[test]) == y[test])
-    return right / len(y)
-
-
-def difficulty() -> Iterator[Row]:
-    """Ours also computes GC, a learning curve, each column's signal and the suspect labels."""
-    for load in (load_breast_cancer, load_digits):
-        X, y = load(return_X_y=True)
-        with warnings.catch_warnings(action="ignore"):
-            jobs = partial(gran.difficulty, X, y), partial(by_scikit_learn, X, y)
-            (ours, answer), (theirs, expected) = race(*jobs, rounds=2)
-        assert answer.accuracy >= expected - 0.02
-        name = f"difficulty, {load.__name__[5:]}, against scikit-learn"
-        yield faster(name, ours, theirs, f"accuracy {answer.accuracy:.1%} against {expected:.1%}")
 
 
 def by_cleanlab(X: np.ndarray, y: np.ndarray) -> np.ndarray:
