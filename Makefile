@@ -10,7 +10,7 @@ pdf: book
 	$(BIN)/python scripts/make_pdf.py
 
 test: .venv/ready
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 quick: .venv/ready
 	$(BIN)/pytest @tests/quick.txt

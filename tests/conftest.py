@@ -1,6 +1,8 @@
 import gc
+import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -11,6 +13,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from gran.cli import main
 from gran.installation import GC_THRESHOLD, user_cache
 
 gc.set_threshold(GC_THRESHOLD)
@@ -37,6 +40,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "mirror" in item.fixturenames:
             item.add_marker("mirror")
+    # One worker builds the book and tests it, so that no other waits for that build.
+    items.sort(key=lambda item: "book" not in item.fixturenames)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a browser, a kernel or a cluster."""
+    return min(os.cpu_count() + 1, 8)
 
 
 def pytest_make_parametrize_id(val, argname):
@@ -63,6 +74,29 @@ def command():
     def run(*words, **options):
         line = [sys.executable, "-m", "gran", *map(str, words)]
         return subprocess.run(line, capture_output=True, text=True, **options)
+
+    return run
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run gran in this process. A DataFrame among the words becomes a CSV file."""
+    import pandas as pd  # only once BLAS has been told its threads
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+
+    def run(*words, status=0):
+        for word in words:
+            if isinstance(word, pd.DataFrame):
+                word.to_csv("table.csv", index=False)
+        words = ["table.csv" if isinstance(w, pd.DataFrame) else str(w) for w in words]
+        code = main(words)
+        out, err = capsys.readouterr()
+        assert code == status, err
+        if status == 2:
+            assert (out, err.count("\n")) == ("", 1)
+        return err if status else json.loads(out) if "--json" in words else " ".join(out.split())
 
     return run
 

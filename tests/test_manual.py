@@ -14,7 +14,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from gran import cli
+from gran.cli import COMMANDS
 
 
 def blocks(root, page, *languages):
@@ -23,18 +23,22 @@ def blocks(root, page, *languages):
 
 
 @pytest.mark.parametrize("page", ["rerunning", "own-data", "tolerances", "difficulty", "data"])
-def test_the_examples_run(root, tmp_path, page):
+@pytest.mark.filterwarnings("ignore::UserWarning")  # the tools' own, about the examples' data
+def test_the_examples_run(root, tmp_path, page, cli):
     shutil.copytree(root / "notebooks", tmp_path / "notebooks")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "JUPYTER_PATH": f"{sys.prefix}/share/jupyter"}
     examples = blocks(root, page, "sh", "python")
     assert examples
     for language, code in examples:
-        runner = ["sh", "-ec"] if language == "sh" else [sys.executable, "-c"]
-        done = subprocess.run(
-            [*runner, code], cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr
+        if language == "python":
+            exec(code, {"__name__": "__main__"})
+            continue
+        for program, *words in (shlex.split(line, comments=True) for line in code.splitlines()):
+            if program == "gran":  # in this process, which has loaded the libraries
+                cli(*words)
+            else:
+                subprocess.run([program, *words], env=environment, check=True)
     if page == "rerunning":  # gran and plain papermill give the same table
         tables = [
             nbformat.read(tmp_path / name, 4)
@@ -92,6 +96,6 @@ def test_every_option_is_in_the_manual(root):
     manual = "".join(
         (root / "book/manual" / name).read_text("utf-8") for name in ("commands.md", "files.md")
     )
-    for name, module in cli.COMMANDS.items():
+    for name, module in COMMANDS.items():
         module.add_arguments(parser := ArgumentParser(add_help=False))
         assert all(flag in manual for flag in re.findall(r"--[a-z-]+", parser.format_usage())), name

@@ -15,6 +15,7 @@ from yaml import YAMLError
 from gran.errors import InputError
 from gran.parameter_cell import Parameter, declared, typed
 
+KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
 Found = TypeVar("Found")
 
 

@@ -27,7 +27,7 @@ from gran.errors import InputError, RunError
 from gran.files import write_atomically
 from gran.installation import GC_THRESHOLD, PACKAGE
 from gran.pipeline import chapter_key
-from gran.pipeline.chapters import Chapter
+from gran.pipeline.chapters import KERNEL, Chapter
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -42,7 +42,6 @@ OWN_GRAN = (
 USERS_MODULES = (
     "__import__('sys').path.append(__import__('os').getcwd())"  # last, to shadow nothing
 )
-KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
 # Runs last, to learn what no reading of the source can tell: which downloads the chapter looked for
 # and whether it found them, and which modules it found along a path of its own.
 LAST_CELL = (
@@ -102,7 +101,7 @@ def execute(
             if os.name != "nt":
                 self.transport, self.ip = "ipc", str(folder / "k")
 
-        async def start_kernel(self, **options: Any) -> None:
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             await super().start_kernel(env=variables, **options)
 
     def clear_status(**_: Any) -> None:

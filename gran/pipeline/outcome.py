@@ -17,8 +17,7 @@ from nbformat.v4 import new_markdown_cell, new_output
 
 import gran
 from gran.parameter_cell import command_line, declared, is_parameter_cell, without_folder, written
-from gran.pipeline.chapters import Chapter
-from gran.pipeline.execute import KERNEL
+from gran.pipeline.chapters import KERNEL, Chapter
 from gran.pipeline.repository import repository
 from gran.text import escaped, inert, original_label
 

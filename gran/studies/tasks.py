@@ -35,7 +35,7 @@ def run(
     """Results in the order of `pieces`. Only `parallel` work is worth starting processes for."""
     keys = store.keys(function, pieces)
     results = store.load(keys)
-    calls = [
+    calls: list[cluster.Call] = [
         (partial(_call, index, function, piece[1:]), piece[0])
         for index, piece in enumerate(pieces)
         if index not in results

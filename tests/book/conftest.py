@@ -14,7 +14,7 @@ FLAGS = [
 ]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     if not BROWSER:
         assert not os.environ.get("CI"), "CI must run the browser test"

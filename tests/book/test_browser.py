@@ -127,11 +127,10 @@ def test_a_solution_is_folded_until_it_is_asked_for(book, tab):
         assert solution.locator(part).is_visible()
 
 
-def test_a_report_opens_alone_on_a_phone_and_prints_without_its_code(tab, command, tmp_path):
+def test_a_report_opens_alone_on_a_phone_and_prints_without_its_code(tab, cli, tmp_path):
     rows = "".join(f"{i % 17},{i % 5},{i % 17 + i % 5 > 9}\n" for i in range(80))
-    words = ("complexity", "-", "--target", "y", "--report", tmp_path / "report")
-    done = command(*words, input=f"a_rather_long_name_of_a_column,b,y\n{rows}")
-    assert done.returncode == 0, done.stderr
+    (tmp_path / "t.csv").write_text(f"a_rather_long_name_of_a_column,b,y\n{rows}")
+    cli("complexity", "t.csv", "--target", "y", "--report", "report")
     mailed = (tmp_path / "report/html/index.html").rename(tmp_path / "mailed.html")
     tab.goto(mailed.as_uri())
     assert tab.evaluate("[...document.images].filter(i => i.naturalWidth && i.alt).length") == 4

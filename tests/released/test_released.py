@@ -13,7 +13,8 @@ import pandas as pd
 import pytest
 
 import gran
-from gran import cli, parameters
+from gran import parameters
+from gran.cli import parser
 from gran.datasets.registry import missing_sets
 from gran.installation import BOOK_SOURCES
 from gran.pipeline.chapters import read_chapters
@@ -61,7 +62,7 @@ def test_arguments_keep_their_names_order_and_defaults(release, name):
 def test_flags_and_parameter_types_are_there(release, capsys):
     for name, flags in SURFACES[release]["flags"].items():
         with pytest.raises(SystemExit):
-            cli.parser().parse_args([name, "--help"])
+            parser().parse_args([name, "--help"])
         assert set(flags) <= set(re.findall(r"-[a-z-]+", capsys.readouterr().out))
     assert set(SURFACES[release]["parameter_types"]) <= set(vars(parameters))
 
@@ -102,10 +103,9 @@ def keys_of(value, prefix=""):
 
 @each_release
 @pytest.mark.parametrize("which", [0, 1], ids=["allocate", "complexity"])
-def test_json_keeps_its_keys(command, release, folders, which):
+def test_json_keeps_its_keys(cli, release, folders, which):
     words, answer = SURFACES[release]["json"][which]
-    done = command(*words, "--json", cwd=folders)
-    assert keys_of(answer) <= keys_of(json.loads(done.stdout))
+    assert keys_of(answer) <= keys_of(cli(*words, "--json"))
 
 
 @each_release
@@ -152,7 +152,7 @@ COMMANDS = {
     ("release", "folder"),
     [*(("a6878c0", k) for k in ("book", "rerun", "report")), *(("d27c5b9", k) for k in COMMANDS)],
 )
-def test_an_old_folder_can_be_written_again(command, release, folders, folder):
+def test_an_old_folder_can_be_written_again(cli, release, folders, folder):
     out = folders / folder
     before = {*out.glob("[rn]*/*"), *out.glob("*=*/[rn]*/*"), *out.glob("run*")}
     before.discard(out / "notebook/table")  # the old report's copy of the data goes with it
@@ -160,8 +160,7 @@ def test_an_old_folder_can_be_written_again(command, release, folders, folder):
     columns = {path: set(pd.read_csv(path)) for path in out.glob("runs.csv")}
     (out / "html/notes.txt").write_text("mine")
     min(out.glob("**/results/*.csv")).write_text("my edit")
-    done = command(*COMMANDS[folder], folder, cwd=folders)
-    assert done.returncode == 0, done.stderr
+    cli(*COMMANDS[folder], folder)
     assert all(path.exists() for path in before)
     assert (out / "html/index.html").is_file()
     assert (out / "html/notes.txt").read_text() == "mine"

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections import OrderedDict
+from functools import cache
 
 import numpy as np
 import pytest
@@ -230,6 +231,17 @@ def test_a_damaged_file_costs_one_run_at_most(run, tmp_path):
         assert not run(SCRIPT)[1]
 
 
+@cache
+def keys_of_trainings(checkout):
+    script = (
+        "import gran; from gran.studies import store; from gran.studies.paper import sweep;"
+        "from gran.studies.thesis.training import _train;"
+        "print(*store.keys(sweep.train_sizes, [(0, sweep.Protocol())]),"
+        "*store.keys(_train, [(0, gran.LMRegressor())]))"
+    )
+    return subprocess.check_output([sys.executable, "-c", script], cwd=checkout).split()
+
+
 @pytest.mark.parametrize(
     ("edits", "changes"),
     [
@@ -249,20 +261,10 @@ def test_a_damaged_file_costs_one_run_at_most(run, tmp_path):
     ],
 )
 def test_the_studies_trainings_follow_the_code_that_they_run(tmp_path, edits, changes):
-    script = (
-        "import gran; from gran.studies import store; from gran.studies.paper import sweep;"
-        "from gran.studies.thesis.training import _train;"
-        "print(*store.keys(sweep.train_sizes, [(0, sweep.Protocol())]),"
-        "*store.keys(_train, [(0, gran.LMRegressor())]))"
-    )
     copy = shutil.copytree(PACKAGE, tmp_path / "gran")
     for file, (old, new) in edits.items():
         text = (copy / file).read_text("utf-8")
         assert old in text
         (copy / file).write_text(text.replace(old, new), "utf-8")
-    before, after = (
-        subprocess.Popen([sys.executable, "-c", script], cwd=folder, stdout=subprocess.PIPE)
-        for folder in (PACKAGE.parent, tmp_path)
-    )
-    pairs = list(zip(before.communicate()[0].split(), after.communicate()[0].split(), strict=True))
+    pairs = zip(keys_of_trainings(PACKAGE.parent), keys_of_trainings(tmp_path), strict=True)
     assert [one != other for one, other in pairs] == changes
