@@ -1,5 +1,7 @@
 """This copy of gran: where its files are, and what it runs on."""
 
+import atexit
+import gc
 import hashlib
 import os
 import platform
@@ -13,14 +15,17 @@ PACKAGE = Path(__file__).parent
 # A checkout has the book's sources beside the package, and a wheel has them inside it.
 BOOK_SOURCES = PACKAGE / "_sources" if (PACKAGE / "_sources").is_dir() else PACKAGE.parent
 
-# Objects between garbage collections. With Python's default, these take a quarter of each import.
-GC_THRESHOLD = 20_000
-
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba", "llvmlite")
 BOOK_LIBRARIES = (
     *NUMERICAL_LIBRARIES,
     *("sympy", "matplotlib", "SALib", "cma", "jupyter-book"),
 )
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of our own. Collections take a quarter of each import, and most of the exit."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 def user_cache() -> Path:

@@ -1,4 +1,3 @@
-import gc
 import json
 import os
 import shutil
@@ -14,9 +13,9 @@ from filelock import FileLock
 from hypothesis import settings
 
 from gran.cli import main
-from gran.installation import GC_THRESHOLD, user_cache
+from gran.installation import collect_garbage_rarely, user_cache
 
-gc.set_threshold(GC_THRESHOLD)
+collect_garbage_rarely()
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["GRAN_OFFLINE"] = "1"  # no test reaches an outside host
 os.environ["GRAN_JOBS"] = "1"

@@ -1,6 +1,5 @@
 """The command line. A command loads its libraries only when it runs, so that --help is instant."""
 
-import gc
 import os
 import re
 import signal
@@ -13,7 +12,7 @@ from typing import NoReturn
 from gran import __version__
 from gran.cli import allocate, build, complexity, data, listing, run, terminal
 from gran.errors import InputError, RunError, as_flag
-from gran.installation import GC_THRESHOLD
+from gran.installation import collect_garbage_rarely
 from gran.text import shown
 
 NEGATIVE = r"(?=-[\d.])"
@@ -34,7 +33,7 @@ class _Parser(ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 a run failed, 2 bad usage or input."""
-    gc.set_threshold(GC_THRESHOLD)
+    collect_garbage_rarely()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         redirect_stdout(terminal.Outlet(sys.stdout, vital=True)),

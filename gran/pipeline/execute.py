@@ -25,7 +25,7 @@ from papermill.exceptions import PapermillExecutionError
 from gran import cache_keys
 from gran.errors import InputError, RunError
 from gran.files import write_atomically
-from gran.installation import GC_THRESHOLD, PACKAGE
+from gran.installation import PACKAGE
 from gran.pipeline import chapter_key
 from gran.pipeline.chapters import KERNEL, Chapter
 
@@ -37,7 +37,7 @@ ONE_THREAD = dict.fromkeys(
 # else is installed.
 OWN_GRAN = (
     f"__import__('sys').path.insert(0, {str(PACKAGE.parent)!r}); "
-    f"__import__('gc').set_threshold({GC_THRESHOLD})"
+    "__import__('gran.installation').installation.collect_garbage_rarely()"
 )
 USERS_MODULES = (
     "__import__('sys').path.append(__import__('os').getcwd())"  # last, to shadow nothing

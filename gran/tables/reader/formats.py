@@ -18,7 +18,6 @@ from gran.errors import InputError
 from gran.tables.reader.delimited import read_delimited
 from gran.tables.reader.options import Options
 from gran.tables.reader.text_rows import LIMITS, Row, TextRows, check_limit, collect
-from gran.tables.reader.workbook import read_workbook
 
 CODE_PAGE = "Read the text as Windows-1252"
 OTHER_FORMATS = {
@@ -45,6 +44,8 @@ def read_source(source: str | Path) -> bytes:
 def read_rows(source: str | Path, target: str, how: Options, notes: list[str]) -> TextRows:
     data, skip = _unpacked(read_source(source)), how.skip_rows or 0
     if data.startswith(b"PK\x03\x04"):
+        from gran.tables.reader.workbook import read_workbook  # slow to load
+
         rows = read_workbook(data, target, how, notes)
         return TextRows([row for row in rows if row.line > skip], None)
     if how.sheet is not None:
