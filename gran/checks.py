@@ -32,6 +32,12 @@ def not_between(value: object, low: float, high: float = np.inf) -> str | None:
     return f"must be a finite number{' and'.join(ends)}, not {value!r}"
 
 
+def flag(name: str, value: object) -> None:
+    """Any text would count as true, and papermill hands over `false` as text."""
+    if value not in (True, False):
+        raise InputError(f"{name} must be True or False, not {value!r}")
+
+
 def choice(name: str, value: object, options: Collection[str]) -> None:
     if not isinstance(value, str) or value not in options:
         raise InputError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}")

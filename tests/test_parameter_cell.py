@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+import gran
 from gran.errors import InputError
 from gran.installation import BOOK_SOURCES
 from gran.parameter_cell import as_text, declared, typed, written
@@ -93,6 +95,7 @@ def test_a_chapter_keeps_its_subject(chapters):
 @pytest.mark.parametrize("quick", [False, True])
 def test_later_chapters_share_the_sweeps_protocol(chapters, name, quick):
     own, sweep = chapters[name].values(quick), chapters["sweep"].values(quick)
+    sweep["names"] = sweep["names"] or sweep["usual"]
     shared = own.keys() & sweep.keys()
     assert len(shared) >= 8
     assert all(own[key] == sweep[key] for key in shared)
@@ -103,3 +106,18 @@ def test_every_parameter_has_a_meaning_and_a_valid_default(chapters):
         for name, parameter in chapter.parameters.items():
             assert parameter.meaning
             assert typed(name, parameter, parameter.default) == parameter.default
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda X, y: gran.RBFRegressor(scale_inputs="false").fit(X, y),
+        lambda X, y: gran.tolerances(None, X, y, cap="false"),
+        lambda X, y: gran.difficulty(X, y > 0, sweep="false"),
+        lambda X, y: gran.difficulty(X, y > 0, independent="false"),
+    ],
+)
+def test_false_as_papermill_hands_it_over_is_not_taken_for_true(call):
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    with pytest.raises(InputError, match="True or False, not 'false'"):
+        call(X, X.sum(axis=1))

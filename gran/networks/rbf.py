@@ -82,6 +82,7 @@ class RBFRegressor(RegressorMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Pick the centres and solve for their weights; then refine, if asked to."""
         checks.count("n_centers", self.n_centers)
+        checks.flag("scale_inputs", self.scale_inputs)
         if self.spread is not None:
             checks.between("spread", self.spread, 0)
         if self.refine_epochs != 0:

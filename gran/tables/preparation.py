@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gran import checks
 from gran.errors import InputError, as_argument, as_flag
 from gran.frames import as_names, check_same_order
 from gran.tables import leaks, order, screening
@@ -46,6 +47,7 @@ def prepare(
     keep = as_names(keep)
     if unknown := [name for name in keep if name not in inputs and name not in targets]:
         raise InputError(f"names {unknown[0]!r}, which is no column", option="keep")
+    checks.flag("independent", independent)
     if groups is not None and independent:
         raise InputError("rules out groups: give one or the other", option="independent")
     inputs = pd.concat([screening.typed(x, notes) for _, x in inputs.items()], axis=1)

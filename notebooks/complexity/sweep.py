@@ -2,7 +2,7 @@
 # jupyter:
 #   kernelspec: {name: python3, language: python, display_name: Python 3}
 #   gran:
-#     quick: {names: [f1, f3, f7, f8, f12, f14], sizes: [2, 5, 8], seeds: 2, sample_folds: 1}
+#     quick: {usual: [f1, f3, f7, f8, f12, f14], sizes: [2, 5, 8], seeds: 2, sample_folds: 1}
 #     first: true
 # ---
 
@@ -47,7 +47,8 @@ from gran.tables.preparation import for_a_study
 from gran.text import escaped, listed, number, percent
 
 # %% tags=["parameters"]
-names: Names | None = None  # problems, such as ["f1", "f3"]; None is all 20
+names: Names | None = None  # problems, such as ["f1", "f3"]; None is the usual
+usual: Names | None = None  # the usual problems; None is all 20
 sizes: Counts | None = None  # hidden sizes; None is 2 to 30
 folds: Folds = 10  # folds of the cross-validation
 seeds: Count = 5  # repeats of each training
@@ -81,9 +82,9 @@ beside: bool = False  # run it beside all 20; `names` runs it beside those
 
 # %% tags=["hide-input"]
 # papermill's -p hands over lists and `false` as text, and a column's number as a number.
-names, sizes, reading, beside = (
+names, usual, sizes, reading, beside = (
     yaml.safe_load(value) if isinstance(value, str) else value
-    for value in (names, sizes, reading, beside)
+    for value in (names, usual, sizes, reading, beside)
 )
 target = str(target)
 if file and not target:
@@ -129,7 +130,7 @@ def read_own_table():
 
 papers = []
 if names or beside or not file:
-    papers, missing = problems.available(names)
+    papers, missing = problems.available(names or usual)
     page.say(*missing, box="warning")
 found = papers
 if file:
@@ -274,7 +275,7 @@ page.finding(
 # is told otherwise. So there are two *readings* of the method. The following chapters judge the
 # paper under both, and call a verdict inconclusive if they disagree.
 #
-# With unlimited patience the sweep takes over an hour on two cores, so we ran it once, and the
+# With unlimited patience the sweep is too slow for every build, so we ran it once, and the
 # package keeps that *record*. Such a training passes every point at which a shorter one would have
 # stopped, so the record also shows what haste costs.
 

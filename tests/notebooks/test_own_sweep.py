@@ -12,7 +12,7 @@ from gran.studies.paper import problems
 from gran.text import escaped
 from gran.tools.difficulty import file_and_json
 
-SMALL = {"names": None, "sizes": [2, 4], "seeds": 1, "folds": 5, "target": "y"}
+SMALL = {"sizes": [2, 4], "seeds": 1, "folds": 5, "target": "y"}
 
 
 def easy(rows=90):
@@ -80,7 +80,7 @@ def test_an_added_discretiser_measures_the_table_too(read_page, saved, monkeypat
 def test_beside_asks_for_every_problem(run_chapter, saved, monkeypatch):
     two = problems.published().loc[["f7", "f12"]]
     monkeypatch.setattr(problems, "published", lambda: two)
-    found = run_chapter("sweep", file=saved(easy()), beside=True, **SMALL)
+    found = run_chapter("sweep", file=saved(easy()), beside=True, usual=None, **SMALL)
     assert list(found["best"].index) == ["your table", "f7", "f12"]
 
 

@@ -117,6 +117,7 @@ def answer_to(
 ) -> Difficulty:
     checks.choice("discretizer", discretizer, forecast.DISCRETIZERS)
     checks.count("seed", seed, 0)
+    checks.flag("sweep", sweep)
     notes: list[str] = []
     labels = typed(labels, notes, labels=True)
     table = prepare(X, labels.to_frame(), most_rows=MOST_ROWS, rng=stream(seed, "table"), **asked)

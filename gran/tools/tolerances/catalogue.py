@@ -44,6 +44,7 @@ def read_catalogue(
     rows, separator = _rows(source, remarks)
     entries = _entries(rows, inputs, remarks)
     _respell_numbers(list(entries.values()), separator)
+    _check_units(list(entries.values()))
     offers: dict[Hashable, list[Sensor]] = {}
     for place, entry in entries.items():
         try:
@@ -137,6 +138,21 @@ def _with_unit(cell: str, unit: str) -> str:
     sign = "±" if re.match(r"±|\+/?-", unit) else ""
     share = unit.lstrip("±+/- ") if re.search("[%‰]", unit) else ""
     return sign + (cell.rstrip("% ") + share if share else cell)
+
+
+def _check_units(entries: list[Entry]) -> None:
+    """An amount is in its input's unit. So if one input's are said to be in two, some are not."""
+    first: dict[str, str] = {}
+    for entry in entries:
+        name, unit = entry.get("input", ""), entry.get("unit", entry.get("units", ""))
+        terms = terms_of(entry.get("sigma", entry.get("limit")))[1]
+        if not unit or "%" in unit or all(term["percent"] for term in terms):
+            continue
+        if fold(unit) != fold(other := first.setdefault(fold(name), unit)):
+            raise InputError(
+                f"the catalogue gives errors of {name!r} in both {other!r} and {unit!r}; "
+                "convert them to the unit of the log"
+            )
 
 
 def _respell_numbers(entries: list[Entry], separator: str | None) -> None:

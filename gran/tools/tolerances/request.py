@@ -57,6 +57,7 @@ class Request:
             raise InputError(fault, option="confidence")
         checks.count("`refits`", self.refits, 0)
         checks.count("`seed`", self.seed, 0)
+        checks.flag("`cap`", self.cap)
         unit_granule(self.distribution)
         if self.within is not None and self.epsilon is not None:
             raise InputError("replaces a goal: give one or the other, not both", option="epsilon")

@@ -37,6 +37,10 @@ FORMS = {
         "input,sensor,price,σ,limit ±,unit,full_scale\n"
         "p,A,1200.5 EUR,0.5,,bar,\np,B,€30,1,,percent,\nq,C,0,,0.25%,% FS,200\n,,1230.5\n"
     ),
+    "units that differ, but not among one input's amounts": (
+        "input,sensor,price,sigma,limit,unit,full_scale\n"
+        "p,A,1200.5,0.5,,bar,\np,B,30,1%,,mbar,\nq,C,0,,0.25%FS,m3/h,200\n"
+    ),
     "a second header": (
         PLAIN.split("q,C")[0] + "sensor,input,limit in %FS,price,full_scale\nC,q,0.25,0,200\n"
     ),
@@ -132,6 +136,7 @@ def test_a_workbooks_cell_is_what_it_shows(file, tmp_path, value, number_format,
         (HEADER + "p,A\0,1,1,,\n", "has a NUL character, or is not text in [^;]*$"),
         (HEADER + "p,A,$5,1,,\np,B,€6,2,,\n", "more than one currency"),
         ("input,sensor,price,sigma,currency\np,A,5,1,JPY\np,B,6,2,USD\n", "more than one currency"),
+        ("input,sensor,price,sigma,unit\np,A,5,0.5,bar\np,B,6,20,mbar\n", "both 'bar' and 'mbar'"),
         ("input,sensor,price,sigma (rel. %)\np,A,5,2\n", "line 2: the sigma for 'p' is"),
         ("input,sensor,price,limit [‰]\np,A,5,2\n", "line 2: the limit for 'p' is"),
     ],
