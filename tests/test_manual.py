@@ -66,7 +66,8 @@ def checkout(root, tmp_path):
 
 
 def test_a_data_set_takes_one_entry(root, checkout, command):
-    (_, entry), (_, alone), (_, summary) = blocks(root, "extending", "yaml", "sh")[:3]
+    (_, entry), (_, lines) = blocks(root, "extending", "yaml", "sh")
+    alone, summary = lines.splitlines()
     with (checkout / "gran/datasets/sets.yml").open("a") as sets:
         sets.write(entry)
     rows = "".join(f"{i % 7},{i},{i % 7 + i / 50}\n" for i in range(60))
