@@ -95,9 +95,9 @@ def of_file(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def edited(found: Sources) -> list[Path]:
-    """The files that have changed since this process began, so that it may hold other code."""
-    began = psutil.Process().create_time() + 1  # which is known to a second
+def edited(found: Sources, since: float | None = None) -> list[Path]:
+    """The files that have changed since then, or else since this process began."""
+    began = since or psutil.Process().create_time() + 1  # which is known to a second
     own = (path for path, module in found.items() if not _is_library(path, module))
     return [path for path in own if began < path.stat().st_mtime <= time.time()]
 

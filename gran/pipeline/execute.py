@@ -10,7 +10,7 @@ import time
 import zlib
 from collections.abc import Container, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,7 @@ class Job:
     values: dict[str, Any]
     output: Path
     label: str = ""  # tells several runs of one chapter apart
+    planned: float = field(default_factory=time.time)  # when the key in `output` was taken
 
     @property
     def name(self) -> str:
@@ -138,7 +139,7 @@ def execute(
     facts = {"seconds": time.monotonic() - started, "found": found, "modules": modules}
     notebook = nbformat.from_dict({"cells": cells, "metadata": facts})
     # After an edit, the key would describe other code than has run.
-    if not cache_keys.edited(chapter_key.sources(job.chapter, job.values)):
+    if not cache_keys.edited(chapter_key.sources(job.chapter, job.values), since=job.planned):
         write_atomically(job.output, zlib.compress(json.dumps(notebook).encode()))  # checksummed
     return notebook
 

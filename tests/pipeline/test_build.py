@@ -263,6 +263,7 @@ def test_a_chapter_imports_from_the_current_folder_which_shadows_no_library(toy,
     toy.edit("notebooks/one.py", "2 * n", "mine.STEP")
     toy.build("one")
     assert "Twice is 7." in toy.cached("one")
+    assert toy.build("one") == []
 
 
 def test_a_kernel_that_dies_is_named(toy):

@@ -64,7 +64,7 @@ def test_the_mass_whose_densities_act_only_together():
     assert TOGETHER in str(answer)
 
 
-@pytest.mark.parametrize(("x", "published"), PUBLISHED["loss"].items())
+@pytest.mark.parametrize(("x", "published"), list(PUBLISHED["loss"].items()))
 def test_the_comparison_loss_near_its_flat_point(x, published):
     x = float(x)
     answer, budget, _ = budget_of(lambda a, b: a**2 + b**2, a=(x, 0.005), b=(0, 0.005))
