@@ -78,8 +78,8 @@ README.md:
   <<: *article
   gains.clear_floor_least: [1.3, 2]
   outside.tables: [34, 34]
-  outside.r: [-0.83, -0.79]
-  outside.balanced_by_class: [6.9, 7.9]
+  outside.r: [-0.85, -0.75]
+  outside.balanced_by_class: [7, 9]
   outside.balanced_mean: [15, 17]
   sweep_outside.problems: [78, 78]
   ties.r_smallest: [0.19, 0.23]
