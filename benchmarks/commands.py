@@ -22,6 +22,7 @@ from benchmarks.timing import Row, faster, race
 GRAN = sys.executable, "-P", "-m", "gran"
 PLAIN = sys.executable, str(Path(__file__).with_name("plain_scikit_learn.py"))
 ON_THE_TABLE = "table.csv", "--target", "y"
+ENVIRONMENT = dict(os.environ)  # a Dask cluster later adds a setting that slows malloc
 
 
 class Run(NamedTuple):
@@ -32,7 +33,7 @@ class Run(NamedTuple):
 
 def run(folder: str, *line: str, **variables: str) -> Run:
     start, peak = time.perf_counter(), 0
-    options = {"cwd": folder, "env": os.environ | variables, "stderr": subprocess.DEVNULL}
+    options = {"cwd": folder, "env": ENVIRONMENT | variables, "stderr": subprocess.DEVNULL}
     with tempfile.TemporaryFile() as output:
         command = psutil.Popen(line, stdout=output, **options)
         while command.poll() is None:
