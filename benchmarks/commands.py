@@ -69,11 +69,13 @@ def difficulty() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         for name, table in tables.items():
             save(folder, *table)
-            (ours, answer), (theirs, expected) = race(
+            (ours, answer), *peers = race(
                 partial(run, folder, *GRAN, "complexity", *ON_THE_TABLE, "--json"),
                 partial(run, folder, *PLAIN, "table.csv"),
-                rounds=2,
+                partial(run, folder, *PLAIN, "table.csv", OMP_NUM_THREADS="1"),  # often faster
+                rounds=3,
             )
+            theirs, expected = min(peers)
             score, plain = json.loads(answer.output)["score"], float(expected.output)
             assert score >= plain - 0.02
             check = f"accuracy {score:.1%} against {plain:.1%}"
