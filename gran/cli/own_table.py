@@ -10,9 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import pandas as pd
+
 from gran.cli import terminal
-from gran.errors import InputError
+from gran.errors import InputError, as_flag
+from gran.tables.fill_codes import without_codes
 from gran.tables.load import read_file
+from gran.tables.order import as_dates
 from gran.tables.reader.formats import read_source
 from gran.tables.reader.numerals import is_number
 from gran.tables.reader.options import Options
@@ -72,7 +76,7 @@ def report(chapter: str, parameters: dict[str, Any], out: Path, *, copy_data: bo
     return answer
 
 
-def _columns_used(given: dict[str, Any], used: list[str]) -> tuple[bytes, dict[str, Any]]:
+def _columns_used(given: dict[str, Any], used: dict[str, bool]) -> tuple[bytes, dict[str, Any]]:
     """Those columns as a CSV file with each row on its old line, and the parameters to read it.
 
     It is compressed, so that no click opens it in a spreadsheet that would run a cell as a formula.
@@ -81,6 +85,7 @@ def _columns_used(given: dict[str, Any], used: list[str]) -> tuple[bytes, dict[s
     task = "classification" if one_target else "model" if given["model"] else "regression"
     read = read_file(given["file"], [target] if one_target else target, task, given["reading"])
     table = read.frame[[name for name in read.frame if name in used]]
+    table = table.apply(lambda values: values if used[values.name] else _stand_in(values))
     lines = table.reindex(range(min(2, table.index[0]), table.index[-1] + 1))
     text = lines.to_csv(index=False, lineterminator="\n")
 
@@ -95,3 +100,13 @@ def _columns_used(given: dict[str, Any], used: list[str]) -> tuple[bytes, dict[s
     if read.targets:
         settings["target"] = read.targets[0] if one_target else read.targets
     return gzip.compress(text.encode(), mtime=0), settings
+
+
+def _stand_in(values: pd.Series) -> pd.Series:
+    """Values that order and group the rows as these do, and name no person and no day."""
+    values = without_codes(values.to_frame(), (), [], as_flag, any_value=True)[values.name]
+    if (dates := as_dates(values)) is not None:
+        return pd.Timestamp("2000-01-01") + pd.to_timedelta(dates.rank(method="dense"), "s")
+    if values.dtype == float:
+        return values.rank(method="dense")
+    return values.map({label: f"group_{k}" for k, label in enumerate(values.dropna().unique(), 1)})

@@ -72,15 +72,19 @@ def together(
 
     Rows go together if they share a value in a `named` column, or are copies or near copies.
     """
-    groups, notes = np.arange(len(inputs)), list[str]()
+    groups, held, parted = np.arange(len(inputs)), list[str](), list[str]()
 
     def join(other: np.ndarray, note: str) -> None:
         nonlocal groups
         both = _joined(groups, other)
+        if both.max() == groups.max():
+            return
         # Two reasons that cross, as patients and doctors do, would leave nothing to hold out.
-        if both.max() < groups.max() and (not notes or np.bincount(both).max() < len(both) / 5):
+        if held and np.bincount(both).max() >= len(both) / 5:
+            parted.append(f"{note} may be parted, since they cross the other groups.")
+        else:
             groups = both
-            notes.append(note)
+            held.append(f"{note} stay together in every split.")
 
     for name, values in named.items():
         numbers = pd.factorize(values)[0]
@@ -92,7 +96,7 @@ def together(
     clusters = near_copies(inputs.iloc[np.unique(groups, return_index=True)[1]], rng)
     if (count := clusters.max() + 1) >= max(MANY, 3 * classes):  # or they are the classes
         join(clusters[groups], f"Near copies, which form about {count:,} tight clusters,")
-    return groups, [f"{note} stay together in every split." for note in notes]
+    return groups, parted + held
 
 
 def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:

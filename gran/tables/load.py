@@ -12,6 +12,7 @@ from gran.tables.reader import columns
 from gran.tables.reader.formats import CODE_PAGE, read_rows
 from gran.tables.reader.layout import arrange
 from gran.tables.reader.options import Options
+from gran.tables.screening import identifies_subjects
 
 
 class File(NamedTuple):
@@ -40,7 +41,7 @@ def read_file(
         cure = "--encoding" if guessed else "--header, --skip-rows or --separator"
         raise InputError(f"{error} If these are wrong, set {cure}.") from None
     ignored, categorical = find(how.ignore), find(how.categorical)
-    group, keep = find([how.group])[0] if how.group else None, find(how.keep) + categorical
+    group, keep = find([how.group])[0] if how.group else None, find(how.keep)
     numeric = targets if task == "regression" else []
     if clash := {*ignored} & {*targets} | {*categorical} & {*numeric}:
         option = "--ignore" if clash & {*ignored} else "--categorical"
@@ -55,5 +56,10 @@ def read_file(
     if empty := [name for name in targets if frame[name].isna().all()]:
         raise InputError(f"No row has a value of {quote(*empty)}. {' '.join(notes[:3])}".strip())
     keep = [name for name in keep if name not in ignored]
+    # Labels are taken at their word, but subjects must still be held out together.
+    for name in (name for name in categorical if name not in ignored):
+        is_input = bool(targets) and name not in targets
+        if not (is_input and identifies_subjects(frame[name], frame[targets[0]])):
+            keep.append(name)
     asked = {"groups": group, "independent": how.independent, "keep": keep}
     return File(frame, targets, categorical, asked, notes)

@@ -26,7 +26,7 @@ class Table:
     in_order: bool  # whether neighbouring rows may be alike
     rows: int  # before any sampling
     subjects: list[Hashable]  # the columns that group the rows
-    used: list[Hashable]  # the columns that had a part in all this
+    used: dict[Hashable, bool]  # the columns that had a part, and if for more than their order
     notes: list[str]  # a sentence for everything that was dropped, left out or assumed
 
 
@@ -93,7 +93,7 @@ def prepare(
     if why:
         notes += [*why[:-1], f"{why[-1]} If that is wrong, use {spell('independent')}."]
     in_order = bool(dates) or any(order.drifts(inputs, y) for _, y in targets.items())
-    used = list(dict.fromkeys([*inputs, *targets, *dates, *named]))
+    used = dict.fromkeys([*dates, *named], False) | dict.fromkeys([*inputs, *targets], True)
     in_order &= not independent
     return Table(inputs, targets, numbers, in_order, total, list(named), used, notes)
 

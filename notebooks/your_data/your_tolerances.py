@@ -104,7 +104,8 @@ for name, whose, parts in (
 ):
     page.parts(name, parts, f"{WHOSE[whose].capitalize()}. {of_budget}")
     caption = f"The rows where {WHOSE[whose]} fail most."
-    page.parts(f"{name}_worst", words.worst_rows(answer, whose), caption)
+    worst = words.worst_rows(answer, whose, with_values=False)
+    page.parts(f"{name}_worst", worst, caption)
 page.say(words.in_short(answer))
 table = words.tolerance_table(answer)
 terms = {
@@ -218,7 +219,7 @@ page.figure(
 )
 page.parts(
     "worst",
-    words.worst_rows(answer, "allowed"),
+    words.worst_rows(answer, "allowed", with_values=False),
     "The rows where the tolerances fail most.",
 )
 

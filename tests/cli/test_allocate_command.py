@@ -191,6 +191,7 @@ def test_a_report_has_the_commands_answer(command, tmp_path):
     assert saved["σ"].tolist() == pytest.approx([*sigmas(answer).values()])
     worst = pd.read_csv(results / "your_tolerances-worst.csv")
     assert worst.iloc[:, 0].tolist() == [row["line"] for row in answer["worst_rows"]]
+    assert worst.shape[1] == 2  # the line and the share, but none of the row's values
     assert pd.read_csv(results / "your_tolerances-rows.csv")["line"].tolist() == [*range(2, 102)]
 
 

@@ -78,16 +78,28 @@ def test_a_report_is_one_page_with_no_path_and_its_notebook_runs(cli, log, monke
         run_notebook()
 
 
-@pytest.mark.parametrize("name", WORDS)
-def test_a_copy_has_the_columns_used_and_the_files_permissions(cli, log, monkeypatch, name):
-    table = pd.read_csv(log).assign(secret="Ann", patient=np.arange(100) // 2, gear=[3, 4] * 50)
+SUBJECTS = np.arange(100) // 2 * 37 % 50
+DAYS = pd.Series(pd.date_range("1987-03-01", periods=100)).sample(frac=1, random_state=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "patients", "days"),
+    [
+        ("allocate", 7_654_300 + SUBJECTS, DAYS.dt.strftime("%d.%m.%Y")),
+        ("complexity", [f"Smith {k}" for k in SUBJECTS], DAYS.dt.strftime("%Y%m%d")),
+    ],
+)
+def test_a_copy_gives_the_answer_but_no_secret(cli, log, monkeypatch, name, patients, days):
+    table = pd.read_csv(log).assign(secret="Ann", patient=patients, gear=[3, 4] * 50)
+    table["date"] = days.to_numpy()
     log.write_bytes(f"A title\n{table.to_csv(index=False, sep=';', decimal=',')}".encode())
     log.chmod(0o600)
     words = (name, log, *WORDS[name], "--ignore", "secret", "--categorical", "gear", "--json")
     assert "needs --report" in cli(*words, "--copy-data", status=2)
     answer, mode = cli(*words, "--report", "out", "--copy-data"), log.stat().st_mode
     (copy,) = Path("out").rglob("*.gz")
-    assert set(pd.read_csv(copy)) == {*ODD, WORDS[name][1], "patient", "gear"}
+    assert set(pd.read_csv(copy)) == {*ODD, WORDS[name][1], "patient", "gear", "date"}
+    assert not re.search("Smith|76543|1987", pd.read_csv(copy)[["patient", "date"]].to_csv())
     assert copy.stat().st_mode == mode
 
     log.unlink()

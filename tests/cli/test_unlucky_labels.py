@@ -54,6 +54,11 @@ def test_visits_of_one_patient_are_held_out_together(ask):
     assert ask(coarse, "--ignore", "cage", "--independent")["score"] > 0.85
 
 
+def test_an_identifier_that_is_read_as_labels_still_groups_its_rows(ask):
+    table = visits().assign(id=PATIENT)
+    assert ask(table, "--categorical", "id")["verdict"] == "near chance"
+
+
 def test_a_real_signal_in_a_few_subjects_is_still_seen(ask):
     X = normal(600, 3)
     answer = ask(X.assign(subject=np.arange(600) // 100, y=X["a"] + X.pop("c") > 0))

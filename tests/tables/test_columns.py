@@ -52,6 +52,12 @@ def test_a_doubtful_decimal_mark_is_not_guessed(load, text):
         load(text)
 
 
+@pytest.mark.parametrize("separator", ";\t| ")
+def test_a_point_that_may_group_thousands_draws_a_note(load, separator):
+    (note,) = load("x;y\n2.606;1\n1.504;2".replace(";", separator)).notes
+    assert "--decimal" in note
+
+
 def test_equal_numbers_and_spellings_are_one_class(load):
     assert set(load("x,y\n2,1\n3,1.0\n4,-1", task="classification").target) == {"1", "-1"}
     table = load("x,y\n2,cat\n3,Cat\n4,cat\n5,m\n6,M", task="classification")

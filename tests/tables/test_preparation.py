@@ -98,6 +98,7 @@ def test_a_dose_and_a_few_machines_are_inputs():
 def test_identifiers_that_cross_leave_something_to_hold_out():
     table = prepared(normal(480).assign(patient=PATIENT, doctor_id=np.arange(480) % 15))
     assert table.groups.tolist() == PATIENT.tolist()
+    assert any("doctor_id" in note and "parted" in note for note in table.notes)
 
 
 def test_groups_can_be_given_by_name_or_by_row():

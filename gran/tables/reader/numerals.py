@@ -110,8 +110,8 @@ def choose_mark(
             f"In column {quote(name)}, {quote(example)} may have a decimal mark or a thousands "
             "separator; settle it with --decimal '.' or --decimal ','."
         )
-    # Semicolons are the habit of countries where a point groups thousands.
-    if mark != written or (separator == ";" and not evident):
+    # Countries where a point groups thousands do not part their cells with commas.
+    if mark != written or (separator not in (",", None) and not evident):
         value = to_number(example, mark)
         notes.append(
             f"Read {example} in column {quote(name)} as {value:g}; --decimal changes that."

@@ -38,7 +38,7 @@ class Result:
     sizes: pd.DataFrame
     swept: bool
     subjects: list[Hashable]  # the columns that group the rows
-    used: list[Hashable]  # the table's columns
+    used: dict[Hashable, bool]  # as in `Table`
     notes: list[str]
     warnings: list[str]
 

@@ -24,7 +24,7 @@ class Result:
     kept_when_rounded: float | None
     fit: pd.DataFrame  # by output: model_error, r2_test and fits
     table: pd.DataFrame  # the rows that were simulated
-    used: list[Hashable]  # the columns that had a part in the answer
+    used: dict[Hashable, bool]  # as in `Table`
     notes: list[str]
     warnings: list[str]
 

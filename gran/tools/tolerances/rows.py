@@ -41,7 +41,8 @@ def prepared(X: pd.DataFrame, y: pd.DataFrame, request: Request) -> Table:
     if (gaps := list(rows.columns[rows.isna().any()])) and not _takes_gaps(request.model, rows):
         notes.append(f"Gaps in {quote(*gaps)} are given the values of the most similar rows.")
         rows = without_gaps(rows, request.seed)
-    return Table(rows, y.iloc[kept], np.arange(len(kept)), False, len(X), [], [*X, *y], notes)
+    used = dict.fromkeys([*X, *y], True)
+    return Table(rows, y.iloc[kept], np.arange(len(kept)), False, len(X), [], used, notes)
 
 
 def _takes_gaps(model: Any, rows: pd.DataFrame) -> bool:

@@ -74,6 +74,7 @@ def in_short(t: Result) -> str:
         needs.append("the rest as in the table")
     start = "Apart from the catalogue, to" if t.sensors else "To"
     text = f"{start} keep {goals} {often}, it is enough to know {listed(needs)}."
+    text += f" Each ± holds {100 * t.confidence:g} % of an input's errors; judge a sensor by σ."
     if vague := list(inputs.index[inputs["more_rows_help"]]):
         text += f" More rows would probably loosen the tolerance of {listed(vague)}."
     return text
@@ -122,7 +123,8 @@ def promise(t: Result) -> list[str]:
     return paragraphs
 
 
-def worst_rows(t: Result, whose: str) -> Parts:
+def worst_rows(t: Result, whose: str, *, with_values: bool = True) -> Parts:
+    """A page that is made to be sent gives their lines alone."""
     if t.rows == 1 or not t.trusted or not (budget := t.budgets.get(whose)):
         return []
     average, rows = budget.by_row.mean(), budget.worst_rows(t.table)
@@ -135,11 +137,13 @@ def worst_rows(t: Result, whose: str) -> Parts:
             "goal met": list(map(percent, rows.iloc[:, -1])),
         }
     )
+    text = f"With {WHOSE[whose]}, some rows fare worse than the average. These fail most."
+    if not with_values:
+        return [text, table]
     for name, values in rows.iloc[:, :-1].iloc[:, :MOST_VALUES_SHOWN].items():
         # An input may itself be called "line".
         heading = f"{shown(name)} (input)" if shown(name) in table else shown(name)
         table[heading] = list(map(_value, values))
-    text = f"With {WHOSE[whose]}, some rows fare worse than the average. These fail most."
     if t.table.shape[1] > MOST_VALUES_SHOWN:
         text += " Some inputs are not shown; worst_rows has them all, in the JSON and in Python."
     return [text, table]
