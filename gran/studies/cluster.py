@@ -36,6 +36,7 @@ def connect(address: str) -> Any:
 def run(address: str, calls: list[Call]) -> Iterator[Any]:
     """Results as they come. Dask moves a dead worker's pieces to the others."""
     from distributed import KilledWorker
+    from distributed.comm import CommClosedError
 
     lost = f"lost the cluster: no Dask scheduler answers at {address}"
     try:
@@ -48,7 +49,7 @@ def run(address: str, calls: list[Call]) -> Iterator[Any]:
         except KilledWorker as error:
             raise RunError(f"a training keeps killing the workers at {address}") from error
         except Exception as error:  # Dask has no one error for a connection that has gone
-            if isinstance(error, CancelledError) or client.status != "running":
+            if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
                 raise RunError(lost) from error
             raise
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import pytest
 
@@ -155,6 +156,14 @@ def test_a_cluster_that_loses_its_last_worker_for_good_is_given_up(dask, monkeyp
     dask.client.wait_for_workers(1, timeout=90)
     with pytest.raises(RunError, match="has no workers"):
         list(cluster.run(dask.address, [(os._exit, 1)]))
+
+
+def test_a_call_may_break_before_the_client_knows_that_the_scheduler_is_gone(monkeypatch):
+    client = MagicMock(status="running")
+    client.wait_for_workers.side_effect = pytest.importorskip("distributed.comm").CommClosedError
+    monkeypatch.setattr(cluster, "connect", lambda address: client)
+    with pytest.raises(RunError, match="lost the cluster"):
+        list(cluster.run("anywhere", []))
 
 
 @pytest.mark.parametrize("words", [("complexity",), ("run", "sweep", "--quick")])
