@@ -110,7 +110,6 @@ page.say(words.in_short(answer))
 table = words.tolerance_table(answer)
 terms = {
     "σ": "σ is the standard deviation that an input's error may have.",
-    "± tolerance": f"{100 * confidence:g} % of such errors lie within the tolerance.",
     "σ / its own variation": "An input's own variation is its standard deviation "
     "over the rows; one that hardly matters is allowed that much error.",
     "σ that the log allows": "Each process that could have given the log has a σ of "
