@@ -26,7 +26,7 @@ class Table:
     in_order: bool  # whether neighbouring rows may be alike
     rows: int  # before any sampling
     subjects: list[Hashable]  # the columns that group the rows
-    used: dict[Hashable, bool]  # the columns that had a part, and if for more than their order
+    used: dict[Hashable, bool]  # by column that had a part; False if it only orders or groups rows
     notes: list[str]  # a sentence for everything that was dropped, left out or assumed
 
 

@@ -462,9 +462,10 @@ page.finding(
 # %% [markdown]
 # We tried GC by class and GC over chance after seeing how the mean over rows fared on these same
 # tables. Neither has a setting to tune, but only tables that we have not seen could confirm a lead.
-# The lead is also unsteady. Its line leans on the few problems with a rare class, whose scores turn
-# on a handful of rows, so another seed can shrink it to within its interval, and even another
-# processor's rounding moves it. `gran run outside --vary seed 0 1 2` shows by how much.
+# The lead of GC by class is also unsteady. Its line leans on the few problems with a rare class,
+# whose scores turn on a handful of rows. So with another seed the lead may be too small to tell
+# from chance, and even another processor's rounding moves it. To see by how much, run
+# `gran run outside --vary seed 0 1 2`.
 #
 # ## What copies of a row do
 #

@@ -124,7 +124,7 @@ def promise(t: Result) -> list[str]:
 
 
 def worst_rows(t: Result, whose: str, *, with_values: bool = True) -> Parts:
-    """A page that is made to be sent gives their lines alone."""
+    """The rows that fail most. A report is made to be sent, so it leaves their values out."""
     if t.rows == 1 or not t.trusted or not (budget := t.budgets.get(whose)):
         return []
     average, rows = budget.by_row.mean(), budget.worst_rows(t.table)
